@@ -1,0 +1,1 @@
+"""Blocks, tiles and terrain recipes, installed as `planetcraft.assets`."""

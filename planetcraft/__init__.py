@@ -1,0 +1,21 @@
+"""A voxel sandbox on a real, round planet.
+
+The names in `__all__` are public and stay working. Every submodule is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from planetcraft.errors import PlanetcraftError
+
+if TYPE_CHECKING:
+    from planetcraft.api import Cell, Controls, World
+
+__all__ = ["Cell", "Controls", "PlanetcraftError", "World"]
+
+
+def __getattr__(name: str) -> object:
+    # Deferred, so that the command line can open its window before numba has loaded.
+    if name in __all__:
+        return getattr(import_module("planetcraft.api"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,187 @@
+"""The public face of the game, for scripts. docs/scripting.md is its manual."""
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self
+
+from planetcraft import arguments
+from planetcraft.content.blocks import builtin_blocks
+from planetcraft.content.recipe import builtin_recipe
+from planetcraft.errors import PlanetcraftError
+from planetcraft.game import player
+from planetcraft.game.controls import Controls
+from planetcraft.game.simulation import Simulation
+from planetcraft.physics.ray import Hit, cast_ray
+from planetcraft.planet import lattice, seams
+from planetcraft.planet.lattice import Cell
+from planetcraft.planet.places import ground_from_place
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.planet.vectors import Vector
+from planetcraft.settings import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES, Look
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+__all__ = ["Cell", "Controls", "World"]
+
+_LONGEST_STEP = 24 * 3600.0
+_LAYERS = range(-(2**24), 2**24)
+
+
+class Player:
+    """Made by `World.spawn`. Positions are in metres, and directions have unit length."""
+
+    def __init__(self, inner: player.Player) -> None:
+        self._player = inner
+
+    @property
+    def position(self) -> Vector:
+        """The feet."""
+        return self._player.position
+
+    @property
+    def eye(self) -> Vector:
+        return self._player.gaze().eye
+
+    @property
+    def up(self) -> Vector:
+        return self._player.up
+
+    @property
+    def forward(self) -> Vector:
+        """The heading, which is level whatever the pitch."""
+        return self._player.body.forward
+
+    @property
+    def on_ground(self) -> bool:
+        return self._player.body.on_ground
+
+    @property
+    def flying(self) -> bool:
+        return self._player.flying
+
+    @flying.setter
+    def flying(self, flying: bool) -> None:
+        self._player.flying = bool(flying)
+
+    @property
+    def controls(self) -> Controls:
+        """Held until they are replaced."""
+        return self._player.controls
+
+    @controls.setter
+    def controls(self, controls: Controls) -> None:
+        if not isinstance(controls, Controls):
+            raise PlanetcraftError(f"controls must be a Controls, not {controls!r}")
+        self._player.controls = controls
+
+    def face(self, direction: Iterable[float]) -> None:
+        """Set the heading and the pitch."""
+        self._player.face(arguments.direction(direction))
+
+
+class World:
+    """A planet or a flat world. Make one with `World.planet` or `World.flat`."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+        self._chunks, self._lattice = simulation.chunks, simulation.lattice
+
+    @classmethod
+    def planet(cls, seed: int = 0, size: int = DEFAULT_SIZE, terrain: str = "default") -> Self:
+        """A new round world, with `size` columns along each side of its six faces."""
+        limits = f"a power of two from {SIZES[0]} to {SIZES[-1]:,}"
+        shape = lattice.planet_lattice(arguments.whole("size", size, SIZES, limits))
+        return cls(new_simulation(shape, seed, terrain))
+
+    @classmethod
+    def flat(cls, seed: int = 0, terrain: str = "default") -> Self:
+        """A new endless world."""
+        return cls(new_simulation(lattice.FLAT, seed, terrain))
+
+    def cell_at(self, position: Iterable[float]) -> Cell:
+        return lattice.cell_from_position(self._lattice, arguments.vector("position", position))
+
+    def center(self, cell: Cell) -> Vector:
+        return lattice.center_of(self._lattice, self._checked(cell))
+
+    def neighbors(self, cell: Cell) -> tuple[Cell, ...]:
+        """Four cells sideways, in order around; then the one below, then the one above."""
+        return seams.neighbors(self._lattice, self._checked(cell))
+
+    def surface(self, a: float, b: float) -> Cell:
+        """The highest block that a body could stand on, at a latitude and longitude or an x and y."""
+        ground = ground_from_place(self._lattice, arguments.real("a", a), arguments.real("b", b))
+        return self._chunks.surface(*lattice.column_from_position(self._lattice, ground))
+
+    def block(self, cell: Cell) -> str:
+        return self._chunks.kinds.names[self._chunks.block(self._checked(cell))]
+
+    def set_block(self, cell: Cell, name: str) -> None:
+        self._chunks.set_block(self._checked(cell), self._chunks.kinds.id_of(name))
+
+    def light(self, cell: Cell) -> tuple[int, int]:
+        """Sky light and block light, each from 0 to 15."""
+        return self._chunks.light(self._checked(cell))
+
+    def raycast(
+        self, origin: Iterable[float], direction: Iterable[float], reach: float
+    ) -> Hit | None:
+        """The first block within `reach` metres that is neither air nor liquid."""
+        reach = reach if reach == math.inf else arguments.real("reach", reach, 0)
+        start = self._within_reach("origin", origin)
+        return cast_ray(self._chunks, start, arguments.direction(direction), reach)
+
+    def spawn(self, cell: Cell) -> Player:
+        """Add a player who stands in the middle of that cell's floor."""
+        return Player(self._simulation.spawn(self._checked(cell)))
+
+    def step(self, seconds: float) -> None:
+        """Run that much game time in fixed ticks. What is left over counts towards the next call."""
+        self._simulation.step(arguments.real("seconds", seconds, 0, _LONGEST_STEP))
+
+    def photo(
+        self,
+        position: Iterable[float],
+        direction: Iterable[float],
+        size: tuple[int, int] = (1280, 720),
+        hour: float = 12,
+        view: str = "lit",
+        style: str = "natural",
+        quality: str = "high",
+    ) -> "Image":
+        """A picture from the game's renderer, 70 degrees tall. `hour` is the time at the camera."""
+        # Imported here because nothing else needs OpenGL.
+        from planetcraft.scene.photo import gaze_along, take_photo
+
+        limits = f"from {PICTURE_SIDES[0]} to {PICTURE_SIDES[-1]}"
+        width, height = (
+            arguments.whole("each side of size", side, PICTURE_SIDES, limits)
+            for side in arguments.several("size", size, 2)
+        )
+        eye = self._within_reach("position", position)
+        gaze = gaze_along(self._lattice, eye, arguments.direction(direction))
+        look = Look(quality=quality, style=style, view=view)
+        return take_photo(self._simulation, gaze, (width, height), arguments.real("hour", hour), look)
+
+    def _within_reach(self, name: str, position: Iterable[float]) -> Vector:
+        point = arguments.vector(name, position)
+        if max(map(abs, point)) > FLAT_REACH:
+            raise PlanetcraftError(f"{name} must be within {FLAT_REACH:,} m of 0, not {point}")
+        return point
+
+    def _checked(self, cell: Cell) -> Cell:
+        size = self._lattice.size
+        faces, across = (range(6), range(size)) if size else (range(1), range(-FLAT_REACH, FLAT_REACH))
+        parts = arguments.several("cell", cell, 4)
+        return Cell._make(
+            arguments.whole(name, part, allowed, f"a whole number from {allowed[0]} to {allowed[-1]}")
+            for name, part, allowed in zip(
+                Cell._fields, parts, (faces, across, across, _LAYERS), strict=True
+            )
+        )
+
+
+def new_simulation(shape: lattice.Lattice, seed: int, terrain: str) -> Simulation:
+    seed = arguments.whole("seed", seed, SEEDS, "a whole number that fits in 64 bits")
+    return Simulation(Terrain(shape, builtin_recipe(str(terrain)), builtin_blocks(), seed))

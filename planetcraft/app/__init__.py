@@ -1,0 +1,1 @@
+"""Meets the machine: command line, window, input, main loop and worker threads."""

@@ -1,0 +1,48 @@
+"""Checks the values that scripts pass in, and names the one that is wrong."""
+
+import math
+import operator
+from collections.abc import Container, Iterable
+from typing import Any, SupportsFloat
+
+from planetcraft.errors import PlanetcraftError
+
+# Farther than any flight or flat world reaches, and still exact to a millimetre.
+FARTHEST = 2.0**40
+
+
+def whole(name: str, value: Any, allowed: Container[int], described: str) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or number not in allowed:
+        raise PlanetcraftError(f"{name} must be {described}, not {value!r}")
+    return number
+
+
+def real(name: str, value: Any, low: float = -FARTHEST, high: float = FARTHEST) -> float:
+    if not (isinstance(value, SupportsFloat) and low <= float(value) <= high):
+        limits = f" from {low:g} to {high:g}" if low > -FARTHEST else ""
+        kind = "number" if limits else "finite number"
+        raise PlanetcraftError(f"{name} must be a {kind}{limits}, not {value!r}")
+    return float(value)
+
+
+def several(name: str, value: Any, count: int) -> tuple[Any, ...]:
+    parts = tuple(value) if isinstance(value, Iterable) else ()
+    if len(parts) != count:
+        raise PlanetcraftError(f"{name} must be {count} numbers, not {value!r}")
+    return parts
+
+
+def vector(name: str, value: Any) -> tuple[float, float, float]:
+    x, y, z = (real(f"each part of {name}", part) for part in several(name, value, 3))
+    return x, y, z
+
+
+def direction(value: Any) -> tuple[float, float, float]:
+    x, y, z = vector("direction", value)
+    if (size := math.hypot(x, y, z)) == 0:
+        raise PlanetcraftError("direction must not be zero")
+    return x / size, y / size, z / size

@@ -1,0 +1,1 @@
+"""Turns the files in `assets/` into checked tables."""

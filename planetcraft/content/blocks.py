@@ -1,0 +1,116 @@
+"""The blocks of `assets/blocks.toml`, as one array per property."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources.abc import Traversable
+from typing import Annotated, Literal, NamedTuple, get_args
+
+import msgspec
+import numpy as np
+
+from planetcraft.content.arrays import Bools, Bytes, Ints
+from planetcraft.content.files import ASSETS, Entry, read_toml
+from planetcraft.content.tiles import average_color, load_tiles
+from planetcraft.errors import PlanetcraftError
+
+AIR = 0
+MAX_BLOCKS = 256
+MAX_LIGHT = 15
+BRIMFUL = 15
+
+Shape = Literal["none", "cube", "liquid", "torch", "plant"]
+NO_SHAPE, CUBE, LIQUID, TORCH, PLANT = range(5)
+Surface = Literal["opaque", "cutout", "translucent"]
+OPAQUE, CUTOUT, TRANSLUCENT = range(3)
+
+
+class Block(Entry):
+    """One entry of the file, whose header explains each key."""
+
+    name: str
+    shape: Shape = "cube"
+    surface: Surface = "opaque"
+    tile: str | None = None
+    top: str | None = None
+    bottom: str | None = None
+    light: Annotated[int, msgspec.Meta(ge=0, le=MAX_LIGHT)] = 0
+    shades: bool = False
+    shuffled: bool = False
+    sways: bool = False
+    unbreakable: bool = False
+
+    def tile_names(self) -> tuple[str, ...]:
+        """The tile of each side: four walls, then the bottom, then the top."""
+        wall = self.tile or self.name
+        return (wall,) * 4 + (self.bottom or self.top or wall, self.top or wall)
+
+
+class _BlockFile(Entry):
+    block: tuple[Block, ...]
+
+
+class BlockTable(NamedTuple):
+    """Properties by block id, for kernels."""
+
+    shape: Bytes
+    surface: Bytes
+    solid: Bools  # stops bodies
+    opaque: Bools  # stops light, and hides the faces beside it
+    shades: Bools
+    light: Bytes
+    shuffled: Bools
+    sways: Bools
+    liquid: Bytes  # the id of the liquid that is in the cell, or AIR
+    fullness: Bytes  # how high that liquid stands, in sixteenths
+    tiles: Ints  # [block, side]
+    color: Bytes  # [block, rgb]: its top, seen from afar
+
+
+class Blocks:
+    """Every kind of block: its id, its properties and its tiles."""
+
+    def __init__(self, folder: Traversable) -> None:
+        listed = read_toml(folder / "blocks.toml", _BlockFile).block
+        self.entries = (Block("air", shape="none"), *listed)
+        self.names = tuple(block.name for block in self.entries)
+        self._ids = {name: number for number, name in enumerate(self.names)}
+        if repeated := [name for name in self._ids if self.names.count(name) > 1]:
+            raise PlanetcraftError(f"blocks.toml lists the block {repeated[0]!r} twice")
+        if len(self.names) > MAX_BLOCKS:
+            raise PlanetcraftError(f"blocks.toml needs more than the {MAX_BLOCKS} ids there are")
+        self.tile_names = sorted({name for block in listed for name in block.tile_names()})
+        self.tiles = load_tiles(folder / "tiles", self.tile_names)
+        self.table = self._tabulate(self.entries)
+
+    def id_of(self, name: str) -> int:
+        if isinstance(name, str) and name in self._ids:
+            return self._ids[name]
+        close = get_close_matches(str(name).lower(), self.names, n=1)
+        hint = f"; did you mean {close[0]!r}?" if close else ""
+        raise PlanetcraftError(f"there is no block named {name!r}{hint}")
+
+    def _tabulate(self, blocks: Sequence[Block]) -> BlockTable:
+        shape = np.array([get_args(Shape).index(block.shape) for block in blocks], np.uint8)
+        surface = np.array([get_args(Surface).index(block.surface) for block in blocks], np.uint8)
+        tiles = np.zeros((len(blocks), 6), np.int32)
+        tiles[1:] = [[self.tile_names.index(n) for n in block.tile_names()] for block in blocks[1:]]
+        return BlockTable(
+            shape=shape,
+            surface=surface,
+            solid=shape == CUBE,
+            opaque=(shape == CUBE) & (surface == OPAQUE),
+            shades=np.array([block.shades for block in blocks]),
+            light=np.array([block.light for block in blocks], np.uint8),
+            shuffled=np.array([block.shuffled for block in blocks]),
+            sways=np.array([block.sways for block in blocks]),
+            liquid=np.where(shape == LIQUID, np.arange(len(blocks)), AIR).astype(np.uint8),
+            fullness=np.where(shape == LIQUID, BRIMFUL, 0).astype(np.uint8),
+            tiles=tiles,
+            color=np.array([average_color(self.tiles[top]) for top in tiles[:, -1]], np.uint8),
+        )
+
+
+@cache
+def builtin_blocks() -> Blocks:
+    return Blocks(ASSETS)

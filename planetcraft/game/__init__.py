@@ -1,0 +1,1 @@
+"""The rules: controls in, one fixed tick out."""

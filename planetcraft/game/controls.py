@@ -1,0 +1,26 @@
+"""What a player is asking for, as a value."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+from planetcraft.errors import PlanetcraftError
+
+
+@dataclass(frozen=True)
+class Controls:
+    """`forward` and `right` run from -1 to 1.
+
+    `jump` also swims and flies upwards, and `sneak` downwards.
+    """
+
+    forward: float = 0
+    right: float = 0
+    jump: bool = False
+    sneak: bool = False
+    sprint: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("forward", "right"):
+            value = getattr(self, name)
+            if not (isinstance(value, Real) and -1 <= float(value) <= 1):
+                raise PlanetcraftError(f"{name} must be a number from -1 to 1, not {value!r}")

@@ -1,0 +1,49 @@
+"""One world in motion: its blocks, its players and its clock."""
+
+from planetcraft.game.gaits import TICK
+from planetcraft.game.player import Player
+from planetcraft.physics.body import overlaps
+from planetcraft.planet.lattice import Cell
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.world.chunks import Chunks
+
+DAY_SECONDS = 20 * 60
+
+
+class Simulation:
+    def __init__(self, terrain: Terrain) -> None:
+        self.chunks, self.lattice = Chunks(terrain), terrain.lattice
+        self.players: list[Player] = []
+        self.ticks = 0
+        self.hour = 12.0
+        """Solar time at longitude 0."""
+        self._owed = 0.0
+
+    @property
+    def progress(self) -> float:
+        """How much of the next tick has passed, from 0 to 1."""
+        return max(self._owed / TICK, 0.0)
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks * TICK + self._owed
+
+    def spawn(self, cell: Cell) -> Player:
+        self.players.append(Player(self.chunks, cell))
+        return self.players[-1]
+
+    def step(self, seconds: float) -> None:
+        self._owed += seconds
+        # The margin keeps sixty steps of a sixtieth from rounding down to fifty-nine ticks.
+        while self._owed > TICK * (1 - 1e-6):
+            self._owed -= TICK
+            self._tick()
+
+    def is_occupied(self, cell: Cell) -> bool:
+        return any(overlaps(self.lattice, player.body, cell) for player in self.players)
+
+    def _tick(self) -> None:
+        self.ticks += 1
+        self.hour = (self.hour + 24 * TICK / DAY_SECONDS) % 24
+        for player in self.players:
+            player.tick()

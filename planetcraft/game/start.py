@@ -1,0 +1,84 @@
+"""Chooses where a new player begins: on dry land, in the morning, facing something worth seeing."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from planetcraft.game.player import Player
+from planetcraft.game.simulation import Simulation
+from planetcraft.planet.lattice import SEA_LEVEL, Cell, ground_from_grid, is_round
+from planetcraft.planet.sun import prime_hour
+from planetcraft.planet.terrain.generator import Patch, Survey, Terrain
+from planetcraft.planet.vectors import subtract
+
+STARTING_HOUR = 9.0
+_SAMPLES = 48
+_SIGHT = 9  # samples
+_HEADINGS = [(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b]
+
+
+def start_player(simulation: Simulation) -> Player:
+    chunks, lattice = simulation.chunks, simulation.lattice
+    for cell, (di, dj) in _viewpoints(chunks.terrain):
+        # The survey knows nothing of cave mouths.
+        if chunks.surface(*cell[:3]) == cell._replace(layer=cell.layer - 1):
+            break
+    else:
+        cell, di, dj = chunks.surface(0, 0, 0), 1, 0
+        cell = cell._replace(layer=max(cell.layer + 1, SEA_LEVEL))
+    player = simulation.spawn(cell)
+    ahead = ground_from_grid(lattice, cell.face, cell.i + 0.5 + di, cell.j + 0.5 + dj)
+    player.face(subtract(ahead, player.body.ground))
+    player.pitch = math.radians(-8)
+    simulation.hour = prime_hour(lattice, player.position, STARTING_HOUR)
+    return player
+
+
+def _viewpoints(terrain: Terrain) -> Iterator[tuple[Cell, tuple[int, int]]]:
+    """Cells to stand in and the way to face from each, the best first."""
+    found = []
+    for patch in _regions(terrain):
+        scores = _score_views(terrain.survey(patch))
+        for best in np.argsort(scores, axis=None, kind="stable")[-6:]:
+            heading, a, b = (int(index) for index in np.unravel_index(best, scores.shape))
+            i, j = (index * patch.step + patch.step // 2 for index in (a, b))
+            found.append((scores[heading, a, b], patch.face, patch.i + i, patch.j + j, heading))
+    for _, face, i, j, heading in sorted(found, reverse=True):
+        height = int(terrain.survey(Patch(face, i, j, 1, 1)).height[0, 0])
+        if height >= SEA_LEVEL:
+            yield Cell(face, i, j, height), _HEADINGS[heading]
+
+
+def _regions(terrain: Terrain) -> Iterator[Patch]:
+    """Patches near the equator, where the sun climbs high."""
+    size = terrain.lattice.size
+    step = min(max(size // 64, 1), 8) if size else 8
+    span = _SAMPLES * step
+    if not is_round(terrain.lattice):
+        yield from (Patch(0, i, j, step, _SAMPLES) for i in (-span, 0, span) for j in (-span, 0))
+        return
+    for face in range(4):
+        # A large planet's seas are wider than a patch, so look where the coast is.
+        coarse = terrain.survey(Patch(face, size // 8, size // 8, size // 16, 12)).height
+        spots = np.argsort(np.abs(coarse - SEA_LEVEL - 10), axis=None, kind="stable")
+        for spot in spots[: 1 if size <= 512 else 2].tolist():
+            middle = (size // 8 + index * (size // 16) + size // 32 for index in divmod(spot, 12))
+            i, j = (min(max(at - span // 2, 0), size - span) for at in middle)
+            yield Patch(face, i, j, step, _SAMPLES)
+
+
+def _score_views(survey: Survey) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+    """[heading, i, j]: high on a gentle rise that looks over water towards high ground."""
+    height = (survey.height - SEA_LEVEL).astype(float)
+    padded, scores = np.pad(np.maximum(height, 0), _SIGHT, mode="edge"), []
+    wet = np.pad(height < 0, _SIGHT, mode="edge")
+    for di, dj in _HEADINGS:
+        shifts = [(-n * di, -n * dj) for n in range(1, _SIGHT + 1)]
+        inner = (slice(None), slice(_SIGHT, -_SIGHT), slice(_SIGHT, -_SIGHT))
+        ahead = np.array([np.roll(padded, shift, (0, 1)) for shift in shifts])[inner]
+        water = np.array([np.roll(wet, shift, (0, 1)) for shift in shifts])[inner].mean(axis=0)
+        open_view = np.minimum(height - ahead[:3].max(axis=0), 2)
+        peaks = np.minimum(ahead[5:].max(axis=0), 30)
+        scores.append(4 * open_view + 60 * water * (1 - water) + peaks / 2 - np.abs(height - 8))
+    return np.where(height < 0, -1e9, scores)

@@ -1,0 +1,87 @@
+"""Compiles the hot loops with numba, and keeps the results between runs.
+
+Compiled code cannot allocate: plain Python makes the arrays and a kernel fills them. That lets
+numba drop reference counting, which would otherwise cost more than the work in a small helper.
+"""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import overload, register_jitable
+
+from planetcraft.paths import kernel_cache_folder
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_TABLE_PACKAGES = ("content", "meshing", "planet", "world")
+_CACHES_KEPT = 6
+
+KERNELS: list[Any] = []
+
+
+def _fingerprint() -> str:
+    """Hash every source that a kernel can depend on; numba itself watches only the kernel's own."""
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK} {_OPTIONS}".encode())
+    package = Path(__file__).parent
+    for path in sorted(package.rglob("*.py")):
+        source = path.read_bytes()
+        if b"planetcraft.jit" in source or path.relative_to(package).parts[0] in _TABLE_PACKAGES:
+            digest.update(source)
+    return digest.hexdigest()[:16]
+
+
+def _prepare_cache() -> Path | None:
+    """Return a folder for this version's kernels, or None where nothing can be written."""
+    folder = kernel_cache_folder() / _fingerprint()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        os.utime(folder)
+        by_last_use = sorted(folder.parent.iterdir(), key=lambda path: path.stat().st_mtime)
+    except OSError:
+        return None
+    for old in by_last_use[:-_CACHES_KEPT]:
+        shutil.rmtree(old, ignore_errors=True)
+    return folder
+
+
+_CACHE = _prepare_cache()
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile an entry point that Python calls. It runs without the interpreter lock."""
+    # Restored afterwards, since a script may use numba for its own work.
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE or "")
+    try:
+        compiled = numba.njit(nogil=True, cache=_CACHE is not None, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = previous
+    KERNELS.append(compiled)
+    return cast(_Function, compiled)
+
+
+def helper(function: _Function) -> _Function:
+    """Let kernels call a function, which stays plain Python for every other caller."""
+    return cast(_Function, register_jitable(**_OPTIONS)(function))
+
+
+def inlined(function: _Function) -> _Function:
+    """Like `helper`, for an inner loop, where passing tables to a call would be the main cost."""
+    return cast(_Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def lowest_bit(bits: int) -> int:
+    """Return the index of the lowest bit that is set. One instruction in a kernel."""
+    return (bits & -bits).bit_length() - 1
+
+
+overload(lowest_bit, jit_options=_OPTIONS, strict=False)(
+    lambda bits: lambda bits: trailing_zeros(bits)
+)

@@ -1,0 +1,1 @@
+"""Turns padded chunks, and surveys of far land, into packed quads."""

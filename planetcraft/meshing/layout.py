@@ -1,0 +1,44 @@
+"""How vertices are packed and quads are ordered. The shaders are given these same definitions."""
+
+from typing import NamedTuple
+
+from planetcraft.jit import inlined
+from planetcraft.planet.lattice import CHUNK, LAYERS
+
+SECTIONS = LAYERS // CHUNK
+# Vertices lie on a grid this many times finer than blocks, and may overhang a chunk by one block.
+FINE = 16
+
+
+class Field(NamedTuple):
+    shift: int
+    bits: int
+
+
+def _fields(*widths: int) -> list[Field]:
+    return [Field(sum(widths[:index]), bits) for index, bits in enumerate(widths)]
+
+
+# A chunk's vertex is two words: where it is, and how it looks.
+AT_I, AT_J, AT_LAYER, SUBMERGED = _fields(9, 9, 13, 1)
+TILE, SIDE, CORNER, MOTION, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(9, 3, 2, 2, 2, 6, 6, 2)
+# A far tile's vertex is three floats and this word.
+FAR_I, FAR_J, FAR_SIDE, FAR_RED, FAR_GREEN, FAR_BLUE = _fields(5, 5, 3, 6, 6, 6)
+
+STILL, WAVING, RUSTLING, SWAYING = range(4)
+MATTE, GLOWING, FOLIAGE, WATERY = range(4)
+
+# A chunk's quads are sorted by group, then by section. Solid and cut-out quads have one group for
+# each side they can face, so that those turned away from the camera are never sent.
+SOLID_GROUPS, CUTOUT_GROUPS, SPRITE_GROUP, TRANSLUCENT_GROUP = 0, 6, 12, 13
+GROUPS = 14
+
+# A far tile has this many cells along a side. The alpha of its texture is 0 for plain land, rises
+# with lamplight up to FAR_WATER, and from there on counts the depth of water in quarter blocks.
+FAR_CELLS = 16
+FAR_WATER = 16
+
+
+@inlined
+def put(field: Field, value: int) -> int:
+    return value << field.shift

@@ -1,0 +1,133 @@
+"""Writes single quads: their corners, ambient occlusion and smoothed light."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from planetcraft.content.arrays import Bytes, Longs, Words
+from planetcraft.content.blocks import CUTOUT, LIQUID, OPAQUE, TRANSLUCENT, BlockTable
+from planetcraft.jit import inlined
+from planetcraft.meshing import layout
+from planetcraft.meshing.layout import FINE, SECTIONS, put
+from planetcraft.planet.lattice import CHUNK
+from planetcraft.planet.seams import SIDE_STEPS, WALLS
+from planetcraft.world.light import BLOCK, SKY, level_of
+from planetcraft.world.padding import PADDED, PADDED_LAYERS
+
+_STRIDES = np.array([PADDED * PADDED_LAYERS, PADDED_LAYERS, 1])
+_OUTWARD = np.array(SIDE_STEPS)
+_UPWARD = np.array([(0, 0, 1)] * WALLS + [(0, 1, 0)] * 2)
+_RIGHTWARD = np.cross(_UPWARD, _OUTWARD)
+_TURN = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+
+STEPS = _OUTWARD @ _STRIDES
+"""[side]: how far away the cell beyond that side is, in a flattened padded array."""
+CORNERS = np.stack([(1 + _OUTWARD + x * _RIGHTWARD + y * _UPWARD) // 2 for x, y in _TURN], axis=1)
+"""[side, corner, axis]: 0 or 1, anticlockwise from the bottom left as seen from outside."""
+_BESIDE = np.stack([np.stack([x * _RIGHTWARD, y * _UPWARD], 1) for x, y in _TURN], 1) @ _STRIDES
+
+Four = tuple[int, int, int, int]
+
+
+class Sheet(NamedTuple):
+    """A padded chunk, flattened, and the quads made from it so far."""
+
+    blocks: Bytes
+    light: Bytes
+    quads: Words  # [quad, corner, word]
+    buckets: Bytes  # [quad]: group * SECTIONS + section
+    count: Longs  # type: ignore[assignment]
+
+
+class Spot(NamedTuple):
+    """A cell, by its place in the chunk and its index in the padded array."""
+
+    i: int
+    j: int
+    layer: int
+    at: int
+
+
+@inlined
+def spot_at(i: int, j: int, layer: int) -> Spot:
+    return Spot(i, j, layer, ((i + 1) * PADDED + j + 1) * PADDED_LAYERS + layer + 1)
+
+
+@inlined
+def place(spot: Spot, i: int, j: int, up: int) -> int:
+    """Pack a point that is given in sixteenths from a cell's lowest corner."""
+    i, j = (spot.i + 1) * FINE + i, (spot.j + 1) * FINE + j
+    return put(layout.AT_I, i) | put(layout.AT_J, j) | put(layout.AT_LAYER, spot.layer * FINE + up)
+
+
+@inlined
+def is_water(table: BlockTable, block: int) -> bool:
+    return bool(table.surface[table.liquid[block]] == TRANSLUCENT)
+
+
+@inlined
+def style_of(table: BlockTable, block: int, side: int) -> int:
+    """The part of a vertex's look that all four corners share."""
+    finish = layout.MATTE
+    if table.light[block] > 0:
+        finish = layout.GLOWING
+    elif table.shape[block] == LIQUID:
+        finish = layout.WATERY
+    elif table.sways[block]:
+        finish = layout.FOLIAGE
+    tile = table.tiles[block, side] + 0
+    return put(layout.TILE, tile) | put(layout.SIDE, side) | put(layout.FINISH, finish)
+
+
+@inlined
+def group_of(table: BlockTable, block: int, side: int) -> int:
+    if table.surface[block] == OPAQUE:
+        return layout.SOLID_GROUPS + side
+    if table.surface[block] == CUTOUT:
+        return layout.CUTOUT_GROUPS + side
+    return layout.TRANSLUCENT_GROUP
+
+
+@inlined
+def _shade(openness: int, sky: int, block: int) -> int:
+    return put(layout.OPENNESS, openness) | put(layout.SKY_LIGHT, sky) | put(layout.BLOCK_LIGHT, block)
+
+
+@inlined
+def even_shade(light: int) -> int:
+    return _shade(3, 4 * level_of(light, SKY), 4 * level_of(light, BLOCK))
+
+
+@inlined
+def corner_shade(table: BlockTable, sheet: Sheet, front: int, side: int, corner: int) -> int:
+    """Count the open cells, and sum the light, of the four that meet in front of a corner."""
+    left, right = front + _BESIDE[side, corner, 0], front + _BESIDE[side, corner, 1]
+    diagonal = left + right - front
+    left_shut, right_shut = table.opaque[sheet.blocks[left]], table.opaque[sheet.blocks[right]]
+    diagonal_shut = table.opaque[sheet.blocks[diagonal]] | (left_shut & right_shut)
+    own = _light_sums(sheet.light[front])
+    sums = own + (own if left_shut else _light_sums(sheet.light[left]))
+    sums += own if right_shut else _light_sums(sheet.light[right])
+    sums += own if diagonal_shut else _light_sums(sheet.light[diagonal])
+    return sums | put(layout.OPENNESS, 3 - int(left_shut) - int(right_shut) - int(diagonal_shut))
+
+
+@inlined
+def _light_sums(light: int) -> int:
+    return _shade(0, level_of(light, SKY), level_of(light, BLOCK))
+
+
+@inlined
+def add_quad(sheet: Sheet, spot: Spot, group: int, places: Four, looks: Four) -> None:
+    """Past the end of the sheet a quad is only counted, so that the caller can make room."""
+    number = sheet.count[0]
+    sheet.count[0] = number + 1
+    if number >= len(sheet.buckets):
+        return
+    sheet.buckets[number] = group * SECTIONS + spot.layer // CHUNK
+    # The diagonal joins the brighter corners. Otherwise a dark corner would smear along it.
+    mask = put(layout.OPENNESS, 3)
+    turn = int((looks[0] & mask) + (looks[2] & mask) < (looks[1] & mask) + (looks[3] & mask))
+    for corner in range(4):
+        sheet.quads[number, (corner + turn) & 3, 0] = places[corner]
+        sheet.quads[number, (corner + turn) & 3, 1] = looks[corner]

@@ -1,0 +1,1 @@
+"""Moves bodies and rays through blocks."""

@@ -1,0 +1,93 @@
+"""Finds the first block along a ray, by marching and then refining each change of cell."""
+
+from typing import NamedTuple
+
+from planetcraft.content.blocks import LIQUID, NO_SHAPE
+from planetcraft.errors import PlanetcraftError
+from planetcraft.jit import kernel
+from planetcraft.planet.lattice import (
+    LAYERS,
+    Cell,
+    Lattice,
+    altitude_from_layer,
+    altitude_from_position,
+    cell_from_position,
+    layer_from_position,
+    scale_at,
+    up_at,
+)
+from planetcraft.planet.seams import neighbors
+from planetcraft.planet.vectors import Vector, advanced, dot
+from planetcraft.world.chunks import Chunks
+
+MAX_CELLS = 8192
+_STRIDE = 0.5
+_REFINEMENTS = 22
+
+
+class Hit(NamedTuple):
+    """Where a ray met a block."""
+
+    cell: Cell
+    before: Cell
+    """The neighbour that the ray came from."""
+    distance: float
+    """In metres."""
+
+
+def cast_ray(chunks: Chunks, origin: Vector, direction: Vector, reach: float) -> Hit | None:
+    """Air and liquids are passed through. `direction` has unit length."""
+    lattice, shapes = chunks.lattice, chunks.kinds.table.shape
+    cell, distance = cell_from_position(lattice, origin), 0.0
+    # A ray that starts inside a block meets it at once, as if from just behind.
+    behind = _leave_cell(lattice, origin, advanced((0.0, 0.0, 0.0), direction, -1.0), 0.0)[1]
+    before, ahead = _toward(lattice, cell, behind), cell
+    for _ in range(MAX_CELLS):
+        if distance > reach:
+            return None
+        if shapes[chunks.block(cell)] not in (NO_SHAPE, LIQUID):
+            return Hit(cell, before, distance)
+        if cell.layer > LAYERS:
+            point = advanced(origin, direction, distance)
+            if dot(direction, up_at(lattice, point)) >= 0:
+                return None
+            distance += altitude_from_position(lattice, point) - altitude_from_layer(lattice, LAYERS)
+            cell = ahead = cell_from_position(lattice, advanced(origin, direction, distance))
+            before = cell._replace(layer=cell.layer + 1)
+            continue
+        if cell == ahead:
+            distance, ahead = _leave_cell(lattice, origin, direction, distance)
+        before, cell = cell, _toward(lattice, cell, ahead)
+    raise PlanetcraftError(f"a ray may cross at most {MAX_CELLS:,} cells; give a shorter reach")
+
+
+def _toward(lattice: Lattice, cell: Cell, goal: Cell) -> Cell:
+    """The neighbour that leads to `goal`, which a ray through an edge reaches diagonally."""
+    if goal.layer != cell.layer:
+        return cell._replace(layer=cell.layer + (1 if goal.layer > cell.layer else -1))
+    if goal.face == cell.face and abs(goal.i - cell.i) + abs(goal.j - cell.j) == 1:
+        return goal
+    around = neighbors(lattice, cell)
+    if goal in around:
+        return goal
+    return next(other for other in around if goal in neighbors(lattice, other))
+
+
+@kernel
+def _leave_cell(
+    lattice: Lattice, origin: Vector, direction: Vector, inside: float
+) -> tuple[float, Cell]:
+    """From a distance along the ray, return the distance at which the next cell starts, and it."""
+    start = advanced(origin, direction, inside)
+    cell = cell_from_position(lattice, start)
+    stride = _STRIDE * scale_at(lattice, max(layer_from_position(lattice, start), 0.0))
+    while cell_from_position(lattice, advanced(origin, direction, inside + stride)) == cell:
+        inside += stride
+    outside = inside + stride
+    for _ in range(_REFINEMENTS):
+        middle = 0.5 * (inside + outside)
+        if cell_from_position(lattice, advanced(origin, direction, middle)) == cell:
+            inside = middle
+        else:
+            outside = middle
+    return outside, cell_from_position(lattice, advanced(origin, direction, outside))

@@ -1,0 +1,189 @@
+"""The cube-sphere lattice, and the flat world as one face with no edges.
+
+Coordinate spaces (docs/lattice.md has the reasons):
+
+    cell      (face, i, j, layer), in integers
+    grid      (face, x, y): continuous i and j, so the middle of a column is at i + 0.5
+    ground    the point at sea level that lies on the same vertical, in metres
+    layer     continuous height: the floor of layer 128 is sea level
+    position  a point in space, in metres
+
+Only this module, `seams`, `places` and `shaders/lattice.glsl` know which shape is in use.
+"""
+
+import math
+from typing import NamedTuple
+
+from planetcraft.jit import helper
+from planetcraft.planet.vectors import Vector, advanced, dot, length, scaled, unit
+
+LAYERS = 256
+SEA_LEVEL = 128
+CORE_LAYERS = 4
+CHUNK = 16
+RADIUS_PER_COLUMN = 0.7
+WARP = 0.4
+
+_X, _Y, _Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+_MINUS_X, _MINUS_Y, _MINUS_Z = (-1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, -1.0)
+# For each face: outward, along +i, along +j.
+FACE_FRAMES = (
+    (_X, _Y, _Z),
+    (_Y, _MINUS_X, _Z),
+    (_MINUS_X, _MINUS_Y, _Z),
+    (_MINUS_Y, _X, _Z),
+    (_Z, _Y, _MINUS_X),
+    (_MINUS_Z, _Y, _X),
+)
+
+
+class Cell(NamedTuple):
+    """The address of one block. On every face +i, +j and up are right-handed."""
+
+    face: int
+    i: int
+    j: int
+    layer: int
+
+
+class Lattice(NamedTuple):
+    size: int  # columns along a face; 0 in a flat world
+    radius: float  # at sea level
+    growth: float  # the logarithm of how much thicker each layer is than the one below
+
+
+FLAT = Lattice(0, 0.0, 0.0)
+
+
+def planet_lattice(size: int) -> Lattice:
+    radius = RADIUS_PER_COLUMN * size
+    return Lattice(size, radius, math.log1p(1 / radius))
+
+
+@helper
+def is_round(lattice: Lattice) -> bool:
+    return lattice.size > 0
+
+
+@helper
+def _warp(a: float) -> float:
+    # Algebraic, so exactly 1 on the rim and the same on every CPU.
+    return a / math.sqrt(1.0 + WARP * (1.0 - a * a))
+
+
+@helper
+def _unwarp(u: float) -> float:
+    return u * math.sqrt((1.0 + WARP) / (1.0 + WARP * u * u))
+
+
+@helper
+def face_toward(direction: Vector) -> int:
+    x, y, z = abs(direction[0]), abs(direction[1]), abs(direction[2])
+    if x >= y and x >= z:
+        return 0 if direction[0] >= 0 else 2
+    if y >= z:
+        return 1 if direction[1] >= 0 else 3
+    return 4 if direction[2] >= 0 else 5
+
+
+@helper
+def ground_from_grid(lattice: Lattice, face: int, x: float, y: float) -> Vector:
+    if not is_round(lattice):
+        return float(x), float(y), float(SEA_LEVEL)
+    outward, along_i, along_j = FACE_FRAMES[face]
+    u, v = _warp(2.0 * x / lattice.size - 1.0), _warp(2.0 * y / lattice.size - 1.0)
+    return scaled(unit(advanced(advanced(outward, along_i, u), along_j, v)), lattice.radius)
+
+
+@helper
+def up_at(lattice: Lattice, position: Vector) -> Vector:
+    if is_round(lattice) and length(position) > 0:
+        return unit(position)
+    return _Z
+
+
+@helper
+def grid_from_position(lattice: Lattice, position: Vector) -> tuple[int, float, float]:
+    if not is_round(lattice):
+        return 0, position[0], position[1]
+    up = up_at(lattice, position)
+    face = face_toward(up)
+    outward, along_i, along_j = FACE_FRAMES[face]
+    depth, half = dot(up, outward), lattice.size / 2
+    u, v = dot(up, along_i) / depth, dot(up, along_j) / depth
+    return face, (_unwarp(u) + 1.0) * half, (_unwarp(v) + 1.0) * half
+
+
+@helper
+def ground_from_position(lattice: Lattice, position: Vector) -> Vector:
+    if is_round(lattice):
+        return scaled(up_at(lattice, position), lattice.radius)
+    return position[0], position[1], float(SEA_LEVEL)
+
+
+@helper
+def scale_at(lattice: Lattice, layer: float) -> float:
+    """Metres per layer, and per column, relative to sea level."""
+    return math.exp((layer - SEA_LEVEL) * lattice.growth)
+
+
+@helper
+def altitude_from_layer(lattice: Lattice, layer: float) -> float:
+    """Metres above sea level."""
+    if is_round(lattice):
+        return lattice.radius * math.expm1((layer - SEA_LEVEL) * lattice.growth)
+    return float(layer - SEA_LEVEL)
+
+
+@helper
+def layer_from_altitude(lattice: Lattice, altitude: float) -> float:
+    if is_round(lattice):
+        # The centre itself is endlessly many layers down.
+        share = max(altitude / lattice.radius, -1.0 + 1e-12)
+        return SEA_LEVEL + math.log1p(share) / lattice.growth
+    return SEA_LEVEL + altitude
+
+
+@helper
+def position_from_ground(lattice: Lattice, ground: Vector, layer: float) -> Vector:
+    return advanced(ground, up_at(lattice, ground), altitude_from_layer(lattice, layer))
+
+
+@helper
+def position_from_grid(lattice: Lattice, face: int, x: float, y: float, layer: float) -> Vector:
+    return position_from_ground(lattice, ground_from_grid(lattice, face, x, y), layer)
+
+
+@helper
+def altitude_from_position(lattice: Lattice, position: Vector) -> float:
+    if is_round(lattice):
+        return length(position) - lattice.radius
+    return position[2] - SEA_LEVEL
+
+
+@helper
+def layer_from_position(lattice: Lattice, position: Vector) -> float:
+    if is_round(lattice):
+        return layer_from_altitude(lattice, altitude_from_position(lattice, position))
+    return position[2]
+
+
+@helper
+def column_from_position(lattice: Lattice, position: Vector) -> tuple[int, int, int]:
+    face, x, y = grid_from_position(lattice, position)
+    i, j = math.floor(x), math.floor(y)
+    if is_round(lattice):
+        # A point exactly on a seam belongs to the face that claimed it.
+        i, j = min(max(i, 0), lattice.size - 1), min(max(j, 0), lattice.size - 1)
+    return face, i, j
+
+
+@helper
+def cell_from_position(lattice: Lattice, position: Vector) -> Cell:
+    face, i, j = column_from_position(lattice, position)
+    return Cell(face, i, j, math.floor(layer_from_position(lattice, position)))
+
+
+@helper
+def center_of(lattice: Lattice, cell: Cell) -> Vector:
+    return position_from_grid(lattice, cell.face, cell.i + 0.5, cell.j + 0.5, cell.layer + 0.5)

@@ -1,0 +1,125 @@
+"""Hashes, Perlin noise and splines.
+
+Everything here keeps to + - * / sqrt floor and integer arithmetic, which give the same bits on
+every CPU. A saved world's untouched land depends on that.
+"""
+
+import math
+from typing import NamedTuple
+
+from planetcraft.content.arrays import Floats
+from planetcraft.jit import helper, inlined
+from planetcraft.planet.vectors import Vector
+
+_WORD = 0xFFFFFFFF
+_STRIDE_X, _STRIDE_Y, _STRIDE_Z = 0x3C6EF373, 0x5BD1E995, 0x6A09E667
+
+
+class Fbm(NamedTuple):
+    """Octaves of Perlin noise, each half as long as the one before."""
+
+    seed: int
+    wavelength: float
+    octaves: int
+    gain: float
+
+
+@inlined
+def scramble(value: int) -> int:
+    """Mix the low 32 bits of `value` into 32 well-spread bits."""
+    value &= _WORD
+    value = ((value ^ (value >> 16)) * 0x45D9F3B5) & _WORD
+    value = ((value ^ (value >> 15)) * 0x2C9277B5) & _WORD
+    return value ^ (value >> 16)
+
+
+@inlined
+def hash_point(seed: int, x: int, y: int, z: int) -> int:
+    return scramble(seed ^ (x * _STRIDE_X) ^ (y * _STRIDE_Y) ^ (z * _STRIDE_Z))
+
+
+@inlined
+def chance(bits: int) -> float:
+    """A hash as a number from 0 up to 1."""
+    return bits / (_WORD + 1.0)
+
+
+@inlined
+def mix(a: float, b: float, share: float) -> float:
+    return a + (b - a) * share
+
+
+@inlined
+def smoothstep(start: float, end: float, value: float) -> float:
+    t = min(max((value - start) / (end - start), 0.0), 1.0)
+    return t * t * (3.0 - 2.0 * t)
+
+
+@inlined
+def _fade(t: float) -> float:
+    return t * t * t * (t * (t * 6.0 - 15.0) + 10.0)
+
+
+@inlined
+def _slope(bits: int, x: float, y: float, z: float) -> float:
+    """The height at (x, y, z) of the plane whose gradient is spelt by a hash."""
+    return ((bits & 255) - 127.5) * x + ((bits >> 8 & 255) - 127.5) * y + ((bits >> 24) - 127.5) * z
+
+
+@helper
+def perlin(seed: int, x: float, y: float, z: float) -> float:
+    """Gradient noise of wavelength 1, mostly within -1..1. It never repeats."""
+    i, j, k = math.floor(x), math.floor(y), math.floor(z)
+    x, y, z = x - i, y - j, z - k
+    u, v, w = _fade(x), _fade(y), _fade(z)
+    total = 0.0
+    for dj in range(2):
+        for dk in range(2):
+            near = _slope(hash_point(seed, i, j + dj, k + dk), x, y - dj, z - dk)
+            far = _slope(hash_point(seed, i + 1, j + dj, k + dk), x - 1.0, y - dj, z - dk)
+            total += mix(near, far, u) * (v if dj else 1.0 - v) * (w if dk else 1.0 - w)
+    return total * (1.0 / 80.0)
+
+
+@inlined
+def _turned(x: float, y: float, z: float) -> Vector:
+    """Turn and shift, so that no two octaves share a grid, nor any with the cube or the plain."""
+    return (
+        0.36 * x + 0.48 * y - 0.8 * z + 0.31,
+        -0.8 * x + 0.6 * y + 0.73,
+        0.48 * x + 0.64 * y + 0.6 * z + 0.17,
+    )
+
+
+@helper
+def fbm(noise: Fbm, point: Vector, spacing: float) -> float:
+    """Sum the octaves, fading those too fine for samples that lie `spacing` apart."""
+    wavelength, amplitude, total = noise.wavelength, 1.0, 0.0
+    x, y, z = point[0] / wavelength, point[1] / wavelength, point[2] / wavelength
+    for octave in range(noise.octaves):
+        if wavelength <= spacing:
+            break
+        x, y, z = _turned(x, y, z)
+        weight = 1.0 if wavelength >= 2.0 * spacing else wavelength / spacing - 1.0
+        total += amplitude * weight * perlin(noise.seed + octave, x, y, z)
+        x, y, z = 2.0 * x, 2.0 * y, 2.0 * z
+        wavelength, amplitude = 0.5 * wavelength, amplitude * noise.gain
+    return total
+
+
+@helper
+def spline(knots: Floats, x: float) -> float:
+    """Interpolate rows of (x, y), sorted by x, and hold the end values beyond them."""
+    low, high = 0, len(knots) - 1
+    if x <= knots[low, 0]:
+        return float(knots[low, 1])
+    if x >= knots[high, 0]:
+        return float(knots[high, 1])
+    while high - low > 1:
+        middle = (low + high) // 2
+        if knots[middle, 0] <= x:
+            low = middle
+        else:
+            high = middle
+    share = (x - knots[low, 0]) / (knots[high, 0] - knots[low, 0])
+    return mix(knots[low, 1], knots[high, 1], share)

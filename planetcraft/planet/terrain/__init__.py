@@ -1,0 +1,1 @@
+"""Seed and chunk in, blocks out, one file per stage."""

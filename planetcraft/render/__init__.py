@@ -1,0 +1,1 @@
+"""A frozen view and finished meshes in, pixels out."""

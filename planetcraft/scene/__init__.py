@@ -1,0 +1,1 @@
+"""Decides what is in view and gets it built."""

@@ -1,0 +1,1 @@
+"""Holds and changes blocks and their light."""

@@ -1,0 +1,220 @@
+"""The blocks of one world: made on demand, edited in place, and unloaded without losing edits."""
+
+import zlib
+from collections import OrderedDict
+from collections.abc import Callable, Container
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from planetcraft.content.arrays import Bytes
+from planetcraft.content.blocks import AIR, MAX_LIGHT
+from planetcraft.errors import PlanetcraftError
+from planetcraft.planet.lattice import CHUNK, LAYERS, Cell
+from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.world.columns import (
+    PER_CHUNK,
+    Directory,
+    column_in_slot,
+    empty_columns,
+    link_chunk,
+    packed_key,
+)
+from planetcraft.world.light import (
+    BLOCK,
+    SKY,
+    join_light,
+    level_of,
+    light_alone,
+    new_flood,
+    relight,
+)
+from planetcraft.world.padding import pad_chunk
+
+_FIRST_CAPACITY = 1024
+# This many chunks may stay loaded besides the pinned ones, the least recently used going first.
+SPARE_CHUNKS = 160
+
+
+class LoadedChunk(NamedTuple):
+    """A chunk made ready away from the main thread."""
+
+    key: ChunkKey
+    edits: int  # how often it had been edited; the result is stale if that has changed
+    blocks: Bytes
+    light: Bytes
+
+
+class Chunks:
+    """Used from one thread, apart from the functions that `loader` returns."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain, self.lattice, self.kinds = terrain, terrain.lattice, terrain.blocks
+        self.columns = empty_columns(_FIRST_CAPACITY)
+        self.directory = Directory(np.empty(0, np.int64), np.empty(0, np.int64))
+        self.edits: dict[ChunkKey, int] = {}
+        self._slots: OrderedDict[ChunkKey, int] = OrderedDict()
+        self._keys: dict[int, ChunkKey] = {}
+        self._free = list(reversed(range(_FIRST_CAPACITY)))
+        self._flood = new_flood(_FIRST_CAPACITY)
+        self._shelved: dict[ChunkKey, bytes] = {}
+        self._pinned: Container[ChunkKey] = ()
+        self._limit = SPARE_CHUNKS
+        self._surrounded: set[ChunkKey] = set()
+        self._restyled: set[ChunkKey] = set()
+        self._edited: set[ChunkKey] = set()
+        self._bedrock = self.kinds.id_of("bedrock")
+
+    def __contains__(self, key: ChunkKey) -> bool:
+        return key in self._slots
+
+    def __len__(self) -> int:
+        return len(self._slots)
+
+    def block(self, cell: Cell) -> int:
+        if not 0 <= cell.layer < LAYERS:
+            return self._bedrock if cell.layer < 0 else AIR
+        column = self._column(cell)
+        return int(self.columns.blocks[column, cell.layer])
+
+    def light(self, cell: Cell) -> tuple[int, int]:
+        """Return (sky, block)."""
+        if not 0 <= cell.layer < LAYERS:
+            return (0 if cell.layer < 0 else MAX_LIGHT), 0
+        self.require_around(chunk_of(cell))
+        column = self._column(cell)
+        light = int(self.columns.light[column, cell.layer])
+        return level_of(light, SKY), level_of(light, BLOCK)
+
+    def set_block(self, cell: Cell, block: int) -> None:
+        if not 0 <= cell.layer < LAYERS:
+            raise PlanetcraftError(f"layer {cell.layer} is outside 0..{LAYERS - 1}")
+        old = self.block(cell)
+        if old == block:
+            return
+        if self.kinds.entries[old].unbreakable:
+            raise PlanetcraftError(f"{self.kinds.names[old]} cannot be replaced")
+        key = chunk_of(cell)
+        self.require_around(key)
+        column = self._column(cell)
+        self.columns.blocks[column, cell.layer] = block
+        self.edits[key] = self.edits.get(key, 0) + 1
+        self._edited.add(key)
+        relight(self.kinds.table, self.columns, self._flood, column, cell.layer)
+
+    def surface(self, face: int, i: int, j: int) -> Cell:
+        """The highest block of a column that a body could stand on."""
+        blocks = self.column_blocks(Cell(face, i, j, 0))
+        return Cell(face, i, j, int(np.flatnonzero(self.kinds.table.solid[blocks])[-1]))
+
+    def column_blocks(self, cell: Cell) -> Bytes:
+        """A view, by layer, that is good until another chunk loads."""
+        column = self._column(cell)
+        return np.asarray(self.columns.blocks[column])
+
+    def snapshot(self, key: ChunkKey) -> Bytes:
+        """A copy of a chunk's blocks, as [i, j, layer]."""
+        first = self._slot(key) * PER_CHUNK
+        return self.columns.blocks[first : first + PER_CHUNK].reshape(CHUNK, CHUNK, LAYERS).copy()
+
+    def padded(self, key: ChunkKey) -> tuple[Bytes, Bytes]:
+        self.require_around(key)
+        return pad_chunk(self.lattice, self.columns, self.directory, key)
+
+    def take_changes(self) -> tuple[set[ChunkKey], set[ChunkKey]]:
+        """Since the last call: the chunks that were edited, and all that now look different."""
+        self._collect_touched()
+        changes = self._edited, self._restyled
+        self._edited, self._restyled = set(), set()
+        return changes
+
+    def require_around(self, key: ChunkKey) -> None:
+        """Load a chunk and those that touch it, now."""
+        if key not in self._surrounded:
+            for other in chunks_around(self.lattice, key):
+                self._slot(other)
+            self._surrounded.add(key)
+
+    def loader(self, key: ChunkKey) -> Callable[[], LoadedChunk]:
+        """Return a job for any thread, whose result goes to `insert`."""
+        return partial(_load, self.terrain, key, self.edits.get(key, 0), self._shelved.get(key))
+
+    def insert(self, chunk: LoadedChunk) -> None:
+        key = chunk.key
+        if key in self._slots or chunk.edits != self.edits.get(key, 0):
+            return
+        self._trim()
+        if not self._free:
+            self._grow()
+        slot = self._slots[key] = self._free.pop()
+        self._keys[slot] = key
+        rows = slice(slot * PER_CHUNK, (slot + 1) * PER_CHUNK)
+        self.columns.blocks[rows] = chunk.blocks.reshape(PER_CHUNK, LAYERS)
+        self.columns.light[rows] = chunk.light
+        keys, slots = self.directory
+        at = np.searchsorted(keys, packed_key(*key))
+        self.directory = Directory(
+            np.concatenate([keys[:at], [packed_key(*key)], keys[at:]]),
+            np.concatenate([slots[:at], [slot], slots[at:]]),
+        )
+        link_chunk(self.lattice, self.directory, self.columns.links, key, True)
+        # No mesh that exists can show this light: it would have needed this chunk to be built.
+        unseen = self._flood._replace(touched=self._flood.touched.copy())
+        join_light(self.kinds.table, self.columns, unseen, slot)
+
+    def pin(self, keys: set[ChunkKey]) -> None:
+        """Keep these chunks loaded once they are, in place of those pinned before."""
+        self._pinned, self._limit = keys, len(keys) + SPARE_CHUNKS
+
+    def unload(self, key: ChunkKey) -> None:
+        self._collect_touched()
+        if key in self.edits:
+            self._shelved[key] = zlib.compress(self.snapshot(key).tobytes(), 1)
+        link_chunk(self.lattice, self.directory, self.columns.links, key, False)
+        slot = self._slots.pop(key)
+        del self._keys[slot]
+        self._free.append(slot)
+        kept = self.directory.slots != slot
+        self.directory = Directory(self.directory.keys[kept], self.directory.slots[kept])
+        self._surrounded.difference_update(chunks_around(self.lattice, key))
+
+    def _slot(self, key: ChunkKey) -> int:
+        if key not in self._slots:
+            self.insert(self.loader(key)())
+        self._slots.move_to_end(key)
+        return self._slots[key]
+
+    def _column(self, cell: Cell) -> int:
+        return column_in_slot(self._slot(chunk_of(cell)), cell.i, cell.j)
+
+    def _trim(self) -> None:
+        while len(self._slots) >= self._limit:
+            oldest = next(iter(self._slots))
+            if oldest in self._pinned:
+                self._slots.move_to_end(oldest)
+            else:
+                self.unload(oldest)
+
+    def _grow(self) -> None:
+        self._collect_touched()
+        used = len(self._slots)
+        larger = empty_columns(2 * used)
+        for old, new in zip(self.columns, larger, strict=True):
+            new[: len(old)] = old
+        self.columns, self._flood = larger, new_flood(2 * used)
+        self._free = list(reversed(range(used, 2 * used)))
+
+    def _collect_touched(self) -> None:
+        touched = self._flood.touched
+        self._restyled.update(self._keys[slot] for slot in np.flatnonzero(touched).tolist())
+        touched[:] = False
+
+
+def _load(terrain: Terrain, key: ChunkKey, edits: int, shelved: bytes | None) -> LoadedChunk:
+    if shelved is None:
+        blocks = terrain.generate(key)
+    else:
+        blocks = np.frombuffer(bytearray(zlib.decompress(shelved)), np.uint8)
+    return LoadedChunk(key, edits, blocks, light_alone(terrain.blocks.table, blocks))

@@ -1,0 +1,46 @@
+"""Copies a chunk and a border of one cell into arrays laid out in the chunk's own axes."""
+
+import numpy as np
+
+from planetcraft.content.arrays import Bools, Bytes, Longs
+from planetcraft.content.blocks import AIR, MAX_LIGHT
+from planetcraft.jit import kernel
+from planetcraft.planet.lattice import CHUNK, LAYERS, Lattice
+from planetcraft.planet.seams import NO_FACE, ChunkKey, unfold
+from planetcraft.world.columns import Columns, Directory, find_column
+from planetcraft.world.light import SKY
+
+PADDED, PADDED_LAYERS = CHUNK + 2, LAYERS + 2
+
+
+def pad_chunk(
+    lattice: Lattice, columns: Columns, directory: Directory, key: ChunkKey
+) -> tuple[Bytes, Bytes]:
+    """Return blocks and light as [i + 1, j + 1, layer + 1]. The chunks around must be loaded.
+
+    At a corner of the cube the diagonal column does not exist. It reads as air, so that it casts
+    no shade, with the light of the border column beside it.
+    """
+    sources = np.empty((PADDED, PADDED), np.int64)
+    exists = np.empty((PADDED, PADDED), np.bool_)
+    _find_sources(lattice, directory, key, sources, exists)
+    blocks, light = np.empty((2, PADDED, PADDED, PADDED_LAYERS), np.uint8)
+    blocks[..., 1:-1], light[..., 1:-1] = columns.blocks[sources], columns.light[sources]
+    blocks[~exists] = AIR
+    blocks[..., 0], light[..., 0] = blocks[..., 1], 0
+    blocks[..., -1], light[..., -1] = AIR, MAX_LIGHT << SKY
+    return blocks, light
+
+
+@kernel
+def _find_sources(
+    lattice: Lattice, directory: Directory, key: ChunkKey, sources: Longs, exists: Bools
+) -> None:
+    first_i, first_j = key.i * CHUNK - 1, key.j * CHUNK - 1
+    for a in range(PADDED):
+        for b in range(PADDED):
+            face, i, j = unfold(lattice.size, key.face, first_i + a, first_j + b)
+            exists[a, b] = face != NO_FACE
+            if face == NO_FACE:
+                face, i, j = unfold(lattice.size, key.face, i, first_j + min(max(b, 1), CHUNK))
+            sources[a, b] = find_column(directory, face, i, j)

@@ -1,0 +1,1 @@
+"""Paints every tile in `assets/tiles/`. Run it with `python -m scripts.tiles`."""

@@ -1,0 +1,23 @@
+from pathlib import Path
+
+from PIL import Image
+
+from scripts.tiles import built, ground, wood
+from scripts.tiles.canvas import Canvas
+
+FOLDER = Path(__file__).parents[2] / "assets" / "tiles"
+
+
+def painted_tiles() -> dict[str, Image.Image]:
+    tiles = {}
+    for group in (ground.TILES, wood.TILES, built.TILES):
+        for name, paint in group.items():
+            canvas = Canvas(name)
+            paint(canvas)
+            tiles[name] = canvas.image()
+    return tiles
+
+
+if __name__ == "__main__":
+    for name, tile in painted_tiles().items():
+        tile.save(FOLDER / f"{name}.png", optimize=True)

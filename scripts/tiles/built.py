@@ -1,0 +1,64 @@
+"""Masonry, glass and lights."""
+
+import numpy as np
+
+from scripts.tiles.canvas import RIM, Canvas, X, Y, courses
+
+
+def cobblestone(canvas: Canvas) -> None:
+    canvas.pieces("stone", canvas.cells(11, squash=1.2), (2, 3, 3))
+
+
+def stone_brick(canvas: Canvas) -> None:
+    canvas.paint("stone", 2 + canvas.blotches((0.5, 0.5), wide=4, tall=2.5))
+    along = (X + Y // 8 * 8) % 16
+    canvas.paint("stone", 4, (Y % 8 == 0) | (along == 0))
+    canvas.paint("stone", 1, (Y % 8 == 6) | (along == 14))
+    canvas.paint("stone", 0, (Y % 8 == 7) | (along == 15))
+
+
+def brick(canvas: Canvas) -> None:
+    joints = canvas.pieces("brick", courses(4, 8), (1, 2, 2, 3))
+    canvas.paint("mortar", 1 + canvas.blotches((0.5, 0.5), 3, 3), joints)
+
+
+def sandstone(canvas: Canvas) -> None:
+    strata = np.array([4, 3, 3, 1, 2, 3, 2, 2, 1, 3, 2, 2, 3, 2, 1, 0])
+    sag = canvas.blotches((0.5, 0.5), wide=5, tall=6) * ((Y > 3) & (Y < 13))
+    canvas.paint("sand", strata[Y + sag])
+
+
+def sandstone_top(canvas: Canvas) -> None:
+    canvas.paint("sand", 2 + canvas.blotches((0.3, 0.7), wide=6, tall=6))
+    canvas.paint("sand", np.where(X + Y < 15, 4, 1), RIM == 0)
+
+
+def glass(canvas: Canvas) -> None:
+    canvas.paint("ice", 3, alpha=26)
+    canvas.paint("ice", np.where(X + Y < 15, 4, 2), RIM == 0, alpha=235)
+    canvas.stamp("ice", 2, 2, ["...4", "..4.", ".4..", "4..4", "..4."], alpha=150)
+    canvas.stamp("ice", 12, 12, [".4", "4."], alpha=150)
+
+
+def lamp(canvas: Canvas) -> None:
+    canvas.paint("glow", (5.6 - np.hypot(X - 7.5, Y - 7.5) / 1.9).astype(int))
+    canvas.paint("glow", 0, np.abs(X - 7.5) + np.abs(Y - 7.5) == 8)
+    canvas.paint("bark", np.where(X + Y < 15, 3, 1), RIM == 0)
+
+
+def torch(canvas: Canvas) -> None:
+    canvas.stamp("oak", 7, 9, ["10", "31", "21", "31", "21", "21", "10"])
+    canvas.stamp("fire", 7, 6, ["44", "43", "21"])
+
+
+def torch_top(canvas: Canvas) -> None:
+    canvas.stamp("glow", 7, 7, ["43", "34"])
+
+
+TILES = {
+    paint.__name__: paint
+    for paint in (
+        *(cobblestone, stone_brick, brick, sandstone, sandstone_top),
+        *(glass, lamp, torch, torch_top),
+    )
+}

@@ -1,0 +1,88 @@
+"""Rock, soil, ice and liquids."""
+
+import numpy as np
+
+from scripts.tiles.canvas import SIZE, Canvas, X, Y
+
+
+def stone(canvas: Canvas) -> None:
+    canvas.paint("stone", 2 + canvas.blotches((0.62, 0.38), wide=5, tall=2.4))
+    canvas.scatter("stone", 7, ["1111", ".333"], [".11", "1343"], ["11..", "3111", "..33"], ["11"])
+
+
+def bedrock(canvas: Canvas) -> None:
+    canvas.pieces("basalt", canvas.cells(13, squash=1.6), (1, 2, 3))
+
+
+def obsidian(canvas: Canvas) -> None:
+    canvas.pieces("obsidian", canvas.cells(7), (1, 1, 2))
+    canvas.scatter("obsidian", 4, ["..4", ".3.", "3.."], [".4", "3."])
+
+
+def dirt(canvas: Canvas) -> None:
+    canvas.paint("dirt", 1 + canvas.blotches((0.16, 0.6, 0.24), wide=3, tall=2.5))
+    canvas.scatter("dirt", 8, ["43", "10"], ["33", "11"], ["4", "1"], [".3", "31"])
+    canvas.scatter("stone", 2, ["32"])
+
+
+def grass(canvas: Canvas) -> None:
+    canvas.paint("grass", 2 + canvas.blotches((0.6, 0.4), wide=3, tall=3))
+    canvas.scatter("grass", 15, ["4.", "31"], ["3.3", "131"], [".3", "11"], ["4", "1"], ["3", "1"])
+
+
+def grass_side(canvas: Canvas) -> None:
+    dirt(canvas)
+    fringe = np.array([4, 3, 4, 5, 4, 3, 3, 4, 6, 5, 3, 4, 3, 4, 5, 3])[X]
+    canvas.paint("dirt", 0, fringe == Y)
+    shade = 2 + canvas.blotches((0.6, 0.4), wide=1.5, tall=4) - 2 * (fringe - 1 == Y)
+    canvas.paint("grass", shade, fringe > Y)
+
+
+def sand(canvas: Canvas) -> None:
+    canvas.paint("sand", 2 + canvas.blotches((0.55, 0.45), wide=5, tall=2.5))
+    canvas.scatter("sand", 8, [".44.", "1..1"], ["4", "1"], ["44", ".1"], ["1"])
+
+
+def gravel(canvas: Canvas) -> None:
+    labels = canvas.cells(22)
+    joints = canvas.pieces("stone", labels, (1, 2, 3))
+    canvas.paint("mortar", labels % 2 + np.roll(joints, 1, 0), (labels % 3 == 0) & ~joints)
+
+
+def clay(canvas: Canvas) -> None:
+    canvas.paint("clay", 1 + canvas.blotches((0.12, 0.58, 0.3), wide=7, tall=3))
+    canvas.scatter("clay", 3, ["444", "111"], ["44", "11"])
+
+
+def snow(canvas: Canvas) -> None:
+    canvas.paint("snow", 2 + canvas.blotches((0.4, 0.6), wide=5, tall=3))
+    canvas.scatter("snow", 6, [".444", "11.."], ["4"], ["44.", ".11"])
+
+
+def ice(canvas: Canvas) -> None:
+    canvas.paint("ice", 1 + canvas.blotches((0.25, 0.55, 0.2)), alpha=190)
+    for length, (x, y) in enumerate(canvas.spots(4), start=2):
+        canvas.stamp("ice", x, y, ["." * (length - n) + "4" for n in range(length)], alpha=220)
+
+
+def water(canvas: Canvas) -> None:
+    canvas.paint("water", 1 + canvas.blotches((0.3, 0.45, 0.25), wide=6, tall=2.5), alpha=200)
+    for x, y in canvas.spots(4):
+        canvas.stamp("water", x, y, [".44.", "3..3"], alpha=200)
+
+
+def lava(canvas: Canvas) -> None:
+    labels = canvas.cells(6)
+    seams = (labels != np.roll(labels, 1, 0)) | (labels != np.roll(labels, 1, 1))
+    beside = np.any([np.roll(seams, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0)
+    heat = canvas.blotches((0.35, 0.65), wide=SIZE / 4, tall=SIZE / 4)
+    canvas.paint("fire", np.select([seams, beside], [4 - heat, 2], heat))
+
+
+TILES = {
+    paint.__name__: paint
+    for paint in (
+        *(stone, bedrock, obsidian, dirt, grass, grass_side, sand),
+        *(gravel, clay, snow, ice, water, lava),
+    )
+}

@@ -1,0 +1,42 @@
+"""Bark, rings, planks and leaves."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from scripts.tiles.canvas import RIM, SIZE, Canvas, X, Y
+
+
+def bark(canvas: Canvas, ramp: str) -> None:
+    canvas.paint(ramp, 2 + canvas.blotches((0.55, 0.45), wide=1.5, tall=7))
+    for x in range(0, SIZE, 4):
+        y = int(canvas.random.integers(SIZE))
+        canvas.stamp(ramp, x, y, ["14"] + ["04"] * 2 + ["03"] * 3 + [".1"] + [".03"] * 4 + [".1"])
+
+
+def rings(canvas: Canvas, ramp: str, skin: str) -> None:
+    radius = (np.abs(X - 7.5) ** 3.5 + np.abs(Y - 7.5) ** 3.5) ** (1 / 3.5)
+    canvas.paint(ramp, np.array([1, 3, 4, 2, 3, 4, 2, 3, 2, 2])[radius.astype(int)])
+    canvas.paint(skin, 1 + canvas.blotches((0.5, 0.5), wide=2, tall=2), RIM == 0)
+
+
+def planks(canvas: Canvas, ramp: str) -> None:
+    canvas.paint(ramp, 2 + canvas.blotches((0.5, 0.5), wide=9, tall=1))
+    for board, joint in enumerate((11, 3, 14, 7)):
+        canvas.stamp(ramp, joint + 4, 4 * board + 1 + board % 2, ["1111" if board % 2 else "111"])
+        canvas.stamp(ramp, joint, 4 * board, ["0444444", "04", "03"])
+    canvas.paint(ramp, 0, Y % 4 == 3)
+
+
+def leaves(canvas: Canvas, ramp: str) -> None:
+    canvas.paint(ramp, canvas.blotches((0.4, 0.6), 2, 2), canvas.blotches((0.36, 0.64), 1.6, 1.6) > 0)
+    canvas.scatter(ramp, 19, [".43", "332", "21."], ["32.", "221", ".10"], [".3.", "322", ".1."])
+
+
+TILES: dict[str, Callable[[Canvas], None]] = {
+    "log": partial(bark, ramp="bark"),
+    "log_end": partial(rings, ramp="oak", skin="bark"),
+    "planks": partial(planks, ramp="oak"),
+    "leaves": partial(leaves, ramp="leaf"),
+}
