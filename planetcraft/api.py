@@ -152,7 +152,7 @@ class World:
     ) -> "Image":
         """A picture from the game's renderer, 70 degrees tall. `hour` is the time at the camera."""
         # Imported here because nothing else needs OpenGL.
-        from planetcraft.scene.photo import gaze_along, take_photo
+        from planetcraft.scene.photo import gaze_along, studio
 
         limits = f"from {PICTURE_SIDES[0]} to {PICTURE_SIDES[-1]}"
         width, height = (
@@ -162,7 +162,9 @@ class World:
         eye = self._within_reach("position", position)
         gaze = gaze_along(self._lattice, eye, arguments.direction(direction))
         look = Look(quality=quality, style=style, view=view)
-        return take_photo(self._simulation, gaze, (width, height), arguments.real("hour", hour), look)
+        return studio().photo(
+            self._simulation, gaze, (width, height), arguments.real("hour", hour), look
+        )
 
     def _within_reach(self, name: str, position: Iterable[float]) -> Vector:
         point = arguments.vector(name, position)
@@ -172,10 +174,14 @@ class World:
 
     def _checked(self, cell: Cell) -> Cell:
         size = self._lattice.size
-        faces, across = (range(6), range(size)) if size else (range(1), range(-FLAT_REACH, FLAT_REACH))
+        faces, across = (
+            (range(6), range(size)) if size else (range(1), range(-FLAT_REACH, FLAT_REACH))
+        )
         parts = arguments.several("cell", cell, 4)
         return Cell._make(
-            arguments.whole(name, part, allowed, f"a whole number from {allowed[0]} to {allowed[-1]}")
+            arguments.whole(
+                name, part, allowed, f"a whole number from {allowed[0]} to {allowed[-1]}"
+            )
             for name, part, allowed in zip(
                 Cell._fields, parts, (faces, across, across, _LAYERS), strict=True
             )

@@ -1,1 +1,1 @@
-"""Meets the machine: command line, window, input, main loop and worker threads."""
+"""Meets the machine: the command line, the window, input, the clock and threads."""

@@ -64,7 +64,7 @@ class BlockTable(NamedTuple):
     liquid: Bytes  # the id of the liquid that is in the cell, or AIR
     fullness: Bytes  # how high that liquid stands, in sixteenths
     tiles: Ints  # [block, side]
-    color: Bytes  # [block, rgb]: its top, seen from afar
+    color: Bytes  # [block, side, rgb]: as seen from afar
 
 
 class Blocks:
@@ -107,7 +107,7 @@ class Blocks:
             liquid=np.where(shape == LIQUID, np.arange(len(blocks)), AIR).astype(np.uint8),
             fullness=np.where(shape == LIQUID, BRIMFUL, 0).astype(np.uint8),
             tiles=tiles,
-            color=np.array([average_color(self.tiles[top]) for top in tiles[:, -1]], np.uint8),
+            color=np.array([average_color(tile) for tile in self.tiles])[tiles],
         )
 
 

@@ -31,7 +31,9 @@ class Hands:
         layer = layer_from_position(lattice, gaze.eye)
         self.target = None
         if layer < LAYERS + REACH:
-            self.target = cast_ray(self._chunks, gaze.eye, direction, REACH * scale_at(lattice, layer))
+            self.target = cast_ray(
+                self._chunks, gaze.eye, direction, REACH * scale_at(lattice, layer)
+            )
 
     def choose(self, slot: int) -> None:
         self.slot = slot % len(self.hotbar)

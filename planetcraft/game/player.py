@@ -83,7 +83,9 @@ class Player:
     def turn(self, rightward: float, upward: float) -> None:
         """Angles are in radians."""
         right = cross(self.body.forward, self.up)
-        forward = advanced(scaled(self.body.forward, math.cos(rightward)), right, math.sin(rightward))
+        forward = advanced(
+            scaled(self.body.forward, math.cos(rightward)), right, math.sin(rightward)
+        )
         self.body = self.body._replace(forward=unit(forward))
         self.pitch = min(max(self.pitch + upward, -math.pi / 2), math.pi / 2)
 
@@ -95,7 +97,10 @@ class Player:
 
     def tick(self) -> None:
         controls = self.controls
-        self._last_ground, self._last_eye_layer = self.body.ground, self.body.layer + self._eye_height
+        self._last_ground, self._last_eye_layer = (
+            self.body.ground,
+            self.body.layer + self._eye_height,
+        )
         body = self._driven()
         if body.layer + body.rise * TICK < LAYERS + 1:
             self.chunks.require_around(chunk_of(self._cell(0)))
@@ -110,7 +115,9 @@ class Player:
         self.body = body
         if body.on_ground and controls.sneak:
             self.flying = False
-        self._eye_height = mix(self._eye_height, SNEAKING_EYE_HEIGHT if sneaks else EYE_HEIGHT, 0.25)
+        self._eye_height = mix(
+            self._eye_height, SNEAKING_EYE_HEIGHT if sneaks else EYE_HEIGHT, 0.25
+        )
 
     def _driven(self) -> Body:
         lattice, body, controls = self.lattice, self.body, self.controls

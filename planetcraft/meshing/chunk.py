@@ -82,7 +82,9 @@ def _write_column(
         di, dj, rise = SIDE_STEPS[side]
         beyond = masks[i + 1 + di, j + 1 + dj]
         exposed = ~layers_of(beyond, OPAQUE_PLANE, rise)
-        special |= liquid & ~layers_of(beyond, LIQUID_PLANE, rise) & (-1 if side == TOP else exposed)
+        special |= (
+            liquid & ~layers_of(beyond, LIQUID_PLANE, rise) & (-1 if side == TOP else exposed)
+        )
         faces = (opaque | other) & exposed
         while faces:
             spot = spot_at(i, j, base + lowest_bit(faces))

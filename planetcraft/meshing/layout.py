@@ -21,7 +21,9 @@ def _fields(*widths: int) -> list[Field]:
 
 # A chunk's vertex is two words: where it is, and how it looks.
 AT_I, AT_J, AT_LAYER, SUBMERGED = _fields(9, 9, 13, 1)
-TILE, SIDE, CORNER, MOTION, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(9, 3, 2, 2, 2, 6, 6, 2)
+TILE, SIDE, CORNER, MOTION, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(
+    9, 3, 2, 2, 2, 6, 6, 2
+)
 # A far tile's vertex is three floats and this word.
 FAR_I, FAR_J, FAR_SIDE, FAR_RED, FAR_GREEN, FAR_BLUE = _fields(5, 5, 3, 6, 6, 6)
 

@@ -19,7 +19,11 @@ def planes_by_block(table: BlockTable) -> Longs:
     liquid = table.liquid == np.argmax(table.shape == LIQUID)
     other = ~table.opaque & ~(liquid & (table.shape == LIQUID))
     other[AIR] = False
-    return table.opaque * (1 << OPAQUE_PLANE) + liquid * (1 << LIQUID_PLANE) + other * (1 << OTHER_PLANE)
+    return (
+        table.opaque * (1 << OPAQUE_PLANE)
+        + liquid * (1 << LIQUID_PLANE)
+        + other * (1 << OTHER_PLANE)
+    )
 
 
 @inlined

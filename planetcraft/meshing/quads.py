@@ -90,7 +90,9 @@ def group_of(table: BlockTable, block: int, side: int) -> int:
 
 @inlined
 def _shade(openness: int, sky: int, block: int) -> int:
-    return put(layout.OPENNESS, openness) | put(layout.SKY_LIGHT, sky) | put(layout.BLOCK_LIGHT, block)
+    return (
+        put(layout.OPENNESS, openness) | put(layout.SKY_LIGHT, sky) | put(layout.BLOCK_LIGHT, block)
+    )
 
 
 @inlined

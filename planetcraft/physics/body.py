@@ -15,7 +15,18 @@ from planetcraft.planet.lattice import (
     ground_from_position,
     up_at,
 )
-from planetcraft.planet.vectors import Vector, add, advanced, cross, dot, length, leveled, scaled, subtract, unit
+from planetcraft.planet.vectors import (
+    Vector,
+    add,
+    advanced,
+    cross,
+    dot,
+    length,
+    leveled,
+    scaled,
+    subtract,
+    unit,
+)
 
 # A stride and a radius together must stay inside the columns that touch the body's own.
 _STRIDE = 0.25
@@ -99,7 +110,9 @@ def move_body(space: Space, body: Body, seconds: float, keeps_footing: bool) -> 
         seconds -= step
     ground, forward, velocity, blocked = track
     layer, rise, on_ground = lift
-    return Body(ground, layer, forward, body.radius, body.height, velocity, rise, on_ground, blocked)
+    return Body(
+        ground, layer, forward, body.radius, body.height, velocity, rise, on_ground, blocked
+    )
 
 
 @helper
@@ -107,7 +120,9 @@ def _shifted(lattice: Lattice, track: _Track, step: Vector) -> _Track:
     """Carry the heading and the velocity along, so that they follow a great circle."""
     ground = ground_from_position(lattice, add(track.ground, step))
     up = up_at(lattice, ground)
-    return _Track(ground, unit(leveled(track.forward, up)), leveled(track.velocity, up), track.blocked)
+    return _Track(
+        ground, unit(leveled(track.forward, up)), leveled(track.velocity, up), track.blocked
+    )
 
 
 @helper

@@ -52,7 +52,9 @@ def gather(space: Space, ground: Vector, forward: Vector) -> None:
     """Note the column at `ground` and those that touch it."""
     home, home_i, home_j = column_from_position(space.lattice, ground)
     for index in range(AROUND):
-        face, i, j = unfold(space.lattice.size, home, home_i + index // 3 - 1, home_j + index % 3 - 1)
+        face, i, j = unfold(
+            space.lattice.size, home, home_i + index // 3 - 1, home_j + index % 3 - 1
+        )
         space.columns[index] = _ABSENT
         if face != NO_FACE:
             space.columns[index] = find_column(space.directory, face, i, j)

@@ -51,7 +51,9 @@ def cast_ray(chunks: Chunks, origin: Vector, direction: Vector, reach: float) ->
             point = advanced(origin, direction, distance)
             if dot(direction, up_at(lattice, point)) >= 0:
                 return None
-            distance += altitude_from_position(lattice, point) - altitude_from_layer(lattice, LAYERS)
+            distance += altitude_from_position(lattice, point) - altitude_from_layer(
+                lattice, LAYERS
+            )
             cell = ahead = cell_from_position(lattice, advanced(origin, direction, distance))
             before = cell._replace(layer=cell.layer + 1)
             continue

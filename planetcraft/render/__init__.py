@@ -1,1 +1,1 @@
-"""A frozen view and finished meshes in, pixels out."""
+"""A frozen view and finished meshes in, pixels out. `renderer.py` lists the passes."""

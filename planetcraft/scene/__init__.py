@@ -1,1 +1,1 @@
-"""Decides what is in view and gets it built."""
+"""Decides what is in view and gets it built, on whatever executor it is handed."""

@@ -1,1 +1,1 @@
-"""Paints the HUD and other screens as panels for the renderer to lay over the picture."""
+"""The HUD and the loading screen, painted as pictures for the renderer to lay over a frame."""

@@ -61,7 +61,10 @@ class Canvas:
         # Each axis runs round a circle in four dimensions, so the patches tile.
         turn = np.exp(2j * np.pi * np.arange(SIZE) / SIZE) * SIZE / (2 * np.pi)
         field = np.array(
-            [[noise.noise4(a.real, a.imag, b.real, b.imag) for a in turn / wide] for b in turn / tall]
+            [
+                [noise.noise4(a.real, a.imag, b.real, b.imag) for a in turn / wide]
+                for b in turn / tall
+            ]
         )
         return np.digitize(field, np.quantile(field, np.cumsum(shares)[:-1]))
 

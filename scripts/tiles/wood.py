@@ -30,7 +30,9 @@ def planks(canvas: Canvas, ramp: str) -> None:
 
 
 def leaves(canvas: Canvas, ramp: str) -> None:
-    canvas.paint(ramp, canvas.blotches((0.4, 0.6), 2, 2), canvas.blotches((0.36, 0.64), 1.6, 1.6) > 0)
+    canvas.paint(
+        ramp, canvas.blotches((0.4, 0.6), 2, 2), canvas.blotches((0.36, 0.64), 1.6, 1.6) > 0
+    )
     canvas.scatter(ramp, 19, [".43", "332", "21."], ["32.", "221", ".10"], [".3.", "322", ".1."])
 
 

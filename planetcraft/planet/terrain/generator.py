@@ -56,7 +56,9 @@ class Terrain:
     def survey(self, patch: Patch) -> Survey:
         shape = (patch.count, patch.count)
         survey = Survey(
-            np.full(shape, SEA_LEVEL, np.int32), np.zeros(shape, np.uint8), np.zeros(shape, np.uint8)
+            np.full(shape, SEA_LEVEL, np.int32),
+            np.zeros(shape, np.uint8),
+            np.zeros(shape, np.uint8),
         )
         _survey(self.lattice, self._forms, self._materials, patch, survey)
         return survey

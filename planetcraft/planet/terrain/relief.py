@@ -75,7 +75,9 @@ def sample_ground(lattice: Lattice, index: int) -> Vector:
     """One of a fixed set of points, spread evenly over the world."""
     row, column = divmod(index, _SAMPLES_ACROSS)
     if not is_round(lattice):
-        return ground_from_grid(lattice, 0, row * _FLAT_SAMPLE_SPACING, column * _FLAT_SAMPLE_SPACING)
+        return ground_from_grid(
+            lattice, 0, row * _FLAT_SAMPLE_SPACING, column * _FLAT_SAMPLE_SPACING
+        )
     face, row = divmod(row, _SAMPLES_ACROSS)
     spacing = lattice.size / _SAMPLES_ACROSS
     return ground_from_grid(lattice, face, (row + 0.5) * spacing, (column + 0.5) * spacing)

@@ -1,0 +1,171 @@
+"""The command line's flags. A mistake becomes one line that names the flag."""
+
+import math
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Container, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from planetcraft.content.recipe import recipe_names
+from planetcraft.errors import PlanetcraftError
+from planetcraft.settings import (
+    DEFAULT_SIZE,
+    FLAT_REACH,
+    PICTURE_SIDES,
+    QUALITIES,
+    SEEDS,
+    SIZES,
+    STYLES,
+    VIEW_DISTANCES,
+    VIEWS,
+    Look,
+)
+
+_NEGATIVE = re.compile(r"-[\d.]")
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise PlanetcraftError(f"{message} (see {self.prog} --help)")
+
+
+def parse(words: Sequence[str]) -> Namespace:
+    """The result's `command` is "play" or "shot"."""
+    # argparse would take the -25,134 of `--at -25,134` for a flag.
+    joined: list[str] = []
+    for word in words:
+        if _NEGATIVE.match(word) and joined and re.fullmatch(r"--[\w-]+", joined[-1]):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    shot = joined[:1] == ["shot"]
+    parser = _shot_parser() if shot else _play_parser()
+    flags = parser.parse_args(joined[shot:])
+    if flags.flat and flags.size:
+        parser.error("--size is for a planet, and a --flat world has none")
+    if shot and flags.at and not flags.flat and abs(flags.at[0]) > 90:
+        parser.error(f"argument --at: the latitude must be from -90 to 90, not {flags.at[0]:g}")
+    return flags
+
+
+def look_from(flags: Namespace, quality: str) -> Look:
+    """`quality` applies if no flag gives one."""
+    return Look(flags.quality or quality, flags.style, flags.view, flags.view_distance)
+
+
+def _play_parser() -> _Parser:
+    parser = _Parser(
+        prog="planetcraft",
+        description="Play in a voxel sandbox on a round planet.",
+        epilog="`planetcraft shot OUT.png` takes a picture without a window; it has its own --help.",
+        allow_abbrev=False,
+    )
+    parser.set_defaults(command="play")
+    parser.add_argument(
+        "--version", action="version", version=f"planetcraft {version('planetcraft')}"
+    )
+    parser.add_argument("--fullscreen", action="store_true", help="start on the whole screen")
+    _add_common(parser, "random", "suited to the graphics device")
+    return parser
+
+
+def _shot_parser() -> _Parser:
+    parser = _Parser(
+        prog="planetcraft shot",
+        description="Take a picture. It needs no display. By default it shows a new player's view.",
+        allow_abbrev=False,
+    )
+    parser.set_defaults(command="shot")
+    parser.add_argument("out", type=Path, metavar="OUT.png", help="the file to write")
+    _add_common(parser, "0", "high")
+    add = parser.add_argument_group("camera").add_argument
+    add("--at", type=_place, metavar="A,B", help="latitude and longitude, or x and y if flat")
+    add("--altitude", type=_real(-256, 10**9), metavar="M", help="metres over the ground or water")
+    add("--heading", type=_real(-360, 360), metavar="DEG", help="0 is north and 90 is east")
+    add("--pitch", type=_real(-90, 90), metavar="DEG", help="-90 is straight down")
+    add("--hour", type=_real(0, 24), metavar="H", help="solar time at the camera (default: 9)")
+    return parser
+
+
+def _add_common(parser: ArgumentParser, seed: str, quality: str) -> None:
+    parser.add_argument(
+        "--window", type=_size, default=(1280, 720), metavar="WxH", help="(default: 1280x720)"
+    )
+    sizes = f"a power of two from {SIZES[0]} to {SIZES[-1]}"
+    distances = f"from {VIEW_DISTANCES[0]} to {VIEW_DISTANCES[-1]}"
+    add = parser.add_argument_group("world").add_argument
+    add("--flat", action="store_true", help="an endless flat world instead of a planet")
+    add(
+        "--seed",
+        type=_whole(SEEDS, "a 64-bit whole number"),
+        metavar="N",
+        help=f"(default: {seed})",
+    )
+    add(
+        "--size",
+        type=_whole(SIZES, sizes),
+        metavar="N",
+        help=f"blocks along a quarter of the equator: {sizes} (default: {DEFAULT_SIZE})",
+    )
+    add(
+        "--terrain",
+        type=str.lower,
+        choices=recipe_names(),
+        default="default",
+        help="level is a bare plain",
+    )
+    add = parser.add_argument_group("look").add_argument
+    add("--quality", type=str.lower, choices=QUALITIES, help=f"(default: {quality})")
+    add(
+        "--style", type=str.lower, choices=STYLES, default=Look.style, help="ink is a wash painting"
+    )
+    add("--view", type=str.lower, choices=VIEWS, default=Look.view, help="a part of the G-buffer")
+    add(
+        "--view-distance",
+        type=_whole(VIEW_DISTANCES, distances),
+        default=Look.view_distance,
+        metavar="BLOCKS",
+        help=f"how far full detail reaches, {distances} (default: {Look.view_distance})",
+    )
+
+
+def _whole(allowed: Container[int], described: str) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not (re.fullmatch(r"\s*[-+]?\d{1,30}\s*", text) and int(text) in allowed):
+            raise ArgumentTypeError(f"must be {described}, not {text!r}")
+        return int(text)
+
+    return convert
+
+
+def _real(low: int, high: int) -> Callable[[str], float]:
+    def convert(text: str) -> float:
+        try:
+            number = float(text)
+        except ValueError:
+            number = math.nan
+        if not low <= number <= high:
+            raise ArgumentTypeError(f"must be a number from {low:,} to {high:,}, not {text!r}")
+        return number
+
+    return convert
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)  # noqa: RUF001
+    if not (match and all(int(side) in PICTURE_SIDES for side in match.groups())):
+        raise ArgumentTypeError(
+            f"must be like 1280x720, from 1 to {PICTURE_SIDES[-1]} a side, not {text!r}"
+        )
+    return int(match[1]), int(match[2])
+
+
+def _place(text: str) -> tuple[float, float]:
+    if text.count(",") != 1:
+        raise ArgumentTypeError(
+            f"must be two numbers with a comma between, like -25,134, not {text!r}"
+        )
+    a, b = map(_real(-FLAT_REACH // 2, FLAT_REACH // 2), text.split(","))
+    return a, b

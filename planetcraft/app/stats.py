@@ -1,0 +1,52 @@
+"""The figures that F3 shows."""
+
+import time
+
+from planetcraft.planet.lattice import altitude_from_position, cell_from_position
+from planetcraft.planet.places import describe_place, heading_from_forward
+from planetcraft.planet.sun import local_hour
+from planetcraft.render.view import View
+from planetcraft.scene.scenery import Scenery
+from planetcraft.ui.hud import Rows
+
+_REFRESH_SECONDS = 0.5
+
+
+class Stats:
+    """Timing the passes stalls the GPU, so only one frame in each refresh is timed."""
+
+    def __init__(self) -> None:
+        self.rows: Rows = ()
+        self._frames, self._since = 0, time.perf_counter()
+        self._laps: dict[str, float] = {}
+        self._last_lap = 0.0
+
+    def begin_frame(self) -> bool:
+        """Return whether this frame is to be timed and reported."""
+        self._frames += 1
+        self._last_lap, self._laps = time.perf_counter(), {}
+        return self._last_lap - self._since > _REFRESH_SECONDS
+
+    def lap(self, name: str) -> None:
+        now = time.perf_counter()
+        self._laps[name], self._last_lap = now - self._last_lap, now
+
+    def report(self, view: View, scenery: Scenery, triangles: int) -> None:
+        now, lattice, land = time.perf_counter(), view.lattice, scenery.land
+        frame = (now - self._since) / self._frames
+        self._frames, self._since = 0, now
+        minutes = int(local_hour(lattice, view.eye, view.hour) * 60)
+        cell = cell_from_position(lattice, view.eye)
+        self.rows = (
+            ("speed", f"{1 / frame:.0f} fps, {1000 * frame:.1f} ms at {view.look.quality} quality"),
+            *((f"   {name}", f"{1000 * seconds:.1f} ms") for name, seconds in self._laps.items()),
+            ("triangles", f"{triangles:,}"),
+            ("chunks", f"{len(scenery.chunks)} loaded, {len(land.slots)} meshed"),
+            ("far tiles", f"{len(land.shown_tiles)} shown, {scenery.pending} to build"),
+            ("place", describe_place(lattice, view.eye)),
+            ("heading", f"{heading_from_forward(lattice, view.eye, view.forward):.0f}°"),
+            ("altitude", f"{altitude_from_position(lattice, view.eye):,.1f} m"),
+            ("eye's cell", f"face {cell.face}, i {cell.i}, j {cell.j}, layer {cell.layer}"),
+            ("time", f"{minutes // 60:02}:{minutes % 60:02}"),
+            ("seed", str(scenery.chunks.terrain.seed)),
+        )

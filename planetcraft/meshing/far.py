@@ -1,0 +1,217 @@
+"""Meshes far land: a tile of sixteen by sixteen big blocks, with a finer picture laid over it.
+
+A tile has four quarters, each of which is drawn until a finer tile or a chunk takes its place.
+Every quarter is ringed by a deep skirt, so no gap shows whatever lies beside it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from planetcraft.content.arrays import Bytes, Floats, Ints, Singles, Words
+from planetcraft.content.blocks import BlockTable
+from planetcraft.jit import helper, kernel
+from planetcraft.meshing import layout
+from planetcraft.meshing.layout import FAR_CELLS, FAR_WATER, put
+from planetcraft.meshing.quads import CORNERS
+from planetcraft.planet.lattice import (
+    CHUNK,
+    SEA_LEVEL,
+    Lattice,
+    altitude_from_layer,
+    ground_from_grid,
+    position_from_grid,
+)
+from planetcraft.planet.seams import SIDE_STEPS, TOP, WALLS
+from planetcraft.planet.vectors import Vector, length, subtract
+
+_HALF = FAR_CELLS // 2
+# Walls overlap what they meet by this share of a cell, which closes pinholes at T-junctions.
+_OVERLAP = 0.006
+# Level with the average of the waves.
+_SINK = 0.08
+# A level quarter is drawn in as few pieces as keep each within this share of a face.
+_LARGEST_PIECE = 1 / 96
+
+
+class Node(NamedTuple):
+    """A square of 2 ** level by 2 ** level chunks, counted in squares of that size."""
+
+    level: int
+    face: int
+    i: int
+    j: int
+
+
+@helper
+def span_of(level: int) -> int:
+    return CHUNK << level
+
+
+class Overview(NamedTuple):
+    """What shows of a node from above, as [i, j] arrays."""
+
+    surface: Ints  # the layer above the highest block or liquid
+    top: Bytes  # the highest block that is not water
+    depth: Ints  # of the water over it
+    glow: Bytes  # block light
+    built: Bytes  # 1 where the land stands out enough that it must not be averaged away
+
+
+class FarTile(NamedTuple):
+    node: Node
+    frame: Floats  # rows: its origin, and its directions of +i and +j
+    quads: Singles  # [quad, corner, (x, y, z from the origin, look)]
+    starts: Ints  # [quarter]: its first quad; the last entry is the total
+    bounds: Floats  # [quarter, (ground x, y, z, spread, lowest altitude, highest altitude)]
+    picture: Bytes  # [i, j, rgba]
+
+
+class _Draft(NamedTuple):
+    lattice: Lattice
+    node: Node
+    origin: Vector
+    heights: Floats  # [i, j], in layers
+    walls: Bytes  # [i, j, rgb]
+    places: Singles
+    looks: Words
+
+
+def mesh_far(lattice: Lattice, table: BlockTable, node: Node, overview: Overview) -> FarTile:
+    span, picture = span_of(node.level), _picture(table, node, overview)
+    corners = [
+        ground_from_grid(lattice, node.face, (node.i + a) * span, (node.j + b) * span)
+        for a, b in ((0.5, 0.5), (1, 0.5), (0, 0.5), (0.5, 1), (0.5, 0))
+    ]
+    frame = np.array([corners[0], subtract(*corners[1:3]), subtract(*corners[3:])])
+    frame[1:] /= np.linalg.norm(frame[1:], axis=1, keepdims=True)
+    # A far wall stands for a slope of many small steps, so it is part tread and part riser.
+    blend = 0.5 * table.color[overview.top, 0] + 0.45 * picture[..., :3]
+    walls = _by_cell(blend).mean(axis=2).astype(np.uint8)
+    quads = np.empty((5 * FAR_CELLS**2, 4, 4), np.float32)
+    heights = _heights(node, overview)
+    draft = _Draft(lattice, node, corners[0], heights, walls, quads, quads.view(np.uint32))
+    starts, bounds = np.zeros(5, np.int32), np.empty((4, 6))
+    _write_quarters(draft, float((overview.surface - overview.depth).min()), starts, bounds)
+    return FarTile(node, frame, quads[: starts[-1]].copy(), starts, bounds, picture)
+
+
+def _by_cell(samples: Floats | Ints) -> Floats:
+    """Regroup [i, j, ...] as [cell i, cell j, sample, ...]."""
+    across, rest = len(samples) // FAR_CELLS, samples.shape[2:]
+    grouped = samples.reshape(FAR_CELLS, across, FAR_CELLS, across, *rest).swapaxes(1, 2)
+    return np.asarray(grouped.reshape(FAR_CELLS, FAR_CELLS, across * across, *rest), np.float64)
+
+
+def _heights(node: Node, overview: Overview) -> Floats:
+    samples = _by_cell(overview.surface - SEA_LEVEL)
+    heights = samples.mean(axis=2)
+    if overview.built.any():
+        standing_out = np.abs(samples - heights[..., None]) * _by_cell(
+            overview.built.astype(np.int32)
+        )
+        boldest = np.take_along_axis(samples, standing_out.argmax(axis=2)[..., None], 2)[..., 0]
+        heights = np.where(standing_out.any(axis=2), boldest, heights)
+    # A step lower than this would be thinner than a pixel.
+    step = max(2**node.level // 16, 1)
+    return np.asarray(SEA_LEVEL - _SINK + np.floor(heights / step + 0.5) * step, np.float64)
+
+
+def _picture(table: BlockTable, node: Node, overview: Overview) -> Bytes:
+    spacing = span_of(node.level) / len(overview.surface)
+    # Stands in for the ambient occlusion that darkens the foot of each step.
+    slope = np.hypot(*np.gradient(overview.surface)) / spacing
+    picture = np.empty((*slope.shape, 4), np.uint8)
+    picture[..., :3] = table.color[overview.top, TOP] * (1 - 0.16 * np.minimum(slope, 1))[..., None]
+    water = np.minimum(FAR_WATER + 4 * overview.depth, 255)
+    picture[..., 3] = np.where(overview.depth > 0, water, overview.glow)
+    return picture
+
+
+@kernel
+def _write_quarters(draft: _Draft, lowest: float, starts: Ints, bounds: Floats) -> None:
+    lattice, cell = draft.lattice, 1 << draft.node.level
+    floor = min(lowest, SEA_LEVEL) - 2.0 * cell - 6.0
+    count = 0
+    for quarter in range(4):
+        first_i, first_j = quarter // 2 * _HALF, quarter % 2 * _HALF
+        low, high = math.inf, -math.inf
+        for i in range(first_i, first_i + _HALF):
+            for j in range(first_j, first_j + _HALF):
+                low, high = min(low, draft.heights[i, j]), max(high, draft.heights[i, j])
+        piece = 1
+        while low == high and piece < _HALF and 2 * piece * cell <= _LARGEST_PIECE * lattice.size:
+            piece *= 2
+        # Tops first, so that the depth test rejects the buried part of each wall.
+        for side in range(TOP, -1, -1):
+            if side == TOP or side < WALLS:
+                count = _write_side(draft, count, (first_i, first_j), piece, side, floor)
+        starts[quarter + 1] = count
+        middle = _ground(draft, first_i + _HALF / 2, first_j + _HALF / 2)
+        spread = 0.0
+        for corner in range(4):
+            at = _ground(
+                draft, first_i + corner // 2 * 1.0 * _HALF, first_j + corner % 2 * 1.0 * _HALF
+            )
+            spread = max(spread, length(subtract(at, middle)))
+        bounds[quarter, 0], bounds[quarter, 1], bounds[quarter, 2] = middle
+        bounds[quarter, 3] = spread
+        bounds[quarter, 4] = altitude_from_layer(lattice, min(low, lowest))
+        bounds[quarter, 5] = altitude_from_layer(lattice, high)
+
+
+@helper
+def _ground(draft: _Draft, i: float, j: float) -> Vector:
+    x, y = _grid(draft.node, i, j)
+    return ground_from_grid(draft.lattice, draft.node.face, x, y)
+
+
+@helper
+def _grid(node: Node, i: float, j: float) -> tuple[float, float]:
+    cell = 1 << node.level
+    return (node.i * FAR_CELLS + i) * cell, (node.j * FAR_CELLS + j) * cell
+
+
+@helper
+def _write_side(
+    draft: _Draft, count: int, first: tuple[int, int], piece: int, side: int, floor: float
+) -> int:
+    """Write one quarter's quads that face `side`, from quad number `count`. Return the new count."""
+    for i in range(first[0], first[0] + _HALF, piece):
+        for j in range(first[1], first[1] + _HALF, piece):
+            a, b = i + SIDE_STEPS[side][0] * piece, j + SIDE_STEPS[side][1] * piece
+            inside = first[0] <= a < first[0] + _HALF and first[1] <= b < first[1] + _HALF
+            foot = draft.heights[a, b] if inside else floor
+            if side == TOP or foot < draft.heights[i, j]:
+                _write_quad(draft, count, (i, j), piece, side, foot)
+                count += 1
+    return count
+
+
+@helper
+def _write_quad(
+    draft: _Draft, number: int, cell: tuple[int, int], piece: int, side: int, foot: float
+) -> None:
+    i, j = cell
+    red, green, blue = (
+        draft.walls[i, j, 0] >> 2,
+        draft.walls[i, j, 1] >> 2,
+        draft.walls[i, j, 2] >> 2,
+    )
+    look = put(layout.FAR_RED, red) | put(layout.FAR_GREEN, green) | put(layout.FAR_BLUE, blue)
+    overlap = 0.0 if side == TOP else _OVERLAP
+    for corner in range(4):
+        a, b, up = CORNERS[side, corner, 0], CORNERS[side, corner, 1], CORNERS[side, corner, 2]
+        wider_i = (2 * a - 1) * overlap * abs(SIDE_STEPS[side][1])
+        wider_j = (2 * b - 1) * overlap * abs(SIDE_STEPS[side][0])
+        x, y = _grid(draft.node, i + a * piece + wider_i, j + b * piece + wider_j)
+        lip = overlap * (1 << draft.node.level)
+        layer = draft.heights[i, j] + 0.3 * lip if up else foot - lip
+        offset = subtract(
+            position_from_grid(draft.lattice, draft.node.face, x, y, layer), draft.origin
+        )
+        for axis in range(3):
+            draft.places[number, corner, axis] = offset[axis]
+        texel = put(layout.FAR_I, i + a * piece) | put(layout.FAR_J, j + b * piece)
+        draft.looks[number, corner, 3] = look | texel | put(layout.FAR_SIDE, side)

@@ -1,0 +1,57 @@
+"""The camera of one frame. Its matrices work on points measured from the eye."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from pyglm import glm
+
+from planetcraft.content.arrays import Floats
+from planetcraft.planet.lattice import (
+    LAYERS,
+    altitude_from_layer,
+    altitude_from_position,
+    layer_from_position,
+    scale_at,
+    up_at,
+)
+from planetcraft.planet.vectors import Vector, cross, pitched
+from planetcraft.render.context import Size
+from planetcraft.render.view import View
+
+# In layers. The corners of the near plane stay inside the player's head.
+_NEAR = 0.08
+_SPLIT_OVER_NEAR = 2**15
+
+
+class Camera(NamedTuple):
+    eye: Vector
+    layer: float
+    scale: float  # metres per layer, where the eye is or at the build limit
+    up: Vector  # the planet's
+    gaze: Vector
+    right: Vector
+    screen_up: Vector
+    slopes: tuple[float, float]  # half the view's width and height, one metre ahead
+    near: float
+    split: float
+    projection: Floats  # [row, column]
+
+
+def camera_for(view: View, size: Size) -> Camera:
+    lattice, eye = view.lattice, view.eye
+    up, layer = up_at(lattice, eye), layer_from_position(lattice, eye)
+    scale = scale_at(lattice, min(max(layer, 0), LAYERS))
+    gaze, right = pitched(view.forward, up, view.pitch), cross(view.forward, up)
+    screen_up = cross(right, gaze)
+    aspect, fov = size[0] / size[1], math.radians(view.look.fov)
+    slopes = math.tan(fov / 2) * aspect, math.tan(fov / 2)
+    # Nothing is built above the limit, so the near plane can move out and sharpen depth.
+    above_limit = altitude_from_position(lattice, eye) - altitude_from_layer(lattice, LAYERS + 1)
+    near = max(1.75 * _NEAR * scale, 0.5 * above_limit) / max(math.hypot(1, *slopes), 1.75)
+    turn = glm.lookAt(glm.dvec3(), glm.dvec3(gaze), glm.dvec3(screen_up))
+    projection = np.array(
+        (glm.dmat4(glm.infinitePerspective(fov, aspect, near)) * turn).to_list()
+    ).T
+    split = near * _SPLIT_OVER_NEAR
+    return Camera(eye, layer, scale, up, gaze, right, screen_up, slopes, near, split, projection)

@@ -1,0 +1,145 @@
+"""Turns what can be seen into lists of quads to draw, nearest first."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from planetcraft.content.arrays import Floats, Longs, Singles
+from planetcraft.jit import helper, kernel
+from planetcraft.meshing import layout
+from planetcraft.meshing.layout import GROUPS, SECTIONS
+from planetcraft.planet.horizon import is_below_horizon
+from planetcraft.planet.lattice import CHUNK, cell_from_position, up_at
+from planetcraft.planet.seams import BOTTOM, TOP, WALLS, chunk_of
+from planetcraft.planet.vectors import Vector, advanced, dot, length, subtract
+from planetcraft.render.camera import Camera
+from planetcraft.render.land import Land
+from planetcraft.render.placement import anchored
+from planetcraft.render.portals import (
+    NO_SLOT,
+    Near,
+    Sight,
+    bulge,
+    corner_of,
+    flood_from_eye,
+    new_sight,
+)
+
+SOLID, CUTOUT, SPRITES, TRANSLUCENT = range(4)
+_MOST_RUNS = 64
+Runs = list[list[int]]
+"""Rows of (slot, first quad, count)."""
+
+
+class Visible(NamedTuple):
+    runs: list[Runs]  # by SOLID, CUTOUT, SPRITES, TRANSLUCENT
+    placements: Singles  # by slot
+    tiles: list[list[int]]  # rows of (index among the shown tiles, bits for its quarters)
+
+
+def find_visible(land: Land, camera: Camera) -> Visible:
+    near, lattice = land.near, land.lattice
+    sight = new_sight(lattice, camera.eye, camera.projection, len(near.shown))
+    cell = cell_from_position(lattice, camera.eye)
+    home = land.slots.get(chunk_of(cell), NO_SLOT)
+    flood_from_eye(near, sight, home if near.shown[home] else NO_SLOT, cell.layer)
+
+    slots = np.flatnonzero(sight.seen.any(axis=1))
+    slots = slots[_by_distance(near.corners[slots, 0] + near.corners[slots, 2], 2.0, camera.eye)]
+    found = np.empty((len(slots) * _MOST_RUNS + GROUPS * SECTIONS, 4), np.int64)
+    found = found[: _list_runs(near, sight, slots, found)]
+    runs = [found[found[:, 0] == kind, 1:].tolist() for kind in range(4)]
+
+    quarters = land.shown_quarters.copy()
+    _cull_quarters(sight, land.shown_bounds, quarters)
+    tiles = np.flatnonzero(quarters)
+    tiles = tiles[_by_distance(land.shown_frames[tiles, 0], 1.0, camera.eye)]
+    placements = anchored(lattice, camera.eye, land.placements)
+    return Visible(runs, placements, np.column_stack([tiles, quarters[tiles]]).tolist())
+
+
+def _by_distance(points: Floats, weight: float, eye: Vector) -> Longs:
+    # Ties are broken by position, so that the order never depends on when things were loaded.
+    return np.lexsort((*points.T, np.square(points / weight - eye).sum(axis=1)))
+
+
+@kernel
+def _list_runs(near: Near, sight: Sight, slots: Longs, found: Longs) -> int:
+    count = 0
+    for slot in slots:
+        anywhere = 0
+        for side in range(6):
+            anywhere |= sight.seen[slot, side]
+        for group in range(GROUPS):
+            kind, sections = group - layout.SPRITE_GROUP + SPRITES, anywhere
+            if group < layout.SPRITE_GROUP:
+                side = group % 6
+                kind, sections = (
+                    group // 6,
+                    sight.seen[slot, side] & _facing(near, sight, slot, side),
+                )
+            # A patchwork of sections is drawn whole, should the list ever run short of room.
+            if count + SECTIONS * GROUPS > len(found) - (len(slots) * GROUPS):
+                sections = -1 if sections else 0
+            for section in range(SECTIONS):
+                first = near.starts[slot, group * SECTIONS + section]
+                size = near.starts[slot, group * SECTIONS + section + 1] - first
+                if size > 0 and sections >> section & 1:
+                    count = _append(found, count, kind, slot, first + 0, size)
+    return count
+
+
+@helper
+def _append(found: Longs, count: int, kind: int, slot: int, first: int, size: int) -> int:
+    if count > 0:
+        last = found[count - 1]
+        if last[0] == kind and last[1] == slot and last[2] + last[3] == first:
+            last[3] += size
+            return count
+    found[count, 0], found[count, 1], found[count, 2], found[count, 3] = kind, slot, first, size
+    return count + 1
+
+
+@helper
+def _facing(near: Near, sight: Sight, slot: int, side: int) -> int:
+    """A bit for each section in which a face on this side could be turned towards the eye."""
+    if side < WALLS:
+        return -1 if sight.outside[slot, side] > 0 or sight.outside[slot, side ^ 2] < 0 else 0
+    lowest, highest = math.inf, -math.inf
+    for index in range(4):
+        corner = corner_of(near, slot, index)
+        above = dot(subtract(sight.eye, corner), up_at(sight.lattice, corner))
+        lowest, highest = min(lowest, above), max(highest, above)
+    slack = 0.1 + length(sight.eye) * (bulge(sight.lattice) - 1.0)
+    sections = 0
+    for section in range(SECTIONS):
+        below_eye = side == TOP and sight.altitudes[section * CHUNK] < highest + slack
+        above_eye = side == BOTTOM and sight.altitudes[(section + 1) * CHUNK] > lowest - slack
+        sections |= (below_eye or above_eye) << section
+    return sections
+
+
+@kernel
+def _cull_quarters(sight: Sight, bounds: Floats, quarters: Longs) -> None:
+    lattice = sight.lattice
+    for tile in range(len(quarters)):
+        for quarter in range(4):
+            x, y, z, spread, low, high = bounds[tile, quarter]
+            middle = advanced((x, y, z), up_at(lattice, (x, y, z)), 0.5 * (low + high))
+            radius = spread * (1.0 + max(high, 0.0) / lattice.radius) + 0.5 * (high - low)
+            hidden = is_below_horizon(lattice, sight.eye, (x, y, z), spread, high)
+            if hidden or _misses_escape(sight, subtract(middle, sight.eye), radius):
+                quarters[tile] &= ~(1 << quarter)
+
+
+@helper
+def _misses_escape(sight: Sight, middle: Vector, radius: float) -> bool:
+    rows, missed = sight.projection, sight.escape[0] == sight.escape[1]
+    for edge in range(4):
+        row, limit = edge // 2, sight.escape[edge]
+        normal = advanced(
+            (rows[row, 0], rows[row, 1], rows[row, 2]), (rows[3, 0], rows[3, 1], rows[3, 2]), -limit
+        )
+        missed |= dot(normal, middle) * (1 if edge % 2 else -1) > radius * length(normal)
+    return bool(missed)

@@ -1,0 +1,77 @@
+"""The two cubes that follow the player: the outline of the target, and the block in hand."""
+
+import math
+
+import moderngl
+import numpy as np
+from pyglm import glm
+
+from planetcraft.content.blocks import CUBE, LIQUID, BlockTable
+from planetcraft.meshing.quads import CORNERS
+from planetcraft.planet.lattice import Cell, position_from_grid
+from planetcraft.planet.seams import SIDE_STEPS
+from planetcraft.planet.vectors import scaled, subtract
+from planetcraft.render.camera import Camera
+from planetcraft.render.programs import Programs, uniform
+from planetcraft.render.view import Held, View
+
+_TEXELS = ((0, 1), (1, 1), (1, 0), (0, 0))
+_TRIANGLES = (0, 1, 2, 0, 2, 3)
+_ATTRIBUTES = ("3f 3f 3f", "corner", "corner_texel", "corner_normal")
+_HAND_FOV = math.radians(50)
+
+
+class HandheldPass:
+    def __init__(self, programs: Programs, table: BlockTable) -> None:
+        self._programs, self._table = programs, table
+        rows = [
+            (*CORNERS[side, corner], *_TEXELS[corner], side, *SIDE_STEPS[side])
+            for side in range(6)
+            for corner in _TRIANGLES
+        ]
+        self._cube = programs.gl.buffer(np.array(rows, np.float32))
+        self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
+
+    def draw(self, view: View, camera: Camera, switches: tuple[str, ...]) -> None:
+        self._programs.gl.enable_only(moderngl.BLEND | moderngl.CULL_FACE)
+        if view.target:
+            self._draw_outline(view, view.target, switches)
+        if view.held:
+            self._draw_held(view.held, camera, switches)
+
+    def _draw_outline(self, view: View, cell: Cell, switches: tuple[str, ...]) -> None:
+        program = self._programs.get("outline", "outline", *switches)
+        corners = (
+            position_from_grid(view.lattice, cell.face, cell.i + a, cell.j + b, cell.layer + up)
+            for a, b, up in np.ndindex(2, 2, 2)
+        )
+        uniform(program, "corners").value = [subtract(corner, view.eye) for corner in corners]
+        self._array(program).render()
+
+    def _draw_held(self, held: Held, camera: Camera, switches: tuple[str, ...]) -> None:
+        program = self._programs.get("held", "held", *switches)
+        aspect, blow = camera.slopes[0] / camera.slopes[1], math.sin(math.pi * held.swing)
+        whole = self._table.shape[held.block] in (CUBE, LIQUID)
+        sway = glm.vec3(0.05 * math.cos(held.stride), -0.05 * abs(math.sin(held.stride)), 0)
+        place = glm.vec3(
+            1.2 * aspect - 0.5 * blow, (-1.36 if whole else -0.95) + 0.2 * blow, -4 - blow
+        )
+        turn = glm.rotate(-1.35 - 0.7 * blow, glm.vec3(1, 0, 0)) * glm.rotate(
+            0.42, glm.vec3(0, 0, 1)
+        )
+        model = glm.translate(place + sway) * turn * glm.scale(glm.vec3(0.95 if whole else 2.0))
+        if not whole:
+            # Only the front is drawn, moved to the middle: the tile as a flat sprite.
+            model = model * glm.translate(glm.vec3(0, 0.5, 0))
+        uniform(program, "clip_from_cube").write(glm.perspective(_HAND_FOV, aspect, 1, 9) * model)
+        world_from_eye = glm.mat3(camera.right, camera.screen_up, scaled(camera.gaze, -1))
+        uniform(program, "world_from_cube").write(world_from_eye * glm.mat3(turn))
+        uniform(program, "side_tiles").value = self._table.tiles[held.block].tolist()
+        uniform(program, "glows").value = bool(self._table.light[held.block])
+        self._array(program).render(**({} if whole else {"first": 18, "vertices": 6}))
+
+    def _array(self, program: moderngl.Program) -> moderngl.VertexArray:
+        if program not in self._arrays:
+            content = [(self._cube, *_ATTRIBUTES)]
+            self._arrays[program] = program.ctx.vertex_array(program, content, skip_errors=True)
+        return self._arrays[program]

@@ -1,0 +1,142 @@
+"""The meshes of one world on the GPU, and which of them make up the picture."""
+
+from collections.abc import Iterable, Sequence
+
+import moderngl
+import numpy as np
+
+from planetcraft.content.arrays import Floats, Ints, Singles, Words
+from planetcraft.meshing.chunk import ChunkMesh
+from planetcraft.meshing.far import FarTile, Node
+from planetcraft.meshing.layout import GROUPS, SECTIONS
+from planetcraft.planet.lattice import CHUNK, Lattice, altitude_from_layer, up_at
+from planetcraft.planet.seams import WALLS, ChunkKey, beside, wall_back
+from planetcraft.render.placement import chunk_corners, fixed_placement
+from planetcraft.render.portals import NO_SLOT, Near, empty_near
+
+_FIRST_CAPACITY = 512
+_INDICES_PER_QUAD = 6
+
+
+class QuadBuffer:
+    """Quads on the GPU, which any program can draw."""
+
+    def __init__(
+        self, indices: moderngl.Buffer, quads: Words | Singles, layout: tuple[str, ...]
+    ) -> None:
+        self._indices, self._layout = indices, layout
+        self._vertices = indices.ctx.buffer(quads)
+        self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
+
+    def draw(self, program: moderngl.Program, first: int, count: int) -> None:
+        array = self._arrays.get(program)
+        if array is None:
+            content = [(self._vertices, *self._layout)]
+            array = self._arrays[program] = program.ctx.vertex_array(
+                program, content, self._indices
+            )
+        array.render(vertices=count * _INDICES_PER_QUAD, first=first * _INDICES_PER_QUAD)
+
+
+class ResidentTile:
+    def __init__(self, indices: moderngl.Buffer, tile: FarTile) -> None:
+        self.frame, self.bounds, self.starts = tile.frame, tile.bounds, tile.starts.tolist()
+        self.quads = QuadBuffer(indices, tile.quads, ("3f4 1u4", "offset", "packed_look"))
+        self.picture = indices.ctx.texture(tile.picture.shape[:2], 4, tile.picture)
+        self.picture.filter = moderngl.NEAREST, moderngl.NEAREST
+        self.picture.repeat_x = self.picture.repeat_y = False
+
+
+class Land:
+    """Chunks have slots, which index the arrays that culling reads."""
+
+    def __init__(self, gl: moderngl.Context, lattice: Lattice) -> None:
+        self.lattice = lattice
+        self.slots: dict[ChunkKey, int] = {}
+        self.chunks: dict[int, QuadBuffer] = {}
+        self.near = empty_near(_FIRST_CAPACITY)
+        self.placements = np.zeros((_FIRST_CAPACITY, 4, 4))
+        self.sunlit_boxes = np.zeros((_FIRST_CAPACITY, 8, 3))
+        """[slot, corner, axis]: the part of a chunk that can cast a shadow."""
+        self.reshaped: list[Floats] = []
+        """The boxes, before and after, of chunks whose mesh has been replaced since the last frame."""
+        self.tiles: dict[Node, ResidentTile] = {}
+        self.shown_tiles: list[ResidentTile] = []
+        self.shown_quarters = np.zeros(0, np.int64)
+        self.shown_bounds, self.shown_frames = np.zeros((0, 4, 6)), np.zeros((0, 3, 3))
+        self._free = list(reversed(range(_FIRST_CAPACITY)))
+        self._indices = gl.buffer(reserve=4)
+
+    def put_chunk(self, mesh: ChunkMesh) -> None:
+        replaces = mesh.key in self.slots
+        slot = self.slots[mesh.key] if replaces else self._admit(mesh.key)
+        self._index(len(mesh.quads))
+        self.chunks[slot] = QuadBuffer(self._indices, mesh.quads, ("2u4", "packed_vertex"))
+        near = self.near
+        near.starts[slot], near.openings[slot], near.sunlit[slot] = mesh[2:]
+        box = self._sunlit_box(near.corners[slot], mesh.starts, mesh.sunlit)
+        if replaces:
+            self.reshaped.append(np.concatenate([self.sunlit_boxes[slot], box]))
+        self.sunlit_boxes[slot] = box
+
+    def put_tile(self, tile: FarTile) -> None:
+        self._index(len(tile.quads))
+        self.tiles[tile.node] = ResidentTile(self._indices, tile)
+
+    def drop(self, node: Node) -> None:
+        if node.level > 0:
+            del self.tiles[node]
+            return
+        slot, near = self.slots.pop(ChunkKey(*node[1:])), self.near
+        del self.chunks[slot]
+        near.shown[slot] = False
+        near.beyond[near.beyond == slot] = NO_SLOT
+        self._free.append(slot)
+
+    def show(
+        self, chunks: Iterable[ChunkKey], tiles: Sequence[Node], quarters: Sequence[int]
+    ) -> None:
+        """`quarters` has a bit for each quarter of a tile that is to be drawn."""
+        self.near.shown[:] = False
+        self.near.shown[[self.slots[key] for key in chunks]] = True
+        self.shown_tiles = [self.tiles[node] for node in tiles]
+        self.shown_quarters = np.array(quarters, np.int64)
+        self.shown_bounds = np.array([tile.bounds for tile in self.shown_tiles]).reshape(-1, 4, 6)
+        self.shown_frames = np.array([tile.frame for tile in self.shown_tiles]).reshape(-1, 3, 3)
+
+    def _admit(self, key: ChunkKey) -> int:
+        if not self._free:
+            self._grow()
+        slot = self.slots[key] = self._free.pop()
+        near, size = self.near, self.lattice.size // CHUNK
+        near.corners[slot] = chunk_corners(self.lattice, key)
+        self.placements[slot] = fixed_placement(self.lattice, key)
+        for wall in range(WALLS):
+            other = self.slots.get(ChunkKey(*beside(size, *key, wall)), NO_SLOT)
+            back = wall_back(size, *key, wall)
+            near.beyond[slot, wall], near.back[slot, wall] = other, back
+            if other != NO_SLOT:
+                near.beyond[other, back] = slot
+        return slot
+
+    def _grow(self) -> None:
+        used = len(self.slots)
+        self.near = Near._make(np.concatenate([old, np.zeros_like(old)]) for old in self.near)
+        self.placements = np.concatenate([self.placements] * 2)
+        self.sunlit_boxes = np.concatenate([self.sunlit_boxes] * 2)
+        self._free = list(reversed(range(used, 2 * used)))
+
+    def _index(self, quads: int) -> None:
+        """Make the one index buffer, which all meshes share, long enough."""
+        if self._indices.size < quads * _INDICES_PER_QUAD * 4:
+            firsts = np.arange(0, 8 * quads, 4, dtype=np.uint32)
+            indices = firsts[:, None] + np.array([0, 1, 2, 0, 2, 3], np.uint32)
+            self._indices.orphan(indices.nbytes)
+            self._indices.write(indices)
+
+    def _sunlit_box(self, corners: Floats, starts: Ints, sunlit: int) -> Floats:
+        filled = np.flatnonzero(np.diff(starts).reshape(GROUPS, SECTIONS).any(axis=0))
+        sections = (sunlit & -sunlit).bit_length() - 1, int(filled[-1]) + 1
+        ups = np.array([up_at(self.lattice, corner) for corner in corners.tolist()])
+        altitudes = (altitude_from_layer(self.lattice, section * CHUNK) for section in sections)
+        return np.concatenate([corners + ups * altitude for altitude in altitudes])

@@ -1,0 +1,66 @@
+"""Gives `shaders/include/lattice.glsl` the values that it places a chunk with."""
+
+import numpy as np
+
+from planetcraft.content.arrays import Floats, Singles
+from planetcraft.planet.lattice import (
+    CHUNK,
+    FACE_FRAMES,
+    Lattice,
+    ground_from_grid,
+    ground_from_position,
+    is_round,
+    up_at,
+)
+from planetcraft.planet.seams import ChunkKey
+from planetcraft.planet.vectors import Vector, scaled, subtract
+from planetcraft.render.frame import Frame
+
+_LARGEST_WARPED = 4096
+# Corners are rounded to this, so that sums along a shared edge are exact in either order.
+_GRAIN = 1 / 512
+
+
+def _is_warped(lattice: Lattice) -> bool:
+    return 0 < lattice.size <= _LARGEST_WARPED
+
+
+def _anchor(lattice: Lattice, eye: Vector) -> Vector:
+    if _is_warped(lattice):
+        return 0.0, 0.0, 0.0
+    x, y, z = ground_from_position(lattice, eye)
+    return float(round(x)), float(round(y)), float(round(z))
+
+
+def chunk_corners(lattice: Lattice, key: ChunkKey) -> Floats:
+    """At sea level, anticlockwise from the first column."""
+    grid = (((key.i + a) * CHUNK, (key.j + b) * CHUNK) for a, b in ((0, 0), (1, 0), (1, 1), (0, 1)))
+    return np.array([ground_from_grid(lattice, key.face, x, y) for x, y in grid])
+
+
+def fixed_placement(lattice: Lattice, key: ChunkKey) -> Floats:
+    """A chunk's `placement`, as [column, row], before the anchor is taken off."""
+    placement = np.zeros((4, 4))
+    if _is_warped(lattice):
+        placement[:3, :3] = FACE_FRAMES[key.face]
+        placement[1:3, 3] = key.i * CHUNK, key.j * CHUNK
+    else:
+        placement[:, :3] = np.round(chunk_corners(lattice, key) / _GRAIN) * _GRAIN
+    return placement
+
+
+def anchored(lattice: Lattice, eye: Vector, placements: Floats) -> Singles:
+    return (placements - (*_anchor(lattice, eye), 0.0)).astype(np.float32)
+
+
+def set_lattice(frame: Frame, lattice: Lattice, eye: Vector) -> None:
+    anchor, curved = _anchor(lattice, eye), is_round(lattice)
+    frame.set(
+        anchor=subtract(anchor, eye),
+        anchor_up=scaled(anchor, 1 / lattice.radius) if curved else up_at(lattice, eye),
+        size=lattice.size if _is_warped(lattice) else 0,
+        curvature=1 / lattice.radius if curved else 0,
+        radius=lattice.radius,
+        growth=lattice.growth,
+        sea_thickness=lattice.radius * lattice.growth if curved else 1,
+    )

@@ -1,0 +1,81 @@
+"""Loads the programs in `shaders/`, and binds textures to them by name."""
+
+import re
+from collections.abc import Iterable
+from importlib.resources import files
+from typing import Any, cast
+
+import moderngl
+
+_FOLDER = files("planetcraft.shaders")
+_INCLUDE = re.compile(r'#include "(.+)"')
+# Each sampler has a texture unit of its own, so a texture stays bound from pass to pass.
+_SAMPLERS = (
+    *("source", "second_source", "tiles", "far_colors", "grain"),
+    *("gbuffer_color", "gbuffer_normal", "gbuffer_depth", "old_shadows", "new_shadows"),
+    *("sky_table", "nebula_map", "cloud_map", "cloud_view"),
+)
+
+
+def bind(sampler: str, texture: moderngl.Texture | moderngl.TextureArray) -> None:
+    texture.use(_SAMPLERS.index(sampler))
+
+
+def uniform(program: moderngl.Program, name: str) -> moderngl.Uniform:
+    return cast(moderngl.Uniform, program[name])
+
+
+def shader_source(name: str, prelude: str = "", switches: Iterable[str] = ()) -> str:
+    """Expand each include once. Errors are numbered `file:line`, with the files listed at the top."""
+    included: list[str] = []
+
+    def expand(path: str) -> Iterable[str]:
+        included.append(path)
+        file_number = len(included)
+        yield f"#line 1 {file_number}"
+        for number, line in enumerate(_FOLDER.joinpath(path).read_text("utf-8").splitlines(), 2):
+            if not (match := _INCLUDE.fullmatch(line)):
+                yield line
+                continue
+            if f"include/{match[1]}" not in included:
+                yield from expand(f"include/{match[1]}")
+            yield f"#line {number} {file_number}"
+
+    body = list(expand(name))
+    legend = [f"// {number}: {path}" for number, path in enumerate(included, 1)]
+    defines = [f"#define {switch}" for switch in switches]
+    return "\n".join(["#version 330 core", *legend, *defines, prelude, *body, ""])
+
+
+class Programs:
+    """Compiles each combination of shaders and switches the first time it is asked for."""
+
+    def __init__(self, gl: moderngl.Context, prelude: str = "") -> None:
+        self.gl, self._prelude = gl, prelude
+        self.linked: dict[tuple[str, ...], moderngl.Program] = {}
+        self._bare: dict[moderngl.Program, moderngl.VertexArray] = {}
+
+    def get(self, vertex: str, fragment: str, *switches: str) -> moderngl.Program:
+        key = (f"{vertex}.vert", f"{fragment}.frag", *switches)
+        if key not in self.linked:
+            vertex, fragment = (shader_source(name, self._prelude, switches) for name in key[:2])
+            program = self.linked[key] = self.gl.program(vertex, fragment)
+            for unit, sampler in enumerate(_SAMPLERS):
+                if sampler in program:
+                    uniform(program, sampler).value = unit
+        return self.linked[key]
+
+    def without_vertices(self, program: moderngl.Program) -> moderngl.VertexArray:
+        if program not in self._bare:
+            self._bare[program] = self.gl.vertex_array(program, [])
+        return self._bare[program]
+
+    def fill(
+        self, target: moderngl.Framebuffer, fragment: str, *switches: str, **uniforms: Any
+    ) -> None:
+        """Run a fragment shader on every pixel of `target`."""
+        program = self.get("screen", fragment, *switches)
+        for name, value in uniforms.items():
+            uniform(program, name).value = value
+        target.use()
+        self.without_vertices(program).render(vertices=3)

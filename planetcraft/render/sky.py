@@ -1,0 +1,109 @@
+"""The air and what lies beyond it: the values that shape them, the sky's table and the nebula."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from pyglm import glm
+
+from planetcraft.content.sky import Palette, builtin_palettes
+from planetcraft.planet.lattice import SEA_LEVEL, altitude_from_position, is_round
+from planetcraft.planet.noise import mix, smoothstep
+from planetcraft.planet.sun import heavens, local_hour
+from planetcraft.planet.vectors import Vector, add, dot, leveled, scaled, unit
+from planetcraft.render.camera import Camera
+from planetcraft.render.context import Target
+from planetcraft.render.frame import AIR_TOP, Frame
+from planetcraft.render.programs import Programs, bind
+from planetcraft.render.view import View
+
+# Heights below are for a planet of this radius, and grow more slowly than larger ones do.
+_USUAL_RADIUS = 358.4
+_AIR_HEIGHT, _HAZE_HEIGHT, _RIM_HEIGHT = 57.0, 45.0, 7.0
+_FLAT_RADIUS = 200_000.0
+# How much of space the air hides straight overhead, as an optical depth.
+_DEPTH_FROM_BELOW, _DEPTH_FROM_SPACE = 3.2, 0.2
+_NEBULA_DRIFT = 0.002  # radians a second
+
+
+class Daytime(NamedTuple):
+    sun: Vector
+    pole: Vector
+    sun_height: float  # at the eye, as `shaders/include/daylight.glsl` has it
+    starry: bool
+
+
+class SkyPass:
+    def __init__(self, programs: Programs) -> None:
+        self._programs = programs
+        self._table = Target(programs.gl, (48, 128), kind="f2")
+        self._nebula: Target | None = None
+
+    def prepare(self, frame: Frame, view: View, camera: Camera) -> Daytime:
+        axes = heavens(view.lattice, view.hour)
+        dip, in_space = _set_air(frame, view, camera)
+        palettes = builtin_palettes()
+        # Dawn gives way to dusk at noon and at midnight, when neither shows.
+        morning = math.sin(local_hour(view.lattice, view.eye, view.hour) * math.pi / 12)
+        for name in Palette.__struct_fields__:
+            night, dawn, noon, dusk = (
+                (*getattr(getattr(palettes, time), name), 0) for time in palettes.__struct_fields__
+            )
+            twilight = glm.mix(glm.vec4(dusk), glm.vec4(dawn), smoothstep(-0.4, 0.4, morning))
+            frame.set(**{name: (*night, *twilight, *noon)})
+        drift = glm.rotate(view.seconds * _NEBULA_DRIFT % math.tau, glm.vec3(0.6, 0, 0.8))
+        # The nudge gives the sun a bearing even when it is straight overhead.
+        sunward = leveled(add(axes[0], scaled(view.forward, 1e-5)), camera.up)
+        frame.set(
+            sun=axes[0],
+            sunward=unit(sunward),
+            heavens=np.ravel(glm.mat4(glm.mat3(*axes)).to_list()),
+            nebula_turn=np.ravel(drift.to_list()),
+        )
+        sun_height = dot(camera.up, axes[0]) + 0.4 * dip
+        return Daytime(axes[0], axes[2], sun_height, starry=sun_height < 0.2 or in_space > 0)
+
+    def draw(self) -> None:
+        if self._nebula is None:
+            self._nebula = Target(self._programs.gl, (768, 768), channels=2)
+            self._programs.fill(self._nebula.framebuffer, "nebula")
+        self._programs.fill(self._table.framebuffer, "sky_table")
+        bind("sky_table", self._table.texture)
+        bind("nebula_map", self._nebula.texture)
+
+
+def _set_air(frame: Frame, view: View, camera: Camera) -> tuple[float, float]:
+    """Return the sine of the horizon's dip, and how far into space the eye is from 0 to 1."""
+    curved = is_round(view.lattice)
+    radius = view.lattice.radius if curved else _FLAT_RADIUS
+    altitude, growth = altitude_from_position(view.lattice, view.eye), radius / _USUAL_RADIUS
+    height = min(_AIR_HEIGHT * growth**0.45, 0.2 * radius)
+    in_space = smoothstep(1.1 * height, 5.5 * height, altitude)
+    # Air deep enough to walk under would be a fog from orbit, so it thins to a rim on the way up.
+    rim = _RIM_HEIGHT * growth**0.9
+    height = mix(height, min(rim, max(height, 0.015 * altitude)), in_space)
+    haze_height = _HAZE_HEIGHT * growth**0.2
+
+    def dip_to(shell: float) -> float:
+        return math.sqrt(1 - min((radius + shell) / max(radius + altitude, 1e-9), 1) ** 2)
+
+    dip = min(dip_to(0), 1 - 1e-6)
+    top = -dip_to(AIR_TOP * height) if altitude > AIR_TOP * height else 1.0
+    frame.set(
+        eye_outward=scaled(camera.up, 1 + altitude / radius),
+        altitude=altitude,
+        air_curvature=1 / radius,
+        air_height=height,
+        air_depth=_DEPTH_FROM_BELOW * (_DEPTH_FROM_SPACE / _DEPTH_FROM_BELOW) ** in_space,
+        in_space=in_space,
+        horizon_rise=-dip,
+        air_top_rise=max(top, 1e-6 - dip),
+        grazing_share=math.sqrt(2 * height / (math.pi * radius)),
+        haze_height=haze_height,
+        haze_slant=math.sqrt(2 * haze_height / (math.pi * radius)),
+        fog_density=0 if curved else 1 / view.look.view_distance,
+        outdoors=max(
+            smoothstep(0, 0.4, view.eye_light[0]), smoothstep(-16, -2, camera.layer - SEA_LEVEL)
+        ),
+    )
+    return dip, in_space

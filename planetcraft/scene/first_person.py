@@ -1,0 +1,52 @@
+"""The view through a player's eyes: the target, the block in hand and the light that it gives."""
+
+import math
+from dataclasses import replace
+
+from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.game.hands import Hands
+from planetcraft.game.player import Player
+from planetcraft.game.simulation import Simulation
+from planetcraft.planet.lattice import LAYERS, scale_at
+from planetcraft.planet.noise import mix
+from planetcraft.planet.vectors import advanced, cross, length
+from planetcraft.render.view import Held, PointLight, View
+from planetcraft.scene.viewpoint import view_from
+from planetcraft.settings import Look
+
+_SWING_SECONDS = 0.2
+_RADIANS_A_LAYER = 1.7
+_SPRINT_ZOOM = 1.09
+_FLAME = (1.5, 0.88, 0.42)
+
+
+class FirstPerson:
+    def __init__(self, simulation: Simulation, player: Player, hands: Hands) -> None:
+        self._simulation, self._player, self._hands = simulation, player, hands
+        self._swing, self._stride, self._zoom = 1.0, 0.0, 1.0
+
+    def swing(self) -> None:
+        self._swing = 0.0
+
+    def animate(self, seconds: float) -> None:
+        body, controls = self._player.body, self._player.controls
+        self._swing = min(self._swing + seconds / _SWING_SECONDS, 1.0)
+        self._stride += _RADIANS_A_LAYER * length(body.velocity) * seconds * body.on_ground
+        sprints = controls.sprint and controls.forward > 0 and not controls.sneak
+        self._zoom = mix(self._zoom, _SPRINT_ZOOM if sprints else 1.0, -math.expm1(-9 * seconds))
+
+    def view(self, look: Look, shows_hand: bool) -> View:
+        simulation, player, hands = self._simulation, self._player, self._hands
+        gaze = player.gaze(simulation.progress)
+        view = view_from(simulation, gaze, replace(look, fov=look.fov * self._zoom))
+        if level := int(simulation.chunks.kinds.table.light[hands.held]):
+            # Within the body's radius, so that it is never behind a wall.
+            aside = 0.25 * scale_at(view.lattice, min(player.body.layer, LAYERS))
+            hand = advanced(
+                advanced(gaze.eye, cross(gaze.forward, player.up), aside), player.up, -aside
+            )
+            view = replace(view, lights=(PointLight(hand, _FLAME, 13.0 * level / MAX_LIGHT),))
+        if not shows_hand:
+            return view
+        target = hands.target.cell if hands.target else None
+        return replace(view, target=target, held=Held(hands.held, self._swing, self._stride))

@@ -1,0 +1,94 @@
+"""What far land looks like from above: the recipe's survey, with the player's work laid over it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from planetcraft.content.arrays import Bytes, Ints, Longs
+from planetcraft.content.blocks import CUBE, LIQUID, TRANSLUCENT, BlockTable
+from planetcraft.meshing.far import FarTile, Node, Overview, mesh_far, span_of
+from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL
+from planetcraft.planet.seams import ChunkKey
+from planetcraft.planet.terrain.generator import Patch, Terrain
+from planetcraft.world.chunks import Chunks
+
+# In a tile coarser than this, one texel is wider than any building.
+_COARSEST_WITH_BUILDINGS = 8
+
+
+class Marks(NamedTuple):
+    """The columns of one chunk that no longer look as they were generated."""
+
+    i: Longs
+    j: Longs
+    looks: Ints  # [(surface, top, depth, glow), column]
+
+
+def far_tile(terrain: Terrain, node: Node, texels: int, marks: list[Marks]) -> FarTile:
+    """A job for any thread."""
+    span = span_of(node.level)
+    count = min(texels, span)
+    step = span // count
+    survey = terrain.survey(Patch(node.face, node.i * span, node.j * span, step, count))
+    surface = np.maximum(survey.height, SEA_LEVEL)
+    glow, built = np.zeros((2, count, count), np.uint8)
+    overview = Overview(surface, survey.top, surface - survey.height, glow, built)
+    for mark in marks:
+        texel = mark.i % span // step, mark.j % span // step
+        # The last write to a texel stands, so the column that differs most goes last.
+        order = np.argsort(np.abs(mark.looks[0] - surface[texel]), kind="stable")
+        for layer, values in zip(overview, [*mark.looks[:, order], 1], strict=True):
+            layer[texel[0][order], texel[1][order]] = values
+    return mesh_far(terrain.lattice, terrain.blocks.table, node, overview)
+
+
+class Landmarks:
+    """Keeps track of how edits have changed the view from above."""
+
+    def __init__(self, chunks: Chunks) -> None:
+        self._chunks = chunks
+        self._within: defaultdict[Node, dict[ChunkKey, Marks]] = defaultdict(dict)
+        self.unread = set(chunks.edits)
+        """The chunks that have been edited since they were last looked at."""
+        self.ceiling = chunks.terrain.ceiling
+
+    def within(self, node: Node) -> list[Marks]:
+        return [marks for _, marks in sorted(self._within.get(node, {}).items())]
+
+    def read_one(self) -> list[Node]:
+        """Look at an edited chunk. Return the tiles that now need to be made again."""
+        key, table = self.unread.pop(), self._chunks.kinds.table
+        now = _from_above(table, self._chunks.snapshot(key))
+        i, j = np.nonzero(
+            (now != _from_above(table, self._chunks.terrain.generate(key))).any(axis=0)
+        )
+        marks = Marks(key.i * CHUNK + i, key.j * CHUNK + j, now[:, i, j])
+        self.ceiling = max(self.ceiling, int(now[0].max()))
+        nodes = list(_tiles_over(key))
+        if not len(i) and key not in self._within.get(nodes[0], {}):
+            return []
+        for node in nodes:
+            self._within[node][key] = marks
+        return nodes
+
+
+def _tiles_over(key: ChunkKey) -> Iterator[Node]:
+    for level in range(1, _COARSEST_WITH_BUILDINGS + 1):
+        yield Node(level, key.face, key.i >> level, key.j >> level)
+
+
+def _from_above(table: BlockTable, blocks: Bytes) -> Ints:
+    """Return [(surface, top, depth, glow), i, j]."""
+    water = table.surface[table.liquid] == TRANSLUCENT
+    bulky = np.isin(table.shape, (CUBE, LIQUID)) & ~water
+    bed, surface = (
+        LAYERS - kind[blocks[..., ::-1]].argmax(axis=2) for kind in (bulky, bulky | water)
+    )
+    top, above = (
+        np.take_along_axis(blocks, np.minimum(layer, LAYERS - 1)[..., None], 2)[..., 0]
+        for layer in (bed - 1, bed)
+    )
+    glow = np.maximum(table.light[top], table.light[above])
+    return np.array([surface, top, surface - bed, glow], np.int32)

@@ -1,0 +1,148 @@
+"""Chooses the level of detail. The leaves of the tree are chunks, and all above them far tiles."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from planetcraft.content.arrays import Bools, Floats, Longs
+from planetcraft.jit import helper, kernel
+from planetcraft.meshing.far import Node, span_of
+from planetcraft.planet.horizon import is_below_horizon
+from planetcraft.planet.lattice import (
+    CHUNK,
+    SEA_LEVEL,
+    Lattice,
+    altitude_from_layer,
+    ground_from_grid,
+    is_round,
+    layer_from_position,
+    position_from_ground,
+    scale_at,
+)
+from planetcraft.planet.vectors import Vector, dot, length, subtract
+
+_PARENT, _QUARTER, _HIDDEN = 4, 5, 6
+_ALL_QUARTERS = 15
+_FLAT_ROOT_LEVEL = 6
+_MOST_NODES = 32_768
+
+
+class Focus(NamedTuple):
+    """Where detail is wanted."""
+
+    lattice: Lattice
+    eye: Vector
+    view_distance: float  # in columns
+    far_detail: float
+    ceiling: float  # the highest layer that holds anything
+    # Far tiles are left out beyond this angle from this direction, for a camera that cannot turn.
+    gaze: Vector = (0.0, 0.0, 1.0)
+    cone: float = math.pi
+
+
+class Tree(NamedTuple):
+    """The wanted nodes, each after its parent."""
+
+    nodes: list[Node]
+    rows: Longs  # [node, (level, face, i, j, parent, quarter of it, bits for hidden quarters)]
+    remoteness: Floats  # 0 at the eye, and 1 where a node would no longer be wanted
+
+
+def grow_tree(focus: Focus) -> Tree:
+    if is_round(focus.lattice):
+        level = (focus.lattice.size // CHUNK).bit_length() - 1
+        roots = [(level, face, 0, 0, -1, 0, 0) for face in range(6)]
+    else:
+        i, j = (math.floor(at / span_of(_FLAT_ROOT_LEVEL) - 0.5) for at in focus.eye[:2])
+        roots = [(_FLAT_ROOT_LEVEL, 0, i + a, j + b, -1, 0, 0) for a in (0, 1) for b in (0, 1)]
+    rows, remoteness = np.empty((_MOST_NODES, 7), np.int64), np.zeros(_MOST_NODES)
+    rows[: len(roots)] = roots
+    count = _grow(focus, rows, remoteness, len(roots))
+    nodes = list(map(Node._make, rows[:count, :_PARENT].tolist()))
+    return Tree(nodes, rows[:count].copy(), remoteness[:count].copy())
+
+
+def quarters_to_draw(tree: Tree, built: Bools) -> Longs:
+    """Bits for each node. It draws each quarter that those below it cannot cover between them."""
+    uncovered, quarters = np.empty((2, len(built)), np.int64)
+    _assign(tree.rows, built, uncovered, quarters)
+    return np.asarray(quarters)
+
+
+@kernel
+def _grow(focus: Focus, rows: Longs, remoteness: Floats, count: int) -> int:
+    parent = 0
+    while parent < count and count + 4 <= len(rows):
+        level, face, i, j = rows[parent, 0] - 1, rows[parent, 1], rows[parent, 2], rows[parent, 3]
+        for quarter in range(4 if level >= 0 else 0):
+            child = Node(level, face, 2 * i + quarter // 2, 2 * j + quarter % 2)
+            far, hidden = _judge(focus, child)
+            if hidden:
+                rows[parent, _HIDDEN] |= 1 << quarter
+            elif far < 1:
+                rows[count, 0], rows[count, 1], rows[count, 2], rows[count, 3] = child
+                rows[count, _PARENT], rows[count, _QUARTER], rows[count, _HIDDEN] = (
+                    parent,
+                    quarter,
+                    0,
+                )
+                remoteness[count] = far
+                count += 1
+        parent += 1
+    return count
+
+
+@helper
+def _judge(focus: Focus, node: Node) -> tuple[float, bool]:
+    """Return a node's remoteness, and whether nothing of it can be seen."""
+    lattice, span = focus.lattice, span_of(node.level)
+    ground = ground_from_grid(lattice, node.face, (node.i + 0.5) * span, (node.j + 0.5) * span)
+    spread = 0.0
+    for corner in range(4):
+        x, y = (node.i + corner // 2) * 1.0 * span, (node.j + corner % 2) * 1.0 * span
+        spread = max(spread, length(subtract(ground_from_grid(lattice, node.face, x, y), ground)))
+    layer = layer_from_position(lattice, focus.eye)
+    if is_round(lattice):
+        layer = min(layer, focus.ceiling)
+    offset = subtract(position_from_ground(lattice, ground, layer), focus.eye)
+    distance = max(length(offset) / scale_at(lattice, layer) - spread, 0.0)
+    # Chunks are kept all round, since they cast shadows and can be seen through caves.
+    if distance < focus.view_distance and node.level == 0:
+        return distance / focus.view_distance, False
+    if not is_round(lattice):
+        return distance / focus.view_distance, distance >= focus.view_distance
+    top = altitude_from_layer(lattice, max(focus.ceiling, SEA_LEVEL))
+    unseen = is_below_horizon(lattice, focus.eye, ground, spread, top) or _is_aside(
+        focus, subtract(ground, focus.eye), spread * (1 + top / lattice.radius) + max(top, 32.0)
+    )
+    reach = (
+        focus.view_distance
+        if node.level == 0
+        else max(focus.view_distance, focus.far_detail * 2 * span)
+    )
+    return distance / reach, unseen and distance >= focus.view_distance
+
+
+@helper
+def _is_aside(focus: Focus, middle: Vector, radius: float) -> bool:
+    distance = length(middle)
+    if distance <= radius:
+        return False
+    angle = math.acos(min(max(dot(middle, focus.gaze) / distance, -1.0), 1.0))
+    return angle - math.asin(radius / distance) > focus.cone
+
+
+@kernel
+def _assign(rows: Longs, built: Bools, uncovered: Longs, quarters: Longs) -> None:
+    for node in range(len(rows)):
+        uncovered[node] = _ALL_QUARTERS & ~rows[node, _HIDDEN]
+    for node in range(len(rows) - 1, -1, -1):
+        if rows[node, _PARENT] >= 0 and (built[node] or uncovered[node] == 0):
+            uncovered[rows[node, _PARENT]] &= ~(1 << rows[node, _QUARTER])
+    for node in range(len(rows)):
+        # From here on, `uncovered` holds the quarters that this node or one above it has drawn.
+        parent = rows[node, _PARENT]
+        overdrawn = parent >= 0 and uncovered[parent] >> rows[node, _QUARTER] & 1
+        quarters[node] = uncovered[node] if built[node] and not overdrawn else 0
+        uncovered[node] = _ALL_QUARTERS if overdrawn else quarters[node]

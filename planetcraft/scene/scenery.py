@@ -1,0 +1,206 @@
+"""Streams the land: keeps the wanted chunks and tiles built, nearest first, and drops the rest."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from functools import partial
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from planetcraft.meshing.chunk import ChunkMesh, mesh_chunk
+from planetcraft.meshing.far import FarTile, Node
+from planetcraft.planet.lattice import altitude_from_layer, altitude_from_position, is_round
+from planetcraft.planet.seams import ChunkKey, chunks_around
+from planetcraft.planet.vectors import Vector
+from planetcraft.render.land import Land
+from planetcraft.render.quality import QUALITY
+from planetcraft.scene.overview import Landmarks, far_tile
+from planetcraft.scene.quadtree import Focus, Tree, grow_tree, quarters_to_draw
+from planetcraft.settings import Look
+from planetcraft.world.chunks import Chunks, LoadedChunk
+
+_JOBS_AT_ONCE = 32
+# Meshes that have just left the view are kept, in case the player turns back.
+_SPARE_MESHES = 192
+_STEP_BETWEEN_TREES = 4.0
+# Tiles nearer than this share of their range are built before play starts.
+_URGENT = 0.3
+
+
+class Inline(Executor):
+    """Runs each job as it is submitted."""
+
+    def submit(self, job: Callable[..., Any], /, *args: Any, **options: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(job(*args, **options))
+        return future
+
+
+class Scenery:
+    def __init__(self, chunks: Chunks, land: Land, executor: Executor) -> None:
+        self.chunks, self.land, self._executor = chunks, land, executor
+        self._landmarks = Landmarks(chunks)
+        self._focus: Focus | None = None
+        self._tree: Tree | None = None
+        self._texels = 0
+        self._built: OrderedDict[Node, None] = OrderedDict()  # the longest unwanted first
+        self._stale: set[Node] = set()
+        self._missing: list[Node] = []
+        self._urgent: list[Node] = []
+        self._around: dict[Node, list[ChunkKey]] = {}
+        self._jobs: dict[Node | ChunkKey, Future[Any]] = {}
+        self._changed = False
+
+    @property
+    def readiness(self) -> float:
+        """How much is built of what play should wait for, from 0 to 1."""
+        return sum(node in self._built for node in self._urgent) / max(len(self._urgent), 1)
+
+    @property
+    def pending(self) -> int:
+        return len(self._missing) + len(self._landmarks.unread)
+
+    def follow(self, eye: Vector, look: Look) -> None:
+        """Want the land around an eye that may turn any way."""
+        focus, known = self._focus_on(eye, look), self._focus
+        lattice = self.chunks.lattice
+        aloft = altitude_from_position(lattice, eye) - altitude_from_layer(lattice, focus.ceiling)
+        step = max(_STEP_BETWEEN_TREES, 0.03 * aloft if is_round(lattice) else 0)
+        if known is None or known._replace(eye=eye) != focus or math.dist(known.eye, eye) > step:
+            self._want(focus, fixed=False)
+
+    def work(self, has_time: Callable[[], bool]) -> None:
+        """Show every edit, then take in finished jobs and start new ones for as long as allowed."""
+        self._show_edits()
+        for key in [key for key, job in self._jobs.items() if job.done()]:
+            self._accept(self._jobs.pop(key).result())
+            if not has_time():
+                break
+        if self._landmarks.unread and has_time():
+            self._outdate(self._landmarks.read_one())
+        self._start_jobs(has_time)
+        if self._changed:
+            self._publish()
+
+    def complete(self, eye: Vector, look: Look, gaze: Vector, cone: float) -> None:
+        """Build all that a fixed camera will see, before returning."""
+        self._show_edits()
+        while self._landmarks.unread:
+            self._outdate(self._landmarks.read_one())
+        self._want(self._focus_on(eye, look)._replace(gaze=gaze, cone=cone), fixed=True)
+        while self._missing or self._changed:
+            self.work(lambda: True)
+
+    def _focus_on(self, eye: Vector, look: Look) -> Focus:
+        quality = QUALITY[look.quality]
+        if quality.far_texels != self._texels:
+            self._texels = quality.far_texels
+            self._outdate([node for node in self._built if node.level > 0])
+        ceiling = float(self._landmarks.ceiling)
+        return Focus(
+            self.chunks.lattice, eye, float(look.view_distance), quality.far_detail, ceiling
+        )
+
+    def _want(self, focus: Focus, fixed: bool) -> None:
+        tree = self._tree = grow_tree(focus)
+        self._focus, self._changed = focus, True
+        levels = tree.rows[:, 0]
+        # A flat world has no far land: fog hides where its chunks end.
+        buildable = (levels == 0) | is_round(focus.lattice)
+        if fixed:
+            # No frame is drawn meanwhile, so tiles that only stand in for finer ones are not needed.
+            buildable &= quarters_to_draw(tree, buildable) != 0
+        priority = np.where(levels == 0, _URGENT, 1.0) * tree.remoteness
+        order = np.argsort(priority, kind="stable")
+        order = order[buildable[order]]
+        wanted = [tree.nodes[index] for index in order.tolist()]
+        self._urgent = list(compress(wanted, priority[order] < _URGENT))
+        self._missing = [node for node in wanted if node not in self._built or node in self._stale]
+        self._around = {
+            node: self._around.get(node) or chunks_around(focus.lattice, ChunkKey(*node[1:]))
+            for node in wanted
+            if node.level == 0
+        }
+        self.chunks.pin(set().union(*self._around.values()))
+        for node in tree.nodes:
+            if node in self._built:
+                self._built.move_to_end(node)
+        while len(self._built) > len(tree.nodes) + _SPARE_MESHES:
+            self._drop(next(iter(self._built)))
+
+    def _drop(self, node: Node) -> None:
+        del self._built[node]
+        self._stale.discard(node)
+        self.land.drop(node)
+
+    def _outdate(self, nodes: list[Node]) -> None:
+        """Have these built again. Until then the old meshes stay up."""
+        for node in nodes:
+            self._jobs.pop(node, None)
+            if node in self._built:
+                self._stale.add(node)
+                self._focus = None
+
+    def _show_edits(self) -> None:
+        edited, restyled = self.chunks.take_changes()
+        self._landmarks.unread |= edited
+        for key in restyled:
+            node = Node(0, *key)
+            # A job in flight has the old blocks.
+            self._jobs.pop(node, None)
+            if node in self._built and node in self._around:
+                self.land.put_chunk(self._mesher(key)())
+            elif node in self._built:
+                self._drop(node)
+
+    def _mesher(self, key: ChunkKey) -> Callable[[], ChunkMesh]:
+        return partial(mesh_chunk, self.chunks.kinds.table, key, *self.chunks.padded(key))
+
+    def _start_jobs(self, has_time: Callable[[], bool]) -> None:
+        self._missing = [
+            node for node in self._missing if node not in self._built or node in self._stale
+        ]
+        jobs, chunks = self._jobs, self.chunks
+        for node in self._missing:
+            if len(jobs) >= _JOBS_AT_ONCE or (jobs and not has_time()):
+                break
+            if node in jobs:
+                continue
+            if node.level > 0:
+                marks = self._landmarks.within(node)
+                jobs[node] = self._executor.submit(
+                    far_tile, chunks.terrain, node, self._texels, marks
+                )
+                continue
+            absent = [key for key in self._around[node] if key not in chunks]
+            for key in absent:
+                if key not in jobs:
+                    jobs[key] = self._executor.submit(chunks.loader(key))
+            if not absent:
+                jobs[node] = self._executor.submit(self._mesher(ChunkKey(*node[1:])))
+
+    def _accept(self, result: LoadedChunk | ChunkMesh | FarTile) -> None:
+        if isinstance(result, LoadedChunk):
+            self.chunks.insert(result)
+            return
+        if isinstance(result, ChunkMesh):
+            node = Node(0, *result.key)
+            self.land.put_chunk(result)
+        else:
+            node = result.node
+            self.land.put_tile(result)
+        self._built[node], self._changed = None, True
+        self._stale.discard(node)
+
+    def _publish(self) -> None:
+        assert self._tree
+        nodes, levels = self._tree.nodes, self._tree.rows[:, 0]
+        built = np.fromiter(map(self._built.__contains__, nodes), np.bool_, len(nodes))
+        quarters = quarters_to_draw(self._tree, built)
+        chunks = (ChunkKey(*node[1:]) for node in compress(nodes, quarters * (levels == 0)))
+        quarters *= levels > 0
+        self.land.show(chunks, list(compress(nodes, quarters)), quarters[quarters != 0].tolist())
+        self._changed = False

@@ -1,0 +1,86 @@
+"""What is drawn over the world during play."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw
+
+from planetcraft.content.blocks import Blocks
+from planetcraft.render.context import Size
+from planetcraft.render.overlay import Panel
+from planetcraft.ui.icons import block_icon
+from planetcraft.ui.style import BACKING, FAINT, TEXT, font, label, plate, shortened, unit_for
+
+Rows = tuple[tuple[str, ...], ...]
+CONTROLS: Rows = (
+    ("W A S D", "Walk; Ctrl sprints, Shift sneaks"),
+    ("Space", "Jump or swim"),
+    ("F", "Fly; hold Space to climb to orbit"),
+    ("Left, right click", "Break, place"),
+    ("Middle click", "Pick"),
+    ("1 to 9, wheel", "Choose a block"),
+    ("F2", "Screenshot"),
+    ("Esc", "Free the mouse"),
+)
+
+
+class Hud(NamedTuple):
+    hotbar: tuple[int, ...]
+    slot: int
+    notice: str = ""
+    stats: Rows = ()
+    shows_controls: bool = False
+    paused: bool = False
+
+
+def hud_panels(blocks: Blocks, hud: Hud, size: Size) -> list[Panel]:
+    (width, height), unit = size, unit_for(size)
+    margin = round(12 * unit)
+
+    def centred(picture: Image.Image, top: int) -> Panel:
+        return Panel(picture, (width - picture.width) // 2, top)
+
+    bar = _hotbar(blocks, hud.hotbar, hud.slot, unit)
+    middle = label((("Paused. Click to play",),), unit, 24) if hud.paused else _crosshair(unit)
+    panels = [
+        centred(bar, height - bar.height - margin),
+        centred(middle, (height - middle.height) // 2),
+    ]
+    if hud.notice:
+        notice = label(((shortened(hud.notice, unit, width - 4 * margin),),), unit)
+        panels.append(centred(notice, panels[0].y - notice.height - margin))
+    if hud.stats:
+        panels.append(Panel(label(hud.stats, unit, 15), margin, margin))
+    if hud.shows_controls or hud.paused:
+        controls = label(CONTROLS, unit, 15)
+        panels.append(Panel(controls, width - controls.width - margin, margin))
+    return panels
+
+
+@lru_cache(maxsize=2)
+def _crosshair(unit: float) -> Image.Image:
+    """White with a dark rim, so that it shows against snow and night alike."""
+    thick, arm = max(round(2 * unit), 2), round(7 * unit)
+    side = 2 * (arm + 1) + thick
+    picture = Image.new("RGBA", (side, side))
+    for grow, color in ((1, (0, 0, 0, 110)), (0, (255, 255, 255, 225))):
+        near, far = arm + 1 - grow, arm + thick + grow
+        ImageDraw.Draw(picture).rectangle((1 - grow, near, side - 2 + grow, far), color)
+        ImageDraw.Draw(picture).rectangle((near, 1 - grow, far, side - 2 + grow), color)
+    return picture
+
+
+@lru_cache(maxsize=18)
+def _hotbar(blocks: Blocks, hotbar: Sequence[int], chosen: int, unit: float) -> Image.Image:
+    slot, margin, icon = round(54 * unit), round(4 * unit), round(38 * unit)
+    picture = plate((slot * len(hotbar) + 2 * margin, slot + 2 * margin), 10 * unit, BACKING)
+    highlight = plate((slot, slot), 7 * unit, (255, 255, 255, 46), TEXT, 2 * unit)
+    picture.alpha_composite(highlight, (margin + chosen * slot, margin))
+    for index, block in enumerate(hotbar):
+        left, inset = margin + index * slot, (slot - icon) // 2
+        picture.alpha_composite(block_icon(blocks, block, icon), (left + inset, margin + inset))
+        corner = left + round(5 * unit), margin + round(2 * unit)
+        color = TEXT if index == chosen else FAINT
+        ImageDraw.Draw(picture).text(corner, str(index + 1), color, font(round(12 * unit)))
+    return picture

@@ -1,0 +1,28 @@
+// The cloud layer: a map of how tall the clouds stand, between two spheres.
+
+#include "globe.glsl"
+
+uniform sampler2D cloud_map;
+
+// The map is a stereographic view of the whole layer, squeezed into a disc that is finest at its
+// middle, near the eye.
+float cloud_height_over(vec3 point) {
+    vec3 outward = frame.eye_outward + point * frame.curvature;
+    vec2 across = frame.cloud_offset.xy + vec2(dot(point, frame.cloud_right), dot(point, frame.cloud_ahead));
+    across *= 2.0 / max(length(outward) + dot(outward, frame.cloud_up), 1e-3);
+    return textureLod(cloud_map, 0.5 + 0.5 * across / (length(across) + frame.cloud_offset.z), 0.0).r;
+}
+
+// The first stretch of a ray that lies in the layer. It is empty, or reversed, if there is none.
+vec2 cloud_stretch(vec3 direction) {
+    vec2 top = crossings(direction, frame.cloud_top), base = crossings(direction, frame.cloud_base);
+    if (frame.altitude < frame.cloud_base) return vec2(base.y, top.y);
+    return vec2(max(top.x, 0.0), base.x > 0.0 ? base.x : top.y);
+}
+
+// The share of direct light that comes through to a point.
+float cloud_shade(vec3 point, Place place, vec3 toward) {
+    float below = frame.cloud_base - place.altitude;
+    float height = cloud_height_over(point + toward * max(below, 0.0) / max(dot(toward, place.up), 0.35));
+    return 1.0 - 0.62 * smoothstep(0.04, 0.4, height) * smoothstep(-8.0, 0.0, below);
+}

@@ -1,0 +1,39 @@
+// Blends the palettes of assets/sky.toml. `sun_height` is the sine of the sun's elevation.
+
+#include "globe.glsl"
+
+float sun_height_at(Place place) {
+    return dot(place.up, frame.sun) + 0.4 * dip_at(place);
+}
+
+vec3 through_the_day(float sun_height, vec3 night, vec3 twilight, vec3 noon) {
+    float woken = smoothstep(-0.36, 0.04, sun_height);
+    return mix(mix(night, twilight, woken * woken), noon, smoothstep(0.04, 0.52, sun_height));
+}
+
+#define PALETTE(name, sun_height) \
+    through_the_day(sun_height, frame.name[0].rgb, frame.name[1].rgb, frame.name[2].rgb)
+
+// The light that air scatters along `direction`. `thickness` is 0 overhead and 1 at the horizon.
+vec3 air_color(float sun_height, vec3 direction, float thickness) {
+    float sunward = 0.5 + 0.5 * dot(direction, frame.sun);
+    sunward *= sunward;
+    vec3 low = mix(PALETTE(horizon, sun_height), PALETTE(glow, sun_height), sunward * sunward);
+    return mix(PALETTE(zenith, sun_height), low, thickness);
+}
+
+struct Daylight {
+    float sun_height;
+    vec3 toward;  // the sun, or the moon at night
+    vec3 direct;
+    vec3 ambient;
+};
+
+Daylight daylight_at(Place place) {
+    float height = sun_height_at(place);
+    vec3 sunlight = mix(frame.direct[1].rgb, frame.direct[2].rgb, smoothstep(0.04, 0.52, height));
+    // The planet shades its own night side: sunlight has gone before moonlight comes.
+    vec3 direct = sunlight * smoothstep(MOONRISE, 0.06, height)
+                + frame.direct[0].rgb * (1.0 - smoothstep(MOONRISE - 0.2, MOONRISE, height));
+    return Daylight(height, height > MOONRISE ? frame.sun : -frame.sun, direct, PALETTE(ambient, height));
+}

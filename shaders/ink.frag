@@ -1,0 +1,62 @@
+// An ink-wash painting: flat washes that bleed a little, brush outlines, and paper.
+
+#include "camera.glsl"
+#include "color.glsl"
+#include "gbuffer.glsl"
+
+uniform sampler2D source;  // the edge-preserving blur
+uniform sampler2D second_source;  // the soft blur
+uniform sampler2D grain;
+
+const vec3 PAPER = vec3(0.95, 0.92, 0.84);
+const vec3 INK = vec3(0.07, 0.075, 0.1);
+const float WASHES = 5.0;
+
+in vec2 screen;
+out vec4 result;
+
+ivec2 pixel_at(vec2 place) {
+    return ivec2(clamp(place, 0.0, 0.9999) / frame.pixel);
+}
+
+// From 0 to 1: whether the surface breaks off, or folds, between the two sides of a pixel.
+float edge_across(ivec2 pixel, ivec2 reach, float forward) {
+    ivec2 last = textureSize(gbuffer_depth, 0) - 1;
+    ivec2 before = clamp(pixel - reach, ivec2(0), last), after = clamp(pixel + reach, ivec2(0), last);
+    if (after - before != 2 * reach) return 0.0;
+    float near = forward_from_depth(depth_at(before)), far = forward_from_depth(depth_at(after));
+    // Nearness is linear across a plane, so anything left over is a step.
+    float gap = abs(forward / near + forward / far - 2.0);
+    float fold = 1.0 - dot(surface_at(before).normal, surface_at(after).normal);
+    float close = 1.0 - smoothstep(100.0, 520.0, max(near, far) / frame.near);
+    return max(smoothstep(0.035, 0.14, gap), 0.7 * close * smoothstep(0.3, 0.7, fold));
+}
+
+void main() {
+    vec2 sheet = gl_FragCoord.xy * frame.pixel.y;
+    vec3 broad = textureLod(grain, sheet * 1.3, 0.0).rgb - 0.5, fine = textureLod(grain, sheet * 2.9, 0.0).rgb - 0.5;
+    vec2 unsteady = screen + fine.rg * 0.007;
+    vec3 color = mix(textureLod(source, unsteady, 0.0).rgb, textureLod(second_source, unsteady, 0.0).rgb, 0.3);
+    ivec2 pixel = pixel_at(unsteady);
+    float depth = depth_at(pixel), forward = forward_from_depth(depth);
+
+    // A painter leaves the sky and the distance almost bare.
+    float value = luminance(color);
+    float distant = depth == 1.0 ? 1.0 : smoothstep(300.0, 2600.0, forward / frame.near) * 0.6;
+    float tone = mix(smoothstep(-0.08, 0.8, value), smoothstep(-0.25, 0.72, value), distant);
+    float wash = tone * WASHES + 0.7 * broad.r + 0.5 * fine.b;
+    tone = mix(tone, (floor(wash) + smoothstep(0.36, 0.64, fract(wash))) / WASHES, 0.75);
+
+    // Only rich colours survive the ink, and warm ones most.
+    vec3 chroma = color - value;
+    float richness = smoothstep(0.2, 0.5, length(chroma) + 0.9 * max(chroma.r, 0.0));
+    vec3 painted = mix(INK, PAPER, clamp(tone, 0.0, 1.0)) + chroma * mix(0.2, 0.95, richness * (depth == 1.0 ? 0.25 : 1.0));
+
+    // The brush presses harder in some places, and runs dry in others.
+    int width = max(int((0.0022 + 0.004 * broad.g) / frame.pixel.y + 0.5), 1);
+    float edge = max(edge_across(pixel, ivec2(width, 0), forward), edge_across(pixel, ivec2(0, width), forward));
+    painted = mix(painted, INK, edge * clamp(0.9 + 1.6 * fine.b, 0.0, 1.0));
+
+    vec2 outward = screen - 0.5;
+    result = vec4(painted * (1.0 + 0.16 * fine.b + 0.04 * broad.g - 0.16 * dot(outward, outward)), 1.0);
+}
