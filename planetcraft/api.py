@@ -110,7 +110,7 @@ class World:
         return seams.neighbors(self._lattice, self._checked(cell))
 
     def surface(self, a: float, b: float) -> Cell:
-        """The highest block that a body could stand on, at a latitude and longitude or an x and y."""
+        """The highest block to stand on at a latitude and longitude, or at an x and y."""
         ground = ground_from_place(self._lattice, arguments.real("a", a), arguments.real("b", b))
         return self._chunks.surface(*lattice.column_from_position(self._lattice, ground))
 
@@ -137,7 +137,7 @@ class World:
         return Player(self._simulation.spawn(self._checked(cell)))
 
     def step(self, seconds: float) -> None:
-        """Run that much game time in fixed ticks. What is left over counts towards the next call."""
+        """Run that much game time in fixed ticks. The remainder counts towards the next call."""
         self._simulation.step(arguments.real("seconds", seconds, 0, _LONGEST_STEP))
 
     def photo(

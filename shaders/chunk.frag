@@ -8,15 +8,13 @@ uniform sampler2DArray tiles;
 
 in vec2 texel;
 in vec3 shade;
-flat in vec3 normal;
-flat in ivec3 style;
+flat in vec2 folded_normal;
+flat in vec3 style;
 
 void main() {
     vec4 color = texture(tiles, vec3(texel, style.x));
 #ifdef CUTOUT
     if (color.a < CUTOUT_ALPHA) discard;
 #endif
-    float shut = style.y == GLOWING ? 0.0 : 1.0 - shade.x;
-    color.rgb *= (1.0 - frame.occlusion * shut * (0.6 + 0.4 * shut)) * (style.z == 1 ? SUBMERGED_TINT : vec3(1.0));
-    write_surface(Surface(color.rgb, normal, shade.yz, style.y));
+    write_surface(color.rgb * shade.x * mix(vec3(1.0), SUBMERGED_TINT, style.z), style.y, folded_normal, shade.yz);
 }

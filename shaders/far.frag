@@ -7,19 +7,16 @@
 uniform sampler2D far_colors;
 
 in vec2 texel;
-in vec3 normal;
+flat in vec2 folded_normal;
 in float slant;
 flat in vec4 wall;
 
 void main() {
     vec4 land = textureLod(far_colors, texel, 0.0);
     float code = land.a * 255.0, depth = (code - float(FAR_WATER)) / 4.0;
-    Surface surface = Surface(land.rgb, normal, vec2(1.0, code / 15.0), MATTE);
-    if (depth > 0.0) {
-        vec4 water = water_body(depth, depth * slant);
-        vec3 bed = land.rgb * SUBMERGED_TINT;
-        surface = Surface(sqrt(mix(bed * bed, water.rgb * water.rgb, water.a)), normal, vec2(1.0, 0.0), WATERY);
-    }
-    if (wall.a > 0.5) surface = Surface(wall.rgb, normal, surface.light, MATTE);
-    write_surface(surface);
+    vec4 water = water_body(depth, depth * slant);
+    vec3 bed = land.rgb * SUBMERGED_TINT, sea = sqrt(mix(bed * bed, water.rgb * water.rgb, water.a));
+    bool wet = depth > 0.0;
+    vec3 color = wet ? sea : mix(land.rgb, wall.rgb, wall.a);
+    write_surface(color, float(wet ? WATERY : MATTE), folded_normal, vec2(1.0, wet ? 0.0 : code / 15.0));
 }

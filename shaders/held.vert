@@ -1,18 +1,25 @@
-// The block in the player's hand, in a corner of the view.
+// The block in the player's hand, in a corner of the view, lit like the cell that the eye is in.
+
+#include "shading.glsl"
 
 uniform mat4 clip_from_cube;
 uniform mat3 world_from_cube;
 uniform int side_tiles[6];
+uniform bool glows;
 
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 corner_texel;  // z is the side
 layout(location = 2) in vec3 corner_normal;
 
 out vec3 texel;
-flat out vec3 normal;
+flat out vec4 light;
 
 void main() {
     texel = vec3(corner_texel.xy, side_tiles[int(corner_texel.z)]);
-    normal = normalize(world_from_cube * corner_normal);
+    vec3 normal = normalize(world_from_cube * corner_normal);
+    Place place = place_of(vec3(0.0));
+    Daylight day = daylight_at(place);
+    vec3 direct = day.direct * (0.25 + 0.5 * facing(normal, day.toward)) * open_share(vec3(0.0), place, day, frame.eye_light.x);
+    light = vec4(direct + 1.3 * indirect_light(vec3(0.0), normal, place, day, frame.eye_light) + 0.02, glows);
     gl_Position = clip_from_cube * vec4(corner - 0.5, 1.0);
 }

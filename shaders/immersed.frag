@@ -17,8 +17,8 @@ struct Liquid {
     float vignette;
 };
 
-const Liquid WATER = Liquid(vec3(0.62, 0.88, 1.0), 22.0, 0.0045, 0.45);
-const Liquid LAVA = Liquid(vec3(1.0, 0.42, 0.16), 1.5, 0.012, 1.1);
+const Liquid WATER = Liquid(vec3(0.72, 0.93, 1.0), 30.0, 0.0045, 0.45);
+const Liquid LAVA = Liquid(vec3(1.0, 0.5, 0.2), 1.8, 0.012, 1.1);
 
 in vec2 screen;
 out vec4 result;
@@ -39,16 +39,16 @@ void main() {
 
     vec3 ray = ray_through(place);
     float rise = dot(normalize(ray), frame.up);
-    float distance = length(ray) * forward_from_depth(depth_at(ivec2(clamp(place, 0.0, 0.9999) / frame.pixel)));
+    float distance = length(ray) * forward_from_depth(depth_at(place));
     distance = min(distance, surface_above / max(rise, 1e-4)) / frame.scale;
 
     Place here = place_of(vec3(0.0));
     Daylight day = daylight_at(here);
-    vec3 light = ambient_light(here.up, here, day, frame.eye_light.xy) + 0.6 * day.direct * frame.eye_light.x;
+    vec3 light = indirect_light(vec3(0.0), here.up, here, day, frame.eye_light.xy) + 0.6 * day.direct * frame.eye_light.x;
     float gloom = exp(-0.03 * surface_above / frame.scale);
     vec3 murk = vec3(0.012, 0.16, 0.33) * light * gloom * (1.0 + 0.6 * rise);
     if (molten) murk = vec3(0.8, 0.085 + 0.2 * swirl.x, 0.004);
-    color = mix(color * liquid.tint * mix(gloom, 1.0, 0.55), encoded_from_linear(murk), 1.0 - 0.88 * exp(-distance / liquid.sight));
+    color = mix(color * liquid.tint * mix(gloom, 1.0, 0.55), encoded_from_linear(murk), 1.0 - 0.93 * exp(-distance / liquid.sight));
     color *= 1.0 - liquid.vignette * dot(outward, outward) * vec3(molten ? 1.0 : 1.4, 1.4, 1.2);
     result = vec4(color + (dither(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
 }

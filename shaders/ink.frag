@@ -15,15 +15,10 @@ const float WASHES = 5.0;
 in vec2 screen;
 out vec4 result;
 
-ivec2 pixel_at(vec2 place) {
-    return ivec2(clamp(place, 0.0, 0.9999) / frame.pixel);
-}
-
 // From 0 to 1: whether the surface breaks off, or folds, between the two sides of a pixel.
-float edge_across(ivec2 pixel, ivec2 reach, float forward) {
-    ivec2 last = textureSize(gbuffer_depth, 0) - 1;
-    ivec2 before = clamp(pixel - reach, ivec2(0), last), after = clamp(pixel + reach, ivec2(0), last);
-    if (after - before != 2 * reach) return 0.0;
+float edge_across(vec2 pixel, vec2 reach, float forward) {
+    vec2 before = pixel - reach, after = pixel + reach;
+    if (min(before.x, before.y) < 0.0 || max(after.x, after.y) > 1.0) return 0.0;
     float near = forward_from_depth(depth_at(before)), far = forward_from_depth(depth_at(after));
     // Nearness is linear across a plane, so anything left over is a step.
     float gap = abs(forward / near + forward / far - 2.0);
@@ -37,7 +32,7 @@ void main() {
     vec3 broad = textureLod(grain, sheet * 1.3, 0.0).rgb - 0.5, fine = textureLod(grain, sheet * 2.9, 0.0).rgb - 0.5;
     vec2 unsteady = screen + fine.rg * 0.007;
     vec3 color = mix(textureLod(source, unsteady, 0.0).rgb, textureLod(second_source, unsteady, 0.0).rgb, 0.3);
-    ivec2 pixel = pixel_at(unsteady);
+    vec2 pixel = (floor(unsteady / frame.pixel) + 0.5) * frame.pixel;
     float depth = depth_at(pixel), forward = forward_from_depth(depth);
 
     // A painter leaves the sky and the distance almost bare.
@@ -53,8 +48,8 @@ void main() {
     vec3 painted = mix(INK, PAPER, clamp(tone, 0.0, 1.0)) + chroma * mix(0.2, 0.95, richness * (depth == 1.0 ? 0.25 : 1.0));
 
     // The brush presses harder in some places, and runs dry in others.
-    int width = max(int((0.0022 + 0.004 * broad.g) / frame.pixel.y + 0.5), 1);
-    float edge = max(edge_across(pixel, ivec2(width, 0), forward), edge_across(pixel, ivec2(0, width), forward));
+    vec2 width = max(round((0.0022 + 0.004 * broad.g) / frame.pixel.y), 1.0) * frame.pixel;
+    float edge = max(edge_across(pixel, vec2(width.x, 0.0), forward), edge_across(pixel, vec2(0.0, width.y), forward));
     painted = mix(painted, INK, edge * clamp(0.9 + 1.6 * fine.b, 0.0, 1.0));
 
     vec2 outward = screen - 0.5;

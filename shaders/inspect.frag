@@ -9,9 +9,8 @@ in vec2 screen;
 out vec4 result;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    Surface surface = surface_at(pixel);
-    float depth = depth_at(pixel);
+    Surface surface = surface_at(screen);
+    float depth = depth_at(screen);
     vec3 color = surface.color;
     if (view == VIEW_NORMALS) color = 0.5 + 0.5 * surface.normal;
     if (view == VIEW_DEPTH) color = vec3(1.0 / (1.0 + sqrt(forward_from_depth(depth) / (400.0 * frame.near))));

@@ -11,25 +11,27 @@ in vec2 screen;
 out vec4 result;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    float depth = depth_at(pixel);
-    if (depth == 1.0) discard;
-    Surface surface = surface_at(pixel);
-    vec3 point = ray_through(screen) * forward_from_depth(depth);
+    Surface surface = surface_at(screen);
+    vec3 point = ray_through(screen) * forward_from_depth(depth_at(screen));
     Place place = place_of(point);
     Daylight day = daylight_at(place);
     // Eight bits would show as bands on level ground, whose true normal is known.
     vec3 normal = dot(surface.normal, place.up) > 0.99 ? place.up : surface.normal;
 
-    vec3 albedo = linear_from_encoded(surface.color);
-    float direct = direct_share(point, normal, place, day, surface.light.x);
-    vec3 light = light_on(point, normal, place, day, surface.light, direct);
+    float direct = open_share(point, place, day, surface.light.x) * sunlit_share(point, normal, day.toward);
     // Some light comes through a leaf.
-    if (surface.finish == FOLIAGE) light += day.direct * 0.14 * surface.light.x * surface.light.x;
-    vec3 color = surface.finish == GLOWING ? glow_of(albedo) : albedo * light;
-    if (surface.finish == WATERY) {
-        vec4 sheen = water_sheen(point, normal, place, day, 1.0, direct);
-        color = color * (1.0 - sheen.a) + sheen.rgb;
-    }
-    result = vec4(for_scene_target(through_air(color, point, place, surface.light.x)), 1.0);
+    float through = surface.finish == FOLIAGE ? 0.16 * surface.light.x * surface.light.x : 0.0;
+    vec3 light = day.direct * (facing(normal, day.toward) * direct + through) + indirect_light(point, normal, place, day, surface.light);
+    vec3 albedo = linear_from_encoded(surface.color);
+    vec3 color = surface.finish == GLOWING ? glow_of(albedo) : as_seen(albedo, light);
+
+    vec3 haze = haze_at(screen);
+#ifndef FOG
+    // Far water is seen at a glance or from above, where the sky that it mirrors is close to the haze.
+    Mirror mirror = mirror_at(point, normal, day.toward);
+    vec3 mirrored = mix(color, haze * mix(vec3(0.3, 0.5, 0.85), vec3(1.0), mirror.fresnel), mirror.fresnel);
+    color = surface.finish == WATERY ? mirrored + day.direct * direct * mirror.glint : color;
+#endif
+    color = through_air(color, air_shares(point, place), haze, screen, surface.light.x);
+    result = vec4(for_scene_target(color), 1.0);
 }

@@ -8,10 +8,9 @@ layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 corner_texel;
 
 out vec2 texel;
-out float forward;
 
 void main() {
     texel = corner_texel.xy;
-    gl_Position = clip_from_point(corners[int(dot(corner, vec3(4.0, 2.0, 1.0)))]);
-    forward = gl_Position.w;
+    // Drawn a little nearer, along the same rays, so that it wins the depth test.
+    gl_Position = clip_from_point(0.99 * corners[int(dot(corner, vec3(4.0, 2.0, 1.0)))]);
 }

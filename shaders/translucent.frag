@@ -1,4 +1,4 @@
-// Water, glass and ice, lit as they are drawn and blended over the lit scene.
+// Water, glass and ice, blended over the lit scene.
 
 #include "air.glsl"
 #include "camera.glsl"
@@ -6,56 +6,50 @@
 #include "gbuffer.glsl"
 #include "motion.glsl"
 #include "shading.glsl"
+#include "sky_table.glsl"
 #include "water.glsl"
 
 uniform sampler2DArray tiles;
+uniform sampler2D sky_table;
 
-in vec2 texel;
-in vec3 shade;
 in vec3 point;
-flat in vec3 normal;
-flat in ivec3 style;
+in vec4 texel;
+in vec4 ripples;
+in vec4 indirect;
+in vec3 direct;
+in vec2 air;
+flat in vec4 normal;
+flat in vec3 toward_light;
+flat in ivec2 style;
 
 out vec4 result;
 
-vec3 ripple(vec3 waves, float beats) {
-    return normalize(waves) * cos(wave_angle(point, waves, beats));
-}
-
-// Ripples fade with distance, before they are small enough to sparkle.
-vec3 rippled(vec3 flat_normal, float calm) {
-    vec3 slope = ripple(vec3(37.0, 11.0, 23.0), 61.0) + ripple(vec3(-17.0, 43.0, -29.0), 47.0)
-               + ripple(vec3(131.0, -97.0, 59.0), 113.0) + ripple(vec3(-71.0, -149.0, 167.0), 139.0);
-    return normalize(flat_normal + 0.035 * (1.0 - calm) * (slope - flat_normal * dot(slope, flat_normal)));
-}
-
 void main() {
-    vec4 tile = texture(tiles, vec3(texel, style.x));
-    float distance = length(point);
-    float behind = distance * (forward_from_depth(depth_at(ivec2(gl_FragCoord.xy))) / dot(point, frame.gaze) - 1.0);
-    if (behind < 0.0) discard;
+    vec2 screen = gl_FragCoord.xy * frame.pixel;
+    vec4 tile = texture(tiles, vec3(texel.xy, style.x));
+    // Ripples and foam fade with distance, before they are small enough to sparkle.
+    float lively = 1.0 - indirect.a, sky = texel.w;
+    vec4 waves = cos(ripples);
 
-    Place place = place_of(point);
-    Daylight day = daylight_at(place);
-    bool level = dot(normal, place.up) > 0.9;
-    vec3 facing = level ? place.up : normal;
-    float direct = direct_share(point, facing, place, day, shade.y);
-    vec3 light = light_on(point, facing, place, day, shade.yz, direct);
-    float calm = smoothstep(10.0, 110.0, distance / frame.scale);
+    float beyond = max(forward_from_depth(depth_at(screen)) * gl_FragCoord.w - 1.0, 0.0) / frame.scale;
+    float path = beyond * length(point), depth = mix(0.5 * path, beyond * abs(dot(point, normal.xyz)), normal.w);
+    vec4 water = gl_FrontFacing ? water_body(depth, path) : water_from_below(point, normal.xyz, waves);
+    water.rgb += (tile.g - 0.44) * 0.35 * lively;
+    // Foam laps wherever the surface meets a block.
+    float shore = normal.w * (1.0 - texel.z + 0.04 * (waves.x + waves.z) + 0.9 * (tile.g - 0.44));
+    water = mix(water, vec4(0.93, 0.98, 1.0, 0.85), 0.75 * smoothstep(0.34, 0.48, shore) * lively);
 
-    vec4 body = tile;
-    if (style.y == WATERY) {
-        float path = min(behind, 200.0 * frame.scale);
-        float depth = max(place.altitude - place_of(point * (1.0 + path / distance)).altitude, 0.0);
-        body = gl_FrontFacing ? water_body(depth / frame.scale, path / frame.scale) : vec4(0.3, 0.7, 0.8, 0.4);
-        body.rgb += (tile.g - 0.44) * 0.35 * (1.0 - calm);
-        // Foam laps wherever the surface meets a block.
-        float shore = level ? 1.0 - shade.x + 0.07 * swell(point) + 0.9 * (tile.g - 0.44) : 0.0;
-        body = mix(body, vec4(0.93, 0.98, 1.0, 0.85), 0.75 * smoothstep(0.36, 0.5, shore) * (1.0 - calm));
-        facing = rippled(facing, calm);
-    }
-    vec4 sheen = water_sheen(point, facing, place, day, shade.y, direct) * (style.y == WATERY ? 1.0 : 0.5);
-    float opacity = body.a + sheen.a * (1.0 - body.a);
-    vec3 color = linear_from_encoded(body.rgb) * light * body.a * (1.0 - sheen.a) + sheen.rgb;
-    result = vec4(for_scene_target(through_air(color / opacity, point, place, shade.y)), opacity);
+    bool wet = style.y == WATERY;
+    vec4 body = wet ? water : tile;
+    vec3 slope = RIPPLE_DIRECTIONS * waves * (wet ? 0.035 * lively : 0.0);
+    Mirror mirror = mirror_at(point, normalize(normal.xyz + slope), toward_light);
+    float fresnel = mirror.fresnel * (wet ? 1.0 : 0.5);
+    vec4 mirrored = textureLod(sky_table, table_from_direction(mirror.direction), 0.0);
+
+    vec3 sunlight = direct * sunlit_share(point, normal.xyz, toward_light);
+    vec3 light = indirect.rgb + sunlight * facing(normal.xyz, toward_light);
+    vec3 color = as_seen(linear_from_encoded(body.rgb), light) * body.a * (1.0 - fresnel)
+               + mirrored.rgb * mirrored.a * fresnel * sky * sky + sunlight * mirror.glint;
+    float opacity = body.a + fresnel * (1.0 - body.a);
+    result = vec4(for_scene_target(through_air(color / opacity, air, haze_at(screen), screen, sky)), opacity);
 }

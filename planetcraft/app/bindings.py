@@ -1,4 +1,4 @@
-"""Turns keys and buttons into actions. Keys are physical places, whatever the layout prints on them."""
+"""Turns keys and buttons into actions. Keys are physical places, whatever is printed on them."""
 
 import math
 from typing import NamedTuple

@@ -59,7 +59,7 @@ def _play_parser() -> _Parser:
     parser = _Parser(
         prog="planetcraft",
         description="Play in a voxel sandbox on a round planet.",
-        epilog="`planetcraft shot OUT.png` takes a picture without a window; it has its own --help.",
+        epilog="`planetcraft shot OUT.png` takes a picture without a window. See its --help.",
         allow_abbrev=False,
     )
     parser.set_defaults(command="play")

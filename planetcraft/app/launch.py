@@ -42,7 +42,7 @@ class _LoadingScreen:
             raise _ClosedError
         screen = self._window.screen()
         if screen and time.perf_counter() - self._drawn > _REDRAW_SECONDS:
-            screen.clear(*(channel / 255 for channel in NIGHT))
+            screen.clear(NIGHT[0] / 255, NIGHT[1] / 255, NIGHT[2] / 255)
             self._overlay.draw(screen, [loading_panel(screen.viewport[2:], task, progress)])
             self._window.show_frame()
             self._drawn = time.perf_counter()

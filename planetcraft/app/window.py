@@ -1,5 +1,6 @@
 """The game's window, and the events that have come from it."""
 
+import os
 from typing import Any, NamedTuple
 
 import glfw
@@ -45,7 +46,7 @@ class Window:
         glfw.swap_interval(1)
         self.gl = window_context()
         self.captured = False
-        self._windowed: tuple[int, ...] | None = None
+        self._windowed: tuple[int, int, int, int] | None = None
         self._pressed: list[int] = []
         self._held: set[int] = set()
         self._cursor: tuple[float, float] | None = None
@@ -59,7 +60,7 @@ class Window:
         return bool(glfw.window_should_close(self._handle))
 
     def screen(self) -> Framebuffer | None:
-        """Where to draw, or None while minimised. On a dense display it has more pixels than the window."""
+        """None while minimised. On a dense display it has more pixels than the window."""
         width, height = glfw.get_framebuffer_size(self._handle)
         if width < 1 or height < 1 or glfw.get_window_attrib(self._handle, glfw.ICONIFIED):
             return None
@@ -88,7 +89,8 @@ class Window:
     def toggle_fullscreen(self) -> None:
         handle, self._cursor = self._handle, None
         if self._windowed:
-            glfw.set_window_monitor(handle, None, *self._windowed, glfw.DONT_CARE)
+            no_monitor: Any = None
+            glfw.set_window_monitor(handle, no_monitor, *self._windowed, glfw.DONT_CARE)
             self._windowed = None
         elif monitor := self._monitor():
             self._windowed = *glfw.get_window_pos(handle), *glfw.get_window_size(handle)
@@ -119,7 +121,9 @@ class Window:
         )
         glfw.set_cursor_pos_callback(handle, lambda _, x, y: self._on_cursor(x, y))
         glfw.set_scroll_callback(handle, lambda _, x, y: self._on_wheel(y))
-        glfw.set_window_focus_callback(handle, lambda _, focused: focused or self.capture(False))
+        glfw.set_window_focus_callback(
+            handle, lambda _, focused: self.capture(self.captured and bool(focused))
+        )
         if glfw.raw_mouse_motion_supported():
             glfw.set_input_mode(handle, glfw.RAW_MOUSE_MOTION, True)
 
@@ -141,4 +145,4 @@ class Window:
 
 
 def _last_error() -> str:
-    return str((glfw.get_error()[1] or b"none was found").decode(errors="replace"))
+    return os.fsdecode(glfw.get_error()[1] or "none was found")

@@ -13,7 +13,7 @@ ASSETS = files("planetcraft.assets")
 _Schema = TypeVar("_Schema")
 
 
-class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Entry(msgspec.Struct, forbid_unknown_fields=True):
     """A table in a content file. A misspelt key is an error, never ignored."""
 
 

@@ -22,6 +22,7 @@ class Noise(Entry):
     finest: Annotated[float, Meta(ge=1)]
     gain: Share = 0.5
     grows: bool = False
+    floor: Share = 0.0
 
 
 class Relief(Entry):

@@ -46,7 +46,7 @@ def swim(lattice: Lattice, body: Body, controls: Controls, pace: float, surfaced
 
 
 def fly(lattice: Lattice, body: Body, controls: Controls, clearance: float, thrust: float) -> Body:
-    """Speed grows in step with `clearance`, in metres, so the height of a climb grows exponentially.
+    """Speed grows in step with `clearance`, in metres, so a climb grows exponentially.
 
     `thrust` rises from 0 to 1 while keys are held, which keeps a tap short at any height.
     """
@@ -55,7 +55,7 @@ def fly(lattice: Lattice, body: Body, controls: Controls, clearance: float, thru
     boost = thrust * rate * max(clearance / scale_at(lattice, body.layer) - _BUILDING_CLEARANCE, 0)
     hurry = 2.0 if controls.sprint else 1.0
     speed = hurry * (_FLY + min(boost, _FASTEST_ORBIT * radius))
-    wanted = (hurry * _FLY_UP + boost) * (controls.jump - controls.sneak)
+    wanted = (hurry * _FLY_UP + boost) * (bool(controls.jump) - bool(controls.sneak))
     rise = body.rise + (wanted - body.rise) * _share(_FLIGHT_GRIP)
     return body._replace(velocity=_steered(lattice, body, controls, speed, _FLIGHT_GRIP), rise=rise)
 

@@ -20,7 +20,8 @@ _HEADINGS = [(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b]
 
 def start_player(simulation: Simulation) -> Player:
     chunks, lattice = simulation.chunks, simulation.lattice
-    for cell, (di, dj) in _viewpoints(chunks.terrain):
+    for cell, heading in _viewpoints(chunks.terrain):
+        di, dj = heading
         # The survey knows nothing of cave mouths.
         if chunks.surface(*cell[:3]) == cell._replace(layer=cell.layer - 1):
             break

@@ -95,7 +95,7 @@ def _write_column(
         spot = spot_at(i, j, base + lowest_bit(special))
         special &= special - 1
         if table.liquid[sheet.blocks[spot.at]] != AIR:
-            add_liquid(table, sheet, spot)
+            add_liquid(table, sheet, spot, salt)
         add_sprite(table, sheet, spot, salt)
 
 

@@ -27,8 +27,9 @@ from planetcraft.planet.seams import SIDE_STEPS, TOP, WALLS
 from planetcraft.planet.vectors import Vector, length, subtract
 
 _HALF = FAR_CELLS // 2
-# Walls overlap what they meet by this share of a cell, which closes pinholes at T-junctions.
-_OVERLAP = 0.006
+# A wall shares its top edge exactly. Its foot is wider and deeper by these shares of a cell, which
+# closes the pinholes of T-junctions.
+_FLARE, _FOOTING = 0.04, 0.3
 # Level with the average of the waves.
 _SINK = 0.08
 # A level quarter is drawn in as few pieces as keep each within this share of a face.
@@ -177,7 +178,7 @@ def _grid(node: Node, i: float, j: float) -> tuple[float, float]:
 def _write_side(
     draft: _Draft, count: int, first: tuple[int, int], piece: int, side: int, floor: float
 ) -> int:
-    """Write one quarter's quads that face `side`, from quad number `count`. Return the new count."""
+    """Add one quarter's quads that face `side` to the first `count`. Return the new count."""
     for i in range(first[0], first[0] + _HALF, piece):
         for j in range(first[1], first[1] + _HALF, piece):
             a, b = i + SIDE_STEPS[side][0] * piece, j + SIDE_STEPS[side][1] * piece
@@ -200,14 +201,13 @@ def _write_quad(
         draft.walls[i, j, 2] >> 2,
     )
     look = put(layout.FAR_RED, red) | put(layout.FAR_GREEN, green) | put(layout.FAR_BLUE, blue)
-    overlap = 0.0 if side == TOP else _OVERLAP
     for corner in range(4):
         a, b, up = CORNERS[side, corner, 0], CORNERS[side, corner, 1], CORNERS[side, corner, 2]
-        wider_i = (2 * a - 1) * overlap * abs(SIDE_STEPS[side][1])
-        wider_j = (2 * b - 1) * overlap * abs(SIDE_STEPS[side][0])
+        flare = 0.0 if up else _FLARE
+        wider_i = (2 * a - 1) * flare * abs(SIDE_STEPS[side][1])
+        wider_j = (2 * b - 1) * flare * abs(SIDE_STEPS[side][0])
         x, y = _grid(draft.node, i + a * piece + wider_i, j + b * piece + wider_j)
-        lip = overlap * (1 << draft.node.level)
-        layer = draft.heights[i, j] + 0.3 * lip if up else foot - lip
+        layer = draft.heights[i, j] if up else foot - _FOOTING * (1 << draft.node.level)
         offset = subtract(
             position_from_grid(draft.lattice, draft.node.face, x, y, layer), draft.origin
         )

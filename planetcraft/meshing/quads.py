@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bytes, Longs, Words
-from planetcraft.content.blocks import CUTOUT, LIQUID, OPAQUE, TRANSLUCENT, BlockTable
+from planetcraft.content.blocks import LIQUID, TRANSLUCENT, BlockTable
 from planetcraft.jit import inlined
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import FINE, SECTIONS, put
@@ -81,11 +81,10 @@ def style_of(table: BlockTable, block: int, side: int) -> int:
 
 @inlined
 def group_of(table: BlockTable, block: int, side: int) -> int:
-    if table.surface[block] == OPAQUE:
-        return layout.SOLID_GROUPS + side
-    if table.surface[block] == CUTOUT:
-        return layout.CUTOUT_GROUPS + side
-    return layout.TRANSLUCENT_GROUP
+    if table.surface[block] == TRANSLUCENT:
+        return layout.TRANSLUCENT_GROUP
+    # Lava goes with the leaves, whose shader can move vertices.
+    return (layout.SOLID_GROUPS if table.opaque[block] else layout.CUTOUT_GROUPS) + side
 
 
 @inlined

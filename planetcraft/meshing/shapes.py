@@ -7,6 +7,7 @@ from planetcraft.meshing.layout import FINE, put
 from planetcraft.meshing.quads import (
     CORNERS,
     STEPS,
+    Four,
     Sheet,
     Spot,
     add_quad,
@@ -30,9 +31,6 @@ def add_cube_face(table: BlockTable, sheet: Sheet, spot: Spot, side: int, salt: 
     style = style_of(table, block, side)
     if table.sways[block]:
         style |= put(layout.MOTION, layout.RUSTLING)
-    # Walls are only mirrored, since their tiles may have an up.
-    shuffle = hash_point(salt, spot.at, side, 0) if table.shuffled[block] else 0
-    mirror, turn = shuffle & 1, shuffle >> 1 if side >= WALLS else 0
     wet = put(layout.SUBMERGED, int(is_water(table, sheet.blocks[front])))
     places = (
         _cube_corner(spot, side, 0) | wet,
@@ -41,11 +39,12 @@ def add_cube_face(table: BlockTable, sheet: Sheet, spot: Spot, side: int, salt: 
         _cube_corner(spot, side, 3) | wet,
     )
     looks = (
-        style | corner_shade(table, sheet, front, side, 0) | _tile_corner(0, turn, mirror),
-        style | corner_shade(table, sheet, front, side, 1) | _tile_corner(1, turn, mirror),
-        style | corner_shade(table, sheet, front, side, 2) | _tile_corner(2, turn, mirror),
-        style | corner_shade(table, sheet, front, side, 3) | _tile_corner(3, turn, mirror),
+        style | corner_shade(table, sheet, front, side, 0),
+        style | corner_shade(table, sheet, front, side, 1),
+        style | corner_shade(table, sheet, front, side, 2),
+        style | corner_shade(table, sheet, front, side, 3),
     )
+    looks = _with_tile_corners(looks, _shuffle(table, block, spot, side, salt))
     add_quad(sheet, spot, group_of(table, block, side), places, looks)
 
 
@@ -56,8 +55,20 @@ def _cube_corner(spot: Spot, side: int, corner: int) -> int:
 
 
 @inlined
-def _tile_corner(corner: int, turn: int, mirror: int) -> int:
-    return put(layout.CORNER, (corner + turn & 3) ^ mirror)
+def _shuffle(table: BlockTable, block: int, spot: Spot, side: int, salt: int) -> int:
+    """Bit 0 mirrors a tile, and the next two turn it. Walls are not turned: they have an up."""
+    return hash_point(salt, spot.at, side, 0) & (1 if side < WALLS else 7) * table.shuffled[block]
+
+
+@inlined
+def _with_tile_corners(looks: Four, shuffle: int) -> Four:
+    turn, mirror = shuffle >> 1, shuffle & 1
+    return (
+        looks[0] | put(layout.CORNER, (turn & 3) ^ mirror),
+        looks[1] | put(layout.CORNER, (turn + 1 & 3) ^ mirror),
+        looks[2] | put(layout.CORNER, (turn + 2 & 3) ^ mirror),
+        looks[3] | put(layout.CORNER, (turn + 3 & 3) ^ mirror),
+    )
 
 
 @inlined
@@ -67,7 +78,7 @@ def shows_cube_face(table: BlockTable, sheet: Sheet, spot: Spot, side: int) -> b
 
 
 @helper
-def add_liquid(table: BlockTable, sheet: Sheet, spot: Spot) -> None:
+def add_liquid(table: BlockTable, sheet: Sheet, spot: Spot, salt: int) -> None:
     liquid = table.liquid[sheet.blocks[spot.at]]
     for side in range(6):
         beyond = sheet.blocks[spot.at + STEPS[side]]
@@ -79,7 +90,8 @@ def add_liquid(table: BlockTable, sheet: Sheet, spot: Spot) -> None:
         c, d = _liquid_corner(table, sheet, spot, side, 1, lit_from)
         e, f = _liquid_corner(table, sheet, spot, side, 2, lit_from)
         g, h = _liquid_corner(table, sheet, spot, side, 3, lit_from)
-        add_quad(sheet, spot, group_of(table, liquid, side), (a, c, e, g), (b, d, f, h))
+        looks = _with_tile_corners((b, d, f, h), _shuffle(table, liquid, spot, side, salt))
+        add_quad(sheet, spot, group_of(table, liquid, side), (a, c, e, g), looks)
 
 
 @helper
@@ -89,7 +101,7 @@ def _liquid_corner(
     """Return a vertex's place and look."""
     i, j, up = CORNERS[side, corner, 0], CORNERS[side, corner, 1], CORNERS[side, corner, 2]
     height = _surface_height(table, sheet, spot, i, j) if up else 0
-    look = style_of(table, table.liquid[sheet.blocks[spot.at]], side) | put(layout.CORNER, corner)
+    look = style_of(table, table.liquid[sheet.blocks[spot.at]], side)
     look |= corner_shade(table, sheet, lit_from, side, corner) | put(layout.OPENNESS, 3)
     if 1 < height < FINE:
         look |= put(layout.MOTION, layout.WAVING)
@@ -172,9 +184,6 @@ def _add_plant(table: BlockTable, sheet: Sheet, spot: Spot, salt: int) -> None:
 
 
 @helper
-def _add_whole_tile(
-    sheet: Sheet, spot: Spot, places: tuple[int, int, int, int], low: int, high: int
-) -> None:
-    step = put(layout.CORNER, 1)
-    looks = low, low + step, high + 2 * step, high + 3 * step
+def _add_whole_tile(sheet: Sheet, spot: Spot, places: Four, low: int, high: int) -> None:
+    looks = _with_tile_corners((low, low, high, high), 0)
     add_quad(sheet, spot, layout.SPRITE_GROUP, places, looks)

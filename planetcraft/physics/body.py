@@ -94,8 +94,8 @@ def move_body(space: Space, body: Body, seconds: float, keeps_footing: bool) -> 
     """
     track = _Track(body.ground, body.forward, body.velocity, False)
     lift = _Lift(body.layer, body.rise, body.on_ground)
-    speed = max(length(body.velocity), abs(body.rise), 1e-9)
     while seconds > 0:
+        speed = max(length(track.velocity), abs(lift.rise), 1e-9)
         # Above the build limit nothing is in the way.
         unhindered = (lift.layer - LAYERS) / max(-lift.rise, 1e-9)
         if unhindered * speed > _STRIDE:
@@ -149,7 +149,7 @@ def _climb(space: Space, body: Body, lift: _Lift, seconds: float) -> _Lift:
 
 @helper
 def _obstacle(space: Space, body: Body, at: Vector, footed: bool) -> Vector:
-    """How far into a wall, or past a ledge, the body would be at (x, y, layer); and the way back."""
+    """How far into a wall or past a ledge the body is at (x, y, layer), and the way back."""
     x, y, layer = at
     distance, away_x, away_y = clearance(space, x, y, layer, layer + body.height)
     if distance >= body.radius and footed:

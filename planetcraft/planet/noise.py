@@ -22,6 +22,9 @@ class Fbm(NamedTuple):
     wavelength: float
     octaves: int
     gain: float
+    # Octaves longer than `knee` are at least this strong, so a huge planet varies at every scale.
+    floor: float
+    knee: float
 
 
 @inlined
@@ -104,6 +107,8 @@ def fbm(noise: Fbm, point: Vector, spacing: float) -> float:
         total += amplitude * weight * perlin(noise.seed + octave, x, y, z)
         x, y, z = 2.0 * x, 2.0 * y, 2.0 * z
         wavelength, amplitude = 0.5 * wavelength, amplitude * noise.gain
+        if wavelength >= noise.knee:
+            amplitude = max(amplitude, noise.floor)
     return total
 
 

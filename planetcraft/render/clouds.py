@@ -1,4 +1,4 @@
-"""Bakes a map of the clouds around the eye, and marches it each frame.
+"""Bakes a map of the clouds around the eye, for `shaders/backdrop.frag` to march.
 
 The map is made in the clouds' own frame, which drifts, so it lasts until the eye has moved on.
 """
@@ -17,8 +17,9 @@ from planetcraft.planet.lattice import (
     is_round,
     up_at,
 )
+from planetcraft.planet.noise import smoothstep
 from planetcraft.planet.places import east_and_north
-from planetcraft.render.context import Size, Target, shrunk
+from planetcraft.render.context import Target
 from planetcraft.render.frame import CLOUD_OCTAVES, NOISE_PERIOD, Frame
 from planetcraft.render.programs import Programs, bind
 from planetcraft.render.quality import Quality
@@ -26,7 +27,7 @@ from planetcraft.render.view import View
 
 _WIND = 0.9  # metres a second
 _LOWEST_BASE, _HIGHEST_BASE, _BASE_SHARE, _THICKNESS = 15.0, 88.0, 0.115, 0.3
-_PUFF_AMPLITUDES = (1.0, 0.62, 0.36, 0.2, 0.1)
+_PUFF_AMPLITUDES = (1.0, 0.8, 0.55, 0.34, 0.2)
 _WEATHER_STEP = 2.7
 
 
@@ -43,7 +44,6 @@ class CloudPass:
         self._programs = programs
         self._map: _Map | None = None
         self._baked = False
-        self._picture: Target | None = None
 
     def prepare(self, frame: Frame, view: View, quality: Quality) -> None:
         lattice, base = view.lattice, _base(view.lattice)
@@ -77,22 +77,18 @@ class CloudPass:
             cloud_ahead=ahead,
             cloud_up=up,
             cloud_offset=(*(known.axes @ (eye - known.middle))[:2], known.core),
+            cloud_veil=veil(view, quality),
             cloud_base=base,
             cloud_top=base * (1 + _THICKNESS),
             cloud_sight=16 * base + 30 * max(altitude_from_position(lattice, view.eye) - base, 0),
         )
 
-    def draw(self, view: View, quality: Quality, size: Size) -> None:
+    def draw(self, view: View) -> None:
         assert self._map
         if not self._baked:
             self._bake(self._map, view)
             self._baked = True
-        size = shrunk(size, quality.cloud_shrink)
-        if self._picture is None or self._picture.texture.size != size:
-            self._picture = Target(self._programs.gl, size, kind="f2")
         bind("cloud_map", self._map.target.texture)
-        self._programs.fill(self._picture.framebuffer, "cloud_view", steps=quality.cloud_steps)
-        bind("cloud_view", self._picture.texture)
 
     def _bake(self, known: _Map, view: View) -> None:
         wavelengths, amplitudes = np.array(_octaves(view.lattice)).T
@@ -114,6 +110,14 @@ class CloudPass:
         )
 
 
+def veil(view: View, quality: Quality) -> float:
+    """How much clouds cover land that is behind them. Low quality lets peaks stand in front."""
+    if quality.polished:
+        return 1.0
+    base = _base(view.lattice)
+    return smoothstep(0.7 * base, base, altitude_from_position(view.lattice, view.eye))
+
+
 def _base(lattice: Lattice) -> float:
     return (
         min(max(_BASE_SHARE * lattice.radius, _LOWEST_BASE), _HIGHEST_BASE)
@@ -124,7 +128,7 @@ def _base(lattice: Lattice) -> float:
 
 def _octaves(lattice: Lattice) -> list[tuple[float, float]]:
     """Wavelengths and amplitudes: puffs that suit the layer, then weather that suits the planet."""
-    puff = 1.9 * _base(lattice)
+    puff = 1.6 * _base(lattice)
     octaves = [(puff / 2.1**index, amplitude) for index, amplitude in enumerate(_PUFF_AMPLITUDES)]
     wavelength, amplitude = 0.5 * lattice.radius or 6 * puff, 0.6
     while wavelength > 1.8 * puff and len(octaves) < CLOUD_OCTAVES:

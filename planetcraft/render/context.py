@@ -37,11 +37,15 @@ def _create(**options: Any) -> Context:
     return gl
 
 
+def is_software(device: str) -> bool:
+    return any(name in device.lower() for name in _SOFTWARE)
+
+
 def suited_quality(device: str) -> str:
     """Choose by the name that the driver gives, `gl.info["GL_RENDERER"]`."""
-    device = device.lower()
-    if any(name in device for name in _SOFTWARE):
+    if is_software(device):
         return "low"
+    device = device.lower()
     return "medium" if "intel" in device and "arc" not in device else "high"
 
 

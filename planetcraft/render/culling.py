@@ -27,7 +27,8 @@ from planetcraft.render.portals import (
 )
 
 SOLID, CUTOUT, SPRITES, TRANSLUCENT = range(4)
-_MOST_RUNS = 64
+# Sections that touch make one run, so there is at most one for every other section.
+_MOST_RUNS = GROUPS * SECTIONS // 2
 Runs = list[list[int]]
 """Rows of (slot, first quad, count)."""
 
@@ -47,7 +48,7 @@ def find_visible(land: Land, camera: Camera) -> Visible:
 
     slots = np.flatnonzero(sight.seen.any(axis=1))
     slots = slots[_by_distance(near.corners[slots, 0] + near.corners[slots, 2], 2.0, camera.eye)]
-    found = np.empty((len(slots) * _MOST_RUNS + GROUPS * SECTIONS, 4), np.int64)
+    found = np.empty((len(slots) * _MOST_RUNS, 4), np.int64)
     found = found[: _list_runs(near, sight, slots, found)]
     runs = [found[found[:, 0] == kind, 1:].tolist() for kind in range(4)]
 
@@ -79,9 +80,6 @@ def _list_runs(near: Near, sight: Sight, slots: Longs, found: Longs) -> int:
                     group // 6,
                     sight.seen[slot, side] & _facing(near, sight, slot, side),
                 )
-            # A patchwork of sections is drawn whole, should the list ever run short of room.
-            if count + SECTIONS * GROUPS > len(found) - (len(slots) * GROUPS):
-                sections = -1 if sections else 0
             for section in range(SECTIONS):
                 first = near.starts[slot, group * SECTIONS + section]
                 size = near.starts[slot, group * SECTIONS + section + 1] - first

@@ -1,10 +1,12 @@
 """The uniform block and the constants that every shader is given, defined once for both sides."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
 
+from planetcraft.content.arrays import Longs
 from planetcraft.meshing import layout
 from planetcraft.planet import lattice, seams
 from planetcraft.settings import VIEWS
@@ -16,6 +18,7 @@ MAX_LIGHTS = 4
 AIR_TOP = 5.0  # in scale heights
 MOONRISE = -0.1  # the sun's height when moonlight takes over
 CUTOUT_ALPHA = 0.4
+SUN_RADIUS = 0.042
 
 _FIELDS = (
     # The camera.
@@ -31,29 +34,42 @@ _FIELDS = (
     "float in_space; float horizon_rise; float air_top_rise; float grazing_share",
     "float haze_height; float haze_slant; float fog_density; float outdoors",
     # The sky, and the palettes of night, twilight and noon.
-    "vec3 sun; vec3 sunward; mat4 heavens; mat4 nebula_turn",
-    "vec4 zenith[3]; vec4 horizon[3]; vec4 glow[3]; vec4 direct[3]; vec4 ambient[3]",
+    "vec3 sun; vec3 sunward; vec3 sun_color; mat3 heavens; mat3 nebula_turn",
+    "vec3 zenith[3]; vec3 horizon[3]; vec3 glow[3]; vec3 direct[3]; vec3 ambient[3]",
     # Clouds.
     "vec3 cloud_right; float cloud_base; vec3 cloud_ahead; float cloud_top; vec3 cloud_up",
-    "float cloud_sight; vec3 cloud_offset",
+    "float cloud_sight; vec3 cloud_offset; float cloud_veil",
     # Shadows and lights.
-    "mat4 old_shadow; mat4 new_shadow; float shadow_blend; float shadow_strength",
-    "float shadow_texel; float light_count; vec2 eye_light",
+    "mat4x3 old_shadow; mat4x3 new_shadow; float shadow_blend; float shadow_strength",
+    "float shadow_texel; vec2 eye_light",
     f"vec4 light_places[{MAX_LIGHTS}]; vec4 light_colors[{MAX_LIGHTS}]",
 )
-# The floats that each type takes, and the boundary that it starts on, by the rules of std140.
-_PACKING = {"float": (1, 1), "vec2": (2, 2), "vec3": (3, 4), "vec4": (4, 4), "mat4": (16, 4)}
+# The columns and rows of each type.
+_SHAPES = {"float": (1, 1), "mat3": (3, 3), "mat4x3": (4, 3), "mat4": (4, 4)} | {
+    f"vec{rows}": (1, rows) for rows in (2, 3, 4)
+}
 
 
-def _slices() -> dict[str, slice]:
-    slices, end = {}, 0
-    for field in "; ".join(_FIELDS).split("; "):
-        kind, name, *count = field.replace("[", " ").rstrip("]").split()
-        floats, boundary = _PACKING[kind]
-        start = end + -end % boundary
-        end = start + floats * int(count[0] if count else 1)
-        slices[name] = slice(start, end)
-    return slices
+class _Field(NamedTuple):
+    declaration: str
+    places: Longs  # of its floats in the block
+
+
+def _lay_out() -> dict[str, _Field]:
+    """By the rules of std140, in which a vec3 and each part of an array or matrix starts a vec4."""
+    fields, end = {}, 0
+    for declaration in "; ".join(_FIELDS).split("; "):
+        kind, name, *count = declaration.replace("[", " ").rstrip("]").split()
+        columns, rows = _SHAPES[kind]
+        columns *= int(count[0]) if count else 1
+        start = end + -end % (rows if rows < 3 and columns == 1 else 4)
+        end = start + (rows if columns == 1 else 4 * columns)
+        places = start + 4 * np.arange(columns)[:, None] + np.arange(rows)
+        fields[name] = _Field(declaration, places.ravel())
+    return fields
+
+
+FIELDS = _lay_out()
 
 
 def prelude() -> str:
@@ -69,17 +85,37 @@ def prelude() -> str:
     return "\n".join([*lines, "layout(std140) uniform Frame {", ";\n".join(_FIELDS), ";} frame;"])
 
 
+def relayed(vertex: str, fragment: str) -> tuple[str, str]:
+    """Rewrite a full-screen pass so that the block's fields reach it as flat inputs.
+
+    Mesa's software renderer checks the bounds of each uniform for every eight pixels, which makes
+    one cost as much as eight multiplications. Flat inputs cost it nothing.
+    """
+    names = sorted(
+        name for name in FIELDS if re.search(rf"frame\.{name}\b|PALETTE\({name},", fragment)
+    )
+    declarations = [FIELDS[name].declaration.replace(" ", " relayed_") for name in names]
+    copies = " ".join(f"relayed_{name} = frame.{name};" for name in names)
+    outputs, inputs = (
+        " ".join(f"flat {way} {it};" for it in declarations) for way in ("out", "in")
+    )
+    fragment = fragment.replace("frame.name[", "relayed_##name[").replace("frame.", "relayed_")
+    return (
+        vertex.replace("} frame;", f"}} frame; {outputs}\n#define RELAY_FRAME {copies}"),
+        fragment.replace("} frame;", f"}} frame; {inputs}"),
+    )
+
+
 class Frame:
     """Each pass sets the fields that are its own. Matrices go column by column."""
 
     def __init__(self, gl: moderngl.Context) -> None:
-        self.slices = _slices()
-        self._values = np.zeros(max(part.stop for part in self.slices.values()), np.float32)
+        self._values = np.zeros(max(field.places[-1] for field in FIELDS.values()) + 1, np.float32)
         self._buffer = gl.buffer(self._values, dynamic=True)
 
     def set(self, **values: Any) -> None:
         for name, value in values.items():
-            self._values[self.slices[name]] = value
+            self._values[FIELDS[name].places] = value
 
     def upload(self) -> None:
         self._buffer.write(self._values)

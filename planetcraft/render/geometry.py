@@ -6,6 +6,7 @@ from planetcraft.content.arrays import Singles
 from planetcraft.render.context import Size, Target
 from planetcraft.render.culling import CUTOUT, SOLID, SPRITES, Runs, Visible
 from planetcraft.render.land import Land
+from planetcraft.render.placement import lattice_switches
 from planetcraft.render.programs import Programs, bind, uniform
 from planetcraft.render.view import View
 
@@ -20,12 +21,18 @@ class GBuffer:
         self._depth.compare_func, self._depth.filter = "", (moderngl.NEAREST, moderngl.NEAREST)
         self.framebuffer = gl.framebuffer([self._color, self._normal], self._depth)
         self._depth_alone = gl.framebuffer([], self._depth)
+        self.depth_copy = gl.depth_renderbuffer(size)
+        """For later passes to test against, since they may not both read and test one buffer."""
+        # moderngl copies depth only along with a colour.
+        self._copy_from = gl.framebuffer(self._color, self._depth)
+        self._copy_to = gl.framebuffer(gl.renderbuffer(size), self.depth_copy)
 
     def clear(self) -> None:
         # Colour is never read where depth stays 1.
         self._depth_alone.clear(depth=1.0)
 
     def bind(self) -> None:
+        self._copy_to.ctx.copy_framebuffer(self._copy_to, self._copy_from)
         bind("gbuffer_color", self._color)
         bind("gbuffer_normal", self._normal)
         bind("gbuffer_depth", self._depth)
@@ -52,8 +59,9 @@ def draw_geometry(
     gbuffer.framebuffer.use()
     gl.wireframe = view.look.view == "wireframe"
     gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-    cutout = programs.get("chunk", "chunk", "CUTOUT")
-    total = draw_runs(land, programs.get("chunk", "chunk"), runs[SOLID], placements)
+    shape = lattice_switches(view.lattice)
+    cutout = programs.get("chunk", "chunk", "CUTOUT", *shape)
+    total = draw_runs(land, programs.get("chunk", "chunk", *shape), runs[SOLID], placements)
     total += draw_runs(land, cutout, runs[CUTOUT], placements)
     total += _draw_far(land, programs.get("far", "far"), view, visible)
     gl.enable_only(moderngl.DEPTH_TEST)

@@ -33,9 +33,10 @@ class HandheldPass:
         self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
 
     def draw(self, view: View, camera: Camera, switches: tuple[str, ...]) -> None:
-        self._programs.gl.enable_only(moderngl.BLEND | moderngl.CULL_FACE)
+        self._programs.gl.enable_only(moderngl.BLEND | moderngl.CULL_FACE | moderngl.DEPTH_TEST)
         if view.target:
             self._draw_outline(view, view.target, switches)
+        self._programs.gl.disable(moderngl.DEPTH_TEST)
         if view.held:
             self._draw_held(view.held, camera, switches)
 
@@ -54,17 +55,17 @@ class HandheldPass:
         whole = self._table.shape[held.block] in (CUBE, LIQUID)
         sway = glm.vec3(0.05 * math.cos(held.stride), -0.05 * abs(math.sin(held.stride)), 0)
         place = glm.vec3(
-            1.2 * aspect - 0.5 * blow, (-1.36 if whole else -0.95) + 0.2 * blow, -4 - blow
+            1.27 * aspect - 0.5 * blow, (-1.5 if whole else -0.95) + 0.2 * blow, -4 - blow
         )
-        turn = glm.rotate(-1.35 - 0.7 * blow, glm.vec3(1, 0, 0)) * glm.rotate(
+        turn = glm.rotate(-1.2 - 0.7 * blow, glm.vec3(1, 0, 0)) * glm.rotate(
             0.42, glm.vec3(0, 0, 1)
         )
-        model = glm.translate(place + sway) * turn * glm.scale(glm.vec3(0.95 if whole else 2.0))
+        model = glm.translate(place + sway) * turn * glm.scale(glm.vec3(0.85 if whole else 2.0))
         if not whole:
             # Only the front is drawn, moved to the middle: the tile as a flat sprite.
             model = model * glm.translate(glm.vec3(0, 0.5, 0))
         uniform(program, "clip_from_cube").write(glm.perspective(_HAND_FOV, aspect, 1, 9) * model)
-        world_from_eye = glm.mat3(camera.right, camera.screen_up, scaled(camera.gaze, -1))
+        world_from_eye = glm.mat3((camera.right, camera.screen_up, scaled(camera.gaze, -1)))
         uniform(program, "world_from_cube").write(world_from_eye * glm.mat3(turn))
         uniform(program, "side_tiles").value = self._table.tiles[held.block].tolist()
         uniform(program, "glows").value = bool(self._table.light[held.block])

@@ -59,7 +59,7 @@ class Land:
         self.sunlit_boxes = np.zeros((_FIRST_CAPACITY, 8, 3))
         """[slot, corner, axis]: the part of a chunk that can cast a shadow."""
         self.reshaped: list[Floats] = []
-        """The boxes, before and after, of chunks whose mesh has been replaced since the last frame."""
+        """The boxes, before and after, of chunks remeshed since the last frame."""
         self.tiles: dict[Node, ResidentTile] = {}
         self.shown_tiles: list[ResidentTile] = []
         self.shown_quarters = np.zeros(0, np.int64)

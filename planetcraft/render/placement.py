@@ -25,6 +25,10 @@ def _is_warped(lattice: Lattice) -> bool:
     return 0 < lattice.size <= _LARGEST_WARPED
 
 
+def lattice_switches(lattice: Lattice) -> tuple[str, ...]:
+    return ("WARPED",) if _is_warped(lattice) else ()
+
+
 def _anchor(lattice: Lattice, eye: Vector) -> Vector:
     if _is_warped(lattice):
         return 0.0, 0.0, 0.0
@@ -58,7 +62,7 @@ def set_lattice(frame: Frame, lattice: Lattice, eye: Vector) -> None:
     frame.set(
         anchor=subtract(anchor, eye),
         anchor_up=scaled(anchor, 1 / lattice.radius) if curved else up_at(lattice, eye),
-        size=lattice.size if _is_warped(lattice) else 0,
+        size=lattice.size,
         curvature=1 / lattice.radius if curved else 0,
         radius=lattice.radius,
         growth=lattice.growth,

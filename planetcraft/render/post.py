@@ -1,7 +1,8 @@
-"""Post-processing: bloom and tone mapping, anti-aliasing, ink, and the view from inside a liquid."""
+"""Post-processing: bloom and tone mapping, anti-aliasing, ink, and the view in a liquid."""
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 import moderngl
 
@@ -21,11 +22,23 @@ _INK_HEIGHT = 400
 class PostPass:
     """Owns the targets for one size of picture."""
 
-    def __init__(self, programs: Programs, size: Size) -> None:
-        self._programs, self._size = programs, size
+    def __init__(self, programs: Programs, size: Size, depth: moderngl.Renderbuffer) -> None:
+        self._programs, self._size, self._depth = programs, size, depth
+        self._scenes: dict[Target, moderngl.Framebuffer] = {}
         self._targets: dict[str, Target] = {}
 
-    def effects(self, view: View, camera: Camera, quality: Quality) -> list[Effect]:
+    def scene(self, quality: Quality) -> moderngl.Framebuffer:
+        """Where the lit scene goes. It tests depth, and never writes it."""
+        source = self._source(quality)
+        if source not in self._scenes:
+            self._scenes[source] = self._programs.gl.framebuffer(source.texture, self._depth)
+            self._scenes[source].depth_mask = False
+        return self._scenes[source]
+
+    def draw(
+        self, view: View, camera: Camera, quality: Quality, target: moderngl.Framebuffer
+    ) -> None:
+        gl, source = self._programs.gl, self._source(quality)
         effects: list[Effect] = [self._resolve] if quality.polished else []
         if view.look.style == "ink":
             effects.append(self._ink)
@@ -33,20 +46,21 @@ class PostPass:
             effects.append(self._antialias)
         if view.immersion:
             effects.append(partial(self._immerse, view.immersion, camera))
-        return effects
+        gl.enable_only(moderngl.NOTHING)
+        for index, effect in enumerate(effects[:-1]):
+            following = self._target("odd" if index % 2 else "even", self._size)
+            effect(source.texture, following.framebuffer)
+            source = following
+        (effects[-1] if effects else self._copy)(source.texture, target)
 
-    def scene_target(self, quality: Quality) -> Target:
+    def _source(self, quality: Quality) -> Target:
         if quality.polished:
             return self._target("hdr", self._size, "f2")
         return self._target("odd", self._size)
 
-    def draw(self, effects: list[Effect], scene: Target, target: moderngl.Framebuffer) -> None:
-        self._programs.gl.enable_only(moderngl.NOTHING)
-        for index, effect in enumerate(effects[:-1]):
-            following = self._target("odd" if index % 2 else "even", self._size)
-            effect(scene.texture, following.framebuffer)
-            scene = following
-        effects[-1](scene.texture, target)
+    def _copy(self, source: moderngl.Texture, target: moderngl.Framebuffer) -> None:
+        target.use()
+        self._programs.gl.copy_framebuffer(target, self._targets["odd"].framebuffer)
 
     def _target(self, name: str, size: Size, kind: str = "f1") -> Target:
         if name not in self._targets:
@@ -65,13 +79,13 @@ class PostPass:
         gl = self._programs.gl
         chain = [self._target(f"bloom {n}", shrunk(self._size, n), "f2") for n in _BLOOM_SHRINKS]
         self._blur(source, chain[0], 1.0, _BLOOM_FLOOR)
-        for larger, smaller in zip(chain, chain[1:], strict=False):
+        for larger, smaller in pairwise(chain):
             self._blur(larger.texture, smaller, 1.0)
         gl.enable(moderngl.BLEND)
-        gl.blend_func = moderngl.ADDITIVE_BLENDING
+        gl.blend_func = moderngl.ONE, moderngl.ONE
         for index in reversed(range(1, len(chain))):
             self._blur(chain[index].texture, chain[index - 1], 0.75)
-        gl.blend_func = moderngl.DEFAULT_BLENDING
+        gl.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
         gl.disable(moderngl.BLEND)
         bind("source", source)
         bind("second_source", chain[0].texture)

@@ -1,7 +1,7 @@
 """Loads the programs in `shaders/`, and binds textures to them by name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.resources import files
 from typing import Any, cast
 
@@ -13,8 +13,10 @@ _INCLUDE = re.compile(r'#include "(.+)"')
 _SAMPLERS = (
     *("source", "second_source", "tiles", "far_colors", "grain"),
     *("gbuffer_color", "gbuffer_normal", "gbuffer_depth", "old_shadows", "new_shadows"),
-    *("sky_table", "nebula_map", "cloud_map", "cloud_view"),
+    *("sky_table", "nebula_map", "cloud_map"),
+    *("backdrop", "haze_view", "cloud_view"),
 )
+Rewrite = Callable[[str, str], tuple[str, str]]
 
 
 def bind(sampler: str, texture: moderngl.Texture | moderngl.TextureArray) -> None:
@@ -26,7 +28,7 @@ def uniform(program: moderngl.Program, name: str) -> moderngl.Uniform:
 
 
 def shader_source(name: str, prelude: str = "", switches: Iterable[str] = ()) -> str:
-    """Expand each include once. Errors are numbered `file:line`, with the files listed at the top."""
+    """Expand each include once. Errors are numbered `file:line`, as listed at the top."""
     included: list[str] = []
 
     def expand(path: str) -> Iterable[str]:
@@ -50,8 +52,11 @@ def shader_source(name: str, prelude: str = "", switches: Iterable[str] = ()) ->
 class Programs:
     """Compiles each combination of shaders and switches the first time it is asked for."""
 
-    def __init__(self, gl: moderngl.Context, prelude: str = "") -> None:
-        self.gl, self._prelude = gl, prelude
+    def __init__(
+        self, gl: moderngl.Context, prelude: str = "", rewrite: Rewrite | None = None
+    ) -> None:
+        """`rewrite` is given the two sources of each full-screen pass."""
+        self.gl, self._prelude, self._rewrite = gl, prelude, rewrite
         self.linked: dict[tuple[str, ...], moderngl.Program] = {}
         self._bare: dict[moderngl.Program, moderngl.VertexArray] = {}
 
@@ -59,6 +64,8 @@ class Programs:
         key = (f"{vertex}.vert", f"{fragment}.frag", *switches)
         if key not in self.linked:
             vertex, fragment = (shader_source(name, self._prelude, switches) for name in key[:2])
+            if self._rewrite and key[0] == "screen.vert":
+                vertex, fragment = self._rewrite(vertex, fragment)
             program = self.linked[key] = self.gl.program(vertex, fragment)
             for unit, sampler in enumerate(_SAMPLERS):
                 if sampler in program:

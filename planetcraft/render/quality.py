@@ -7,7 +7,7 @@ class Quality(NamedTuple):
     polished: bool  # HDR, bloom, anti-aliasing and blended mipmaps
     shadow_texels: int  # 0 for no shadows
     shadow_reach: float  # in layers
-    cloud_shrink: int  # clouds are marched at the screen's size over this
+    backdrop_shrink: int  # air and clouds are drawn at the screen's size over this
     cloud_steps: int
     cloud_texels: int
     far_detail: float  # far land gets twice as coarse at this many times its tile's width
@@ -15,7 +15,7 @@ class Quality(NamedTuple):
 
 
 QUALITY = {
-    "low": Quality(False, 0, 0.0, 4, 8, 512, 3.0, 32),
-    "medium": Quality(True, 1536, 64.0, 3, 12, 512, 4.0, 64),
-    "high": Quality(True, 2560, 96.0, 2, 14, 768, 5.0, 64),
+    "low": Quality(False, 0, 0.0, 5, 7, 512, 3.0, 32),
+    "medium": Quality(True, 1536, 64.0, 4, 10, 512, 4.0, 64),
+    "high": Quality(True, 2560, 96.0, 3, 12, 768, 5.0, 64),
 }

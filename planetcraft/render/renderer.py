@@ -6,17 +6,18 @@ import moderngl
 import numpy as np
 
 from planetcraft.content.blocks import Blocks
+from planetcraft.planet.lattice import is_round
 from planetcraft.planet.vectors import scaled, subtract
 from planetcraft.render.camera import Camera, camera_for
-from planetcraft.render.clouds import CloudPass
-from planetcraft.render.context import Size
+from planetcraft.render.clouds import CloudPass, veil
+from planetcraft.render.context import Size, shrunk
 from planetcraft.render.culling import TRANSLUCENT, Visible, find_visible
-from planetcraft.render.frame import MAX_LIGHTS, MOTION_PERIOD, Frame, prelude
+from planetcraft.render.frame import MAX_LIGHTS, MOTION_PERIOD, Frame, prelude, relayed
 from planetcraft.render.geometry import GBuffer, draw_geometry, draw_runs
 from planetcraft.render.handheld import HandheldPass
 from planetcraft.render.land import Land
 from planetcraft.render.overlay import OverlayPass, Panel
-from planetcraft.render.placement import set_lattice
+from planetcraft.render.placement import lattice_switches, set_lattice
 from planetcraft.render.post import PostPass
 from planetcraft.render.programs import Programs, bind
 from planetcraft.render.quality import QUALITY, Quality
@@ -30,7 +31,10 @@ Stopwatch = Callable[[str], None]
 
 class Renderer:
     def __init__(self, gl: moderngl.Context, blocks: Blocks) -> None:
-        self.gl, self.programs, self._frame = gl, Programs(gl, prelude()), Frame(gl)
+        self.gl, self._frame = gl, Frame(gl)
+        self.programs = Programs(
+            gl, prelude(), relayed if "llvmpipe" in gl.info["GL_RENDERER"] else None
+        )
         count, height, width, _ = blocks.tiles.shape
         self._tiles = gl.texture_array((width, height, count), 4, blocks.tiles)
         self._tiles.build_mipmaps()
@@ -72,20 +76,18 @@ class Renderer:
         self.gl.enable_only(moderngl.NOTHING)
         self._gbuffer.bind()
         if view.look.view == "lit":
-            effects = self._post.effects(view, camera, quality)
-            scene = self._post.scene_target(quality) if effects else None
-            self._sky.draw()
-            if view.weather.cloud_cover:
-                self._clouds.draw(view, quality, size)
+            cloudy = view.weather.cloud_cover > 0
+            if cloudy:
+                self._clouds.draw(view)
+            self._sky.draw(shrunk(size, quality.backdrop_shrink), quality.cloud_steps * cloudy)
             lap("sky")
-            self._light(scene.framebuffer if scene else target, view, quality, day)
+            self._light(view, quality, day)
             lap("lighting")
             self._blend(land, view, quality, visible)
             self._handheld.draw(view, camera, ("HDR",) if quality.polished else ())
             lap("water")
-            if scene:
-                self._post.draw(effects, scene, target)
-                lap("post")
+            self._post.draw(view, camera, quality, target)
+            lap("post")
         else:
             self.programs.fill(target, "inspect", view=VIEWS.index(view.look.view))
         self._overlay.draw(target, panels)
@@ -94,7 +96,8 @@ class Renderer:
         lap("hud")
 
     def _resize(self, size: Size) -> None:
-        self._gbuffer, self._post = GBuffer(self.gl, size), PostPass(self.programs, size)
+        self._gbuffer = GBuffer(self.gl, size)
+        self._post = PostPass(self.programs, size, self._gbuffer.depth_copy)
 
     def _prepare(self, land: Land, view: View, camera: Camera, quality: Quality) -> Daytime:
         """Fill in the uniform block, and bind the tiles."""
@@ -120,7 +123,6 @@ class Renderer:
             phase=np.mod(view.eye, MOTION_PERIOD),
             motion_scale=min(camera.scale, 1.0),
             eye_light=view.eye_light,
-            light_count=min(len(view.lights), MAX_LIGHTS),
             light_places=places.ravel(),
             light_colors=colors.ravel(),
         )
@@ -138,20 +140,22 @@ class Renderer:
         bind("tiles", self._tiles)
         return day
 
-    def _light(
-        self, target: moderngl.Framebuffer, view: View, quality: Quality, day: Daytime
-    ) -> None:
-        # Two draws, since a software renderer pays for both sides of a branch.
-        switches = _switches(view, quality)
-        self.programs.fill(target, "light_ground", *switches)
-        self.programs.fill(target, "light_sky", *switches, *(["STARS"] if day.starry else []))
+    def _light(self, view: View, quality: Quality, day: Daytime) -> None:
+        """The depth test sorts ground from sky, since software pays for both sides of a branch."""
+        gl, scene = self.gl, self._post.scene(quality)
+        gl.enable_only(moderngl.DEPTH_TEST)
+        gl.depth_func = ">"
+        self.programs.fill(scene, "light_ground", *_switches(view, quality))
+        gl.depth_func = "<="
+        self.programs.fill(scene, "light_sky", *_chosen(HDR=quality.polished, STARS=day.starry))
+        gl.depth_func = "<"
 
     def _blend(self, land: Land, view: View, quality: Quality, visible: Visible) -> None:
         # From within a liquid it is the back of its surface that shows.
-        self.gl.enable_only(moderngl.BLEND | (0 if view.immersion else moderngl.CULL_FACE))
-        program = self.programs.get(
-            "chunk", "translucent", "TRANSLUCENT", *_switches(view, quality)
-        )
+        culls = moderngl.NOTHING if view.immersion else moderngl.CULL_FACE
+        self.gl.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST | culls)
+        switches = *_switches(view, quality), *lattice_switches(view.lattice)
+        program = self.programs.get("translucent", "translucent", *switches)
         runs = visible.runs[TRANSLUCENT][::-1]
         self.triangles += 2 * draw_runs(land, program, runs, visible.placements)
 
@@ -160,10 +164,16 @@ def _has_shadows(view: View, quality: Quality) -> bool:
     return quality.shadow_texels > 0 and view.look.view == "lit"
 
 
+def _chosen(**switches: bool) -> list[str]:
+    return [name for name, on in switches.items() if on]
+
+
 def _switches(view: View, quality: Quality) -> list[str]:
-    wanted = {
-        "HDR": quality.polished,
-        "SHADOWS": quality.shadow_texels,
-        "CLOUDS": view.weather.cloud_cover,
-    }
-    return [name for name, on in wanted.items() if on]
+    cloudy, foggy = view.weather.cloud_cover > 0, not is_round(view.lattice)
+    return _chosen(
+        HDR=quality.polished,
+        SHADOWS=quality.shadow_texels > 0,
+        CLOUDS=cloudy,
+        CLOUDS_AHEAD=cloudy and (foggy or veil(view, quality) > 0),
+        FOG=foggy,
+    ) + [f"POINT_LIGHTS {min(len(view.lights), MAX_LIGHTS)}"] * bool(view.lights)

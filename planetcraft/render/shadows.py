@@ -17,6 +17,7 @@ from planetcraft.render.camera import Camera
 from planetcraft.render.frame import MOONRISE, Frame
 from planetcraft.render.geometry import draw_runs
 from planetcraft.render.land import Land
+from planetcraft.render.placement import lattice_switches
 from planetcraft.render.programs import Programs, bind, uniform
 from planetcraft.render.quality import Quality
 from planetcraft.render.sky import Daytime
@@ -44,11 +45,11 @@ class _ShadowMap:
         self.framebuffer.clear(depth=1.0)
 
     def matrix(self, camera: Camera) -> Floats:
-        """From a point to clip space, column by column."""
+        """From a point to clip space, as [column, row]."""
         columns = np.eye(4)
         columns[:3, :3] = self.axes.T / self.reach
         columns[3, :3] = self.axes @ (camera.eye - self.middle) / self.reach
-        return columns.ravel()
+        return columns
 
     def extents(self, boxes: Floats) -> tuple[Floats, Floats]:
         """The lowest and highest clip-space x and y of [box, corner, axis]."""
@@ -102,8 +103,8 @@ class ShadowPass:
         # Shadows fade out and in again while the maps change from the sun to the moon.
         strength = smoothstep(0.01, 0.08, abs(day.sun_height - MOONRISE))
         frame.set(
-            old_shadow=old.matrix(camera),
-            new_shadow=new.matrix(camera),
+            old_shadow=old.matrix(camera)[:, :3].ravel(),
+            new_shadow=new.matrix(camera)[:, :3].ravel(),
             shadow_blend=min(self._blend, 1.0),
             shadow_strength=strength * -float(new.axes[2] @ day.sun),
             shadow_texel=2 * new.reach / quality.shadow_texels,
@@ -167,7 +168,9 @@ class ShadowPass:
             (range(SOLID_GROUPS, CUTOUT_GROUPS), (), moderngl.CULL_FACE),
             (range(CUTOUT_GROUPS, SPRITE_GROUP + 1), ("CUTOUT",), moderngl.NOTHING),
         ):
-            program = self._programs.get("shadow", "shadow", *switches)
+            program = self._programs.get(
+                "shadow", "shadow", *switches, *lattice_switches(land.lattice)
+            )
             uniform(program, "map_from_point").write(shadow_map.matrix(camera).astype("f4"))
             self._programs.gl.enable_only(moderngl.DEPTH_TEST | culls)
             runs = [run for slot in slots for run in _sunlit_runs(land, slot, groups)]

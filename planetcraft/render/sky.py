@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+import moderngl
 import numpy as np
 from pyglm import glm
 
@@ -12,7 +13,7 @@ from planetcraft.planet.noise import mix, smoothstep
 from planetcraft.planet.sun import heavens, local_hour
 from planetcraft.planet.vectors import Vector, add, dot, leveled, scaled, unit
 from planetcraft.render.camera import Camera
-from planetcraft.render.context import Target
+from planetcraft.render.context import Size, Target
 from planetcraft.render.frame import AIR_TOP, Frame
 from planetcraft.render.programs import Programs, bind
 from planetcraft.render.view import View
@@ -23,6 +24,8 @@ _AIR_HEIGHT, _HAZE_HEIGHT, _RIM_HEIGHT = 57.0, 45.0, 7.0
 _FLAT_RADIUS = 200_000.0
 # How much of space the air hides straight overhead, as an optical depth.
 _DEPTH_FROM_BELOW, _DEPTH_FROM_SPACE = 3.2, 0.2
+_HIGH_SUN, _LOW_SUN = glm.vec3(1.0, 0.9, 0.72), glm.vec3(1.2, 0.34, 0.08)
+_VIEWS = ("backdrop", "haze_view", "cloud_view")
 _NEBULA_DRIFT = 0.002  # radians a second
 
 
@@ -38,6 +41,8 @@ class SkyPass:
         self._programs = programs
         self._table = Target(programs.gl, (48, 128), kind="f2")
         self._nebula: Target | None = None
+        self._backdrop: moderngl.Framebuffer | None = None
+        self._views: list[moderngl.Texture] = []
 
     def prepare(self, frame: Frame, view: View, camera: Camera) -> Daytime:
         axes = heavens(view.lattice, view.hour)
@@ -47,29 +52,40 @@ class SkyPass:
         morning = math.sin(local_hour(view.lattice, view.eye, view.hour) * math.pi / 12)
         for name in Palette.__struct_fields__:
             night, dawn, noon, dusk = (
-                (*getattr(getattr(palettes, time), name), 0) for time in palettes.__struct_fields__
+                getattr(getattr(palettes, time), name) for time in palettes.__struct_fields__
             )
-            twilight = glm.mix(glm.vec4(dusk), glm.vec4(dawn), smoothstep(-0.4, 0.4, morning))
+            twilight = glm.mix(glm.vec3(dusk), glm.vec3(dawn), smoothstep(-0.4, 0.4, morning))
             frame.set(**{name: (*night, *twilight, *noon)})
         drift = glm.rotate(view.seconds * _NEBULA_DRIFT % math.tau, glm.vec3(0.6, 0, 0.8))
         # The nudge gives the sun a bearing even when it is straight overhead.
         sunward = leveled(add(axes[0], scaled(view.forward, 1e-5)), camera.up)
+        lowness = smoothstep(0.45, 0.0, dot(camera.up, axes[0]) + dip) * (1 - in_space)
         frame.set(
             sun=axes[0],
+            sun_color=glm.mix(_HIGH_SUN, _LOW_SUN, lowness).to_tuple(),
             sunward=unit(sunward),
-            heavens=np.ravel(glm.mat4(glm.mat3(*axes)).to_list()),
-            nebula_turn=np.ravel(drift.to_list()),
+            heavens=np.ravel(axes),
+            nebula_turn=np.ravel(glm.mat3(drift).to_list()),
         )
         sun_height = dot(camera.up, axes[0]) + 0.4 * dip
         return Daytime(axes[0], axes[2], sun_height, starry=sun_height < 0.2 or in_space > 0)
 
-    def draw(self) -> None:
+    def draw(self, size: Size, cloud_steps: int) -> None:
+        """`size` is the backdrop's. With no steps there are no clouds."""
+        gl = self._programs.gl
         if self._nebula is None:
-            self._nebula = Target(self._programs.gl, (768, 768), channels=2)
+            self._nebula = Target(gl, (768, 768), channels=2)
             self._programs.fill(self._nebula.framebuffer, "nebula")
         self._programs.fill(self._table.framebuffer, "sky_table")
         bind("sky_table", self._table.texture)
         bind("nebula_map", self._nebula.texture)
+        if self._backdrop is None or self._backdrop.size != size:
+            self._views = [Target(gl, size, kind="f2").texture for _ in _VIEWS]
+            self._backdrop = gl.framebuffer(self._views)
+        switches = [f"CLOUD_STEPS {cloud_steps}", *(["CLOUDS"] if cloud_steps else [])]
+        self._programs.fill(self._backdrop, "backdrop", *switches)
+        for name, texture in zip(_VIEWS, self._views, strict=True):
+            bind(name, texture)
 
 
 def _set_air(frame: Frame, view: View, camera: Camera) -> tuple[float, float]:

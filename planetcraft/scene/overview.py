@@ -39,8 +39,9 @@ def far_tile(terrain: Terrain, node: Node, texels: int, marks: list[Marks]) -> F
         texel = mark.i % span // step, mark.j % span // step
         # The last write to a texel stands, so the column that differs most goes last.
         order = np.argsort(np.abs(mark.looks[0] - surface[texel]), kind="stable")
-        for layer, values in zip(overview, [*mark.looks[:, order], 1], strict=True):
-            layer[texel[0][order], texel[1][order]] = values
+        at = texel[0][order], texel[1][order]
+        surface[at], overview.top[at], overview.depth[at], glow[at] = mark.looks[:, order]
+        built[at] = 1
     return mesh_far(terrain.lattice, terrain.blocks.table, node, overview)
 
 

@@ -111,7 +111,7 @@ class Scenery:
         # A flat world has no far land: fog hides where its chunks end.
         buildable = (levels == 0) | is_round(focus.lattice)
         if fixed:
-            # No frame is drawn meanwhile, so tiles that only stand in for finer ones are not needed.
+            # No frame is drawn meanwhile, so no tile has to stand in for finer ones.
             buildable &= quarters_to_draw(tree, buildable) != 0
         priority = np.where(levels == 0, _URGENT, 1.0) * tree.remoteness
         order = np.argsort(priority, kind="stable")

@@ -201,8 +201,8 @@ class Chunks:
         self._collect_touched()
         used = len(self._slots)
         larger = empty_columns(2 * used)
-        for old, new in zip(self.columns, larger, strict=True):
-            new[: len(old)] = old
+        rows = slice(used * PER_CHUNK)
+        larger.blocks[rows], larger.light[rows], larger.links[rows] = self.columns
         self.columns, self._flood = larger, new_flood(2 * used)
         self._free = list(reversed(range(used, 2 * used)))
 

@@ -11,10 +11,11 @@ from PIL import Image, ImageColor
 from scripts.tiles.palette import RAMPS
 
 SIZE = 16
-Y, X = np.indices((SIZE, SIZE))
+Y, X = np.mgrid[:SIZE, :SIZE]
 RIM = np.minimum(np.minimum(X, Y), np.minimum(SIZE - 1 - X, SIZE - 1 - Y))
 """How many pixels lie between each pixel and the edge."""
 
+EVERYWHERE = np.ones(X.shape, np.bool_)
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 
@@ -29,7 +30,9 @@ class Canvas:
     def image(self) -> Image.Image:
         return Image.fromarray(self.pixels)
 
-    def paint(self, ramp: str, shade: ArrayLike, where: Mask = RIM >= 0, alpha: int = 255) -> None:
+    def paint(
+        self, ramp: str, shade: ArrayLike, where: Mask = EVERYWHERE, alpha: int = 255
+    ) -> None:
         colors = np.array([(*ImageColor.getrgb(color), alpha) for color in RAMPS[ramp]], np.uint8)
         shades = np.broadcast_to(np.clip(shade, 0, len(colors) - 1), X.shape)
         self.pixels[where] = colors[shades][where]
@@ -39,7 +42,7 @@ class Canvas:
         for down, row in enumerate(rows):
             for across, mark in enumerate(row):
                 if mark.isdigit():
-                    here = ((x + across) % SIZE == X) & ((y + down) % SIZE == Y)
+                    here = np.equal(X, (x + across) % SIZE) & np.equal(Y, (y + down) % SIZE)
                     self.paint(ramp, int(mark), here, alpha)
 
     def scatter(self, ramp: str, count: int, *pictures: Sequence[str]) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scripts.tiles.canvas import SIZE, Canvas, X, Y
+from scripts.tiles.canvas import Canvas, X, Y
 
 
 def stone(canvas: Canvas) -> None:
@@ -32,7 +32,7 @@ def grass(canvas: Canvas) -> None:
 
 def grass_side(canvas: Canvas) -> None:
     dirt(canvas)
-    fringe = np.array([4, 3, 4, 5, 4, 3, 3, 4, 6, 5, 3, 4, 3, 4, 5, 3])[X]
+    fringe = np.array([6, 5, 6, 8, 7, 5, 5, 6, 9, 7, 5, 6, 5, 7, 8, 6])[X]
     canvas.paint("dirt", 0, fringe == Y)
     shade = 2 + canvas.blotches((0.6, 0.4), wide=1.5, tall=4) - 2 * (fringe - 1 == Y)
     canvas.paint("grass", shade, fringe > Y)
@@ -72,11 +72,10 @@ def water(canvas: Canvas) -> None:
 
 
 def lava(canvas: Canvas) -> None:
-    labels = canvas.cells(6)
-    seams = (labels != np.roll(labels, 1, 0)) | (labels != np.roll(labels, 1, 1))
-    beside = np.any([np.roll(seams, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0)
-    heat = canvas.blotches((0.35, 0.65), wide=SIZE / 4, tall=SIZE / 4)
-    canvas.paint("fire", np.select([seams, beside], [4 - heat, 2], heat))
+    canvas.paint("fire", 1 + canvas.blotches((0.34, 0.5, 0.16), wide=5, tall=5))
+    canvas.scatter(
+        "fire", 4, [".11.", "1001", "1011", ".1.."], [".3.", "343", ".3."], ["111", "101"]
+    )
 
 
 TILES = {

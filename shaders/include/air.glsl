@@ -1,47 +1,44 @@
 // What lies between the eye and a surface: haze, the flat world's fog, and clouds.
 
 #include "clouds.glsl"
-#include "sky_table.glsl"
 
-uniform sampler2D sky_table;
+// From backdrop.frag.
+uniform sampler2D haze_view;
 uniform sampler2D cloud_view;
 
 const float HAZE_OVERHEAD = 0.075;
 const float FOG_START = 0.62;
 
-// The colour of the air along a ray, and how much of space it hides.
-vec4 air_along(vec3 direction) {
-    return textureLod(sky_table, table_from_direction(direction), 0.0);
+// How much of the air's colour, and how much of the clouds along its ray, lie in front of a point.
+vec2 air_shares(vec3 point, Place place) {
+    float distance = length(point);
+    // The path through the haze is the whole distance, or the slant out of it if that is shorter.
+    // Nearby it is shorter still, which keeps the foreground crisp.
+    float slant = frame.haze_height / (max(-dot(point, place.up) / distance, 0.0) + frame.haze_slant);
+    float path = distance * slant / (distance + slant + frame.haze_height);
+    float thickness = HAZE_OVERHEAD * path / (frame.haze_height + max(place.altitude, 0.0));
+    vec2 shares = vec2(thickness / (thickness + 1.0), 0.0);
+#ifdef CLOUDS_AHEAD
+    vec2 stretch = cloud_stretch(point / distance);
+    float passed = clamp((distance - stretch.x) / max(stretch.y - stretch.x, 1e-3), 0.0, 1.0);
+    shares.y = passed * (2.0 - passed) * frame.cloud_veil;
+#endif
+#ifdef FOG
+    // Opaque at the view distance, so that chunks arrive unseen.
+    shares = mix(shares, vec2(1.0), smoothstep(FOG_START, 1.0, length(point.xy) * frame.fog_density));
+#endif
+    return shares;
 }
 
-// Premultiplied.
-vec4 clouds_on_screen() {
-#ifdef CLOUDS
-    return textureLod(cloud_view, gl_FragCoord.xy * frame.pixel, 0.0);
-#else
-    return vec4(0.0);
-#endif
+vec3 haze_at(vec2 screen) {
+    return textureLod(haze_view, screen, 0.0).rgb;
 }
 
 // `exposure` is the sky light at the surface. The air in a cave is not lit.
-vec3 through_air(vec3 color, vec3 point, Place place, float exposure) {
-    float distance = length(point);
-    vec3 direction = point / distance;
-    vec4 air = air_along(direction);
-    air.rgb *= max(exposure, frame.outdoors);
-
-    // The path through the haze is the whole distance, or the slant out of it if that is shorter.
-    float slant = frame.haze_height / (max(-dot(direction, place.up), 0.0) + frame.haze_slant);
-    float path = distance * slant / (distance + slant) / (frame.haze_height + max(place.altitude, 0.0));
-    color = mix(color, air.rgb, 1.0 - exp(-HAZE_OVERHEAD * path));
-
-    // Opaque at the view distance, so that chunks arrive unseen.
-    float fog = smoothstep(FOG_START, 1.0, length(point.xy) * frame.fog_density);
-    color = mix(color, air.rgb * air.a, fog);
-#ifdef CLOUDS
-    vec2 stretch = cloud_stretch(direction);
-    float passed = clamp((distance - stretch.x) / max(stretch.y - stretch.x, 1e-3), 0.0, 1.0);
-    vec4 clouds = clouds_on_screen() * max(passed * (2.0 - passed), fog);
+vec3 through_air(vec3 color, vec2 shares, vec3 haze, vec2 screen, float exposure) {
+    color = mix(color, haze * max(exposure, frame.outdoors), shares.x);
+#ifdef CLOUDS_AHEAD
+    vec4 clouds = textureLod(cloud_view, screen, 0.0) * shares.y;
     color = color * (1.0 - clouds.a) + clouds.rgb;
 #endif
     return color;

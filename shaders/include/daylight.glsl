@@ -11,8 +11,7 @@ vec3 through_the_day(float sun_height, vec3 night, vec3 twilight, vec3 noon) {
     return mix(mix(night, twilight, woken * woken), noon, smoothstep(0.04, 0.52, sun_height));
 }
 
-#define PALETTE(name, sun_height) \
-    through_the_day(sun_height, frame.name[0].rgb, frame.name[1].rgb, frame.name[2].rgb)
+#define PALETTE(name, sun_height) through_the_day(sun_height, frame.name[0], frame.name[1], frame.name[2])
 
 // The light that air scatters along `direction`. `thickness` is 0 overhead and 1 at the horizon.
 vec3 air_color(float sun_height, vec3 direction, float thickness) {
@@ -31,9 +30,9 @@ struct Daylight {
 
 Daylight daylight_at(Place place) {
     float height = sun_height_at(place);
-    vec3 sunlight = mix(frame.direct[1].rgb, frame.direct[2].rgb, smoothstep(0.04, 0.52, height));
+    vec3 sunlight = mix(frame.direct[1], frame.direct[2], smoothstep(0.04, 0.52, height));
     // The planet shades its own night side: sunlight has gone before moonlight comes.
     vec3 direct = sunlight * smoothstep(MOONRISE, 0.06, height)
-                + frame.direct[0].rgb * (1.0 - smoothstep(MOONRISE - 0.2, MOONRISE, height));
+                + frame.direct[0] * (1.0 - smoothstep(MOONRISE - 0.2, MOONRISE, height));
     return Daylight(height, height > MOONRISE ? frame.sun : -frame.sun, direct, PALETTE(ambient, height));
 }

@@ -16,9 +16,10 @@ struct Surface {
 layout(location = 0) out vec4 color_and_finish;
 layout(location = 1) out vec4 normal_and_light;
 
-void write_surface(Surface surface) {
-    color_and_finish = vec4(surface.color, float(surface.finish) / 255.0);
-    normal_and_light = vec4(square_from_direction(surface.normal), surface.light);
+// `folded_normal` comes from square_from_direction, which a vertex shader can afford better.
+void write_surface(vec3 color, float finish, vec2 folded_normal, vec2 light) {
+    color_and_finish = vec4(color, finish / 255.0);
+    normal_and_light = vec4(folded_normal, light);
 }
 #else
 uniform sampler2D gbuffer_color;
@@ -26,12 +27,12 @@ uniform sampler2D gbuffer_normal;
 uniform sampler2D gbuffer_depth;
 
 // 1 where there is sky.
-float depth_at(ivec2 pixel) {
-    return texelFetch(gbuffer_depth, pixel, 0).r;
+float depth_at(vec2 screen) {
+    return textureLod(gbuffer_depth, screen, 0.0).r;
 }
 
-Surface surface_at(ivec2 pixel) {
-    vec4 first = texelFetch(gbuffer_color, pixel, 0), second = texelFetch(gbuffer_normal, pixel, 0);
+Surface surface_at(vec2 screen) {
+    vec4 first = textureLod(gbuffer_color, screen, 0.0), second = textureLod(gbuffer_normal, screen, 0.0);
     return Surface(first.rgb, direction_from_square(second.xy), second.zw, int(first.a * 255.0 + 0.5));
 }
 #endif

@@ -34,8 +34,11 @@ Site interpolated_site(vec3 place) {
 
 // `place` is (i, j, layer) from the chunk's first column.
 Site site_at(vec3 place) {
-    if (frame.size > 0.0) return warped_site(place);
+#ifdef WARPED
+    return warped_site(place);
+#else
     return interpolated_site(place);
+#endif
 }
 
 vec3 normal_of(mat3 axes, uint side) {

@@ -1,21 +1,20 @@
 // Waves and wind. They depend on position alone, so a shared vertex moves as one.
 
-// Whole numbers of `waves` fit in MOTION_PERIOD metres, and of `beats` in as many seconds, which
-// is where frame.phase and frame.seconds wrap round.
-float wave_angle(vec3 point, vec3 waves, float beats) {
-    return (dot(point + frame.phase, waves) + beats * frame.seconds) * (6.2831853 / MOTION_PERIOD);
-}
+// Two swells that cross, and two ripples. Whole numbers of them fit in MOTION_PERIOD metres, and of
+// their beats in as many seconds, which is where frame.phase and frame.seconds wrap round.
+const mat4x3 RIPPLES = mat4x3(37.0, 11.0, 23.0, -17.0, 43.0, -29.0, 131.0, -97.0, 59.0, -71.0, -149.0, 167.0);
+const vec4 BEATS = vec4(61.0, 47.0, 113.0, 139.0);
+const mat4x3 RIPPLE_DIRECTIONS = mat4x3(
+    normalize(RIPPLES[0]), normalize(RIPPLES[1]), normalize(RIPPLES[2]), normalize(RIPPLES[3]));
 
-// From -1 to 1: two swells that cross.
-float swell(vec3 point) {
-    return 0.5 * sin(wave_angle(point, vec3(37.0, 11.0, 23.0), 61.0))
-         + 0.5 * sin(wave_angle(point, vec3(-17.0, 43.0, -29.0), 47.0));
+vec4 ripple_angles(vec3 point) {
+    return ((point + frame.phase) * RIPPLES + BEATS * frame.seconds) * (6.2831853 / MOTION_PERIOD);
 }
 
 // In layers, along the world's axes.
 vec3 displacement(uint motion, vec3 point, vec3 up) {
-    float wave = swell(point);
-    if (motion == uint(WAVING)) return up * (0.05 * wave - 0.05);
+    float swell = dot(sin(ripple_angles(point).xy), vec2(0.5));
+    if (motion == uint(WAVING)) return up * (0.05 * swell - 0.05);
     float reach = motion == uint(SWAYING) ? 0.11 : motion == uint(RUSTLING) ? 0.035 : 0.0;
-    return cross(up, vec3(0.48, 0.6, 0.64)) * wave * reach;
+    return cross(up, vec3(0.48, 0.6, 0.64)) * swell * reach;
 }

@@ -4,13 +4,16 @@
 uniform sampler2DShadow old_shadows;
 uniform sampler2DShadow new_shadows;
 
-float lit_in(sampler2DShadow map, mat4 map_from_point, vec3 point) {
-    vec3 place = (map_from_point * vec4(point, 1.0)).xyz;
+float lit_in(sampler2DShadow map, mat4x3 map_from_point, vec3 point) {
+    vec3 place = map_from_point * vec4(point, 1.0);
     float beyond = smoothstep(0.8, 1.0, max(length(place.xy), abs(place.z)));
     return max(textureLod(map, 0.5 + 0.5 * place, 0.0), beyond);
 }
 
 float sunlit_share(vec3 point, vec3 normal, vec3 toward) {
+#ifndef SHADOWS
+    return 1.0;
+#else
     // Stepping off the surface by a texel or two, and by what the depth buffer cannot resolve,
     // keeps it from shading itself.
     float clearance = 1.6 * frame.shadow_texel + 4e-6 * dot(point, point) / frame.scale;
@@ -20,4 +23,5 @@ float sunlit_share(vec3 point, vec3 normal, vec3 toward) {
         lit_in(new_shadows, frame.new_shadow, point),
         frame.shadow_blend);
     return mix(1.0, lit, max(dot(toward, frame.sun) * frame.shadow_strength, 0.0));
+#endif
 }

@@ -5,7 +5,6 @@
 
 uniform sampler2D nebula_map;
 
-const float SUN_RADIUS = 0.042;
 const float MOON_RADIUS = 0.05;
 
 // 3D Worley noise on a sphere `cells` in radius. Feature points keep clear of their cell's walls,
@@ -15,34 +14,32 @@ vec3 stars(vec3 direction, float cells, float brightness) {
     vec3 star = cell + 0.3 + 0.4 * random;
     float away = length(star), luck = fract(dot(random, vec3(91.7, 57.3, 33.1)));
     // Never smaller than a pixel, or it would flicker as the view turns.
-    float size = max(frame.pixel_angle * 0.8, 0.0007 + 0.0009 * luck * luck);
+    float size = max(frame.pixel_angle * 0.62, 0.0004 + 0.0009 * luck * luck * luck);
     float spread = length(direction - star / away) / size;
     float shine = max(1.0 - 0.4 * spread * spread, 0.0) * step(abs(away - cells), 0.17);
     vec3 tint = mix(vec3(1.0, 0.78, 0.6), vec3(0.65, 0.8, 1.0), random.y);
-    return tint * shine * shine * brightness * (0.06 + luck * luck * luck);
+    return tint * shine * shine * brightness * (0.04 + luck * luck * luck * luck);
 }
 
 vec3 nebula(vec3 direction) {
-    vec2 field = textureLod(nebula_map, square_from_direction(mat3(frame.nebula_turn) * direction), 0.0).rg;
+    vec2 field = textureLod(nebula_map, square_from_direction(frame.nebula_turn * direction), 0.0).rg;
     vec3 purple = mix(vec3(0.022, 0.012, 0.075), vec3(0.085, 0.016, 0.09), field.g);
     return purple * field.r * field.r;
 }
 
 vec3 night_sky(vec3 direction) {
-    vec3 fixed_direction = direction * mat3(frame.heavens);
-    return stars(fixed_direction, 23.0, 1.7) + stars(fixed_direction, 47.0, 0.45) + nebula(fixed_direction);
+    vec3 fixed_direction = direction * frame.heavens;
+    return stars(fixed_direction, 19.0, 3.2) + stars(fixed_direction, 43.0, 0.7) + nebula(fixed_direction);
 }
 
-vec3 sun_disc(vec3 direction, vec3 sunlight) {
-    float away = length(direction - frame.sun) / SUN_RADIUS;
-    float edge = frame.pixel_angle / SUN_RADIUS;
-    float halo = 1.0 / (1.0 + 0.6 * away * away);
-    return sunlight * (9.0 * (1.0 - smoothstep(1.0 - edge, 1.0 + edge, away)) + 1.3 * halo * sqrt(halo));
+vec3 sun_disc(vec3 direction) {
+    float inside = (SUN_RADIUS - length(direction - frame.sun)) / frame.pixel_angle;
+    return frame.sun_color * 9.0 * clamp(0.5 * inside, 0.0, 1.0);
 }
 
 // Premultiplied. Its face is drawn in pixels, like the tiles.
 vec4 moon_disc(vec3 direction) {
-    vec3 place = direction * mat3(frame.heavens) / MOON_RADIUS;
+    vec3 place = direction * frame.heavens / MOON_RADIUS;
     vec2 texel = (floor(place.yz * 8.0) + 0.5) / 8.0;
     float inside = step(length(texel), 1.0) * step(place.x, 0.0);
     float seas = min(length(texel - vec2(0.3, 0.35)) / 0.36, length(texel + vec2(0.42, 0.05)) / 0.24);

@@ -11,3 +11,8 @@ vec3 vertex_texel() {
     uint corner = CORNER(packed_vertex.y);
     return vec3((corner ^ corner >> 1) & 1u, 1u - (corner >> 1), TILE(packed_vertex.y));
 }
+
+// Sky and block, from 0 to 1.
+vec2 vertex_light() {
+    return vec2(SKY_LIGHT(packed_vertex.y), BLOCK_LIGHT(packed_vertex.y)) / 60.0;
+}

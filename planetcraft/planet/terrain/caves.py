@@ -79,10 +79,7 @@ def _carve(
     profile: Floats,
     blocks: Bytes,
 ) -> None:
-    tallest = 0
-    for height in heights.flat:
-        tallest = max(tallest, height)
-    levels = min(tallest // _STEP + 2, _LEVELS)
+    levels = min(heights.max() // _STEP + 2, _LEVELS)
     for a in range(_POSTS):
         for b in range(_POSTS):
             x, y = key.i * CHUNK + a * _STEP, key.j * CHUNK + b * _STEP

@@ -10,7 +10,7 @@ from planetcraft.content.recipe import Knots, Noise
 from planetcraft.planet.noise import Fbm
 from planetcraft.settings import DEFAULT_SIZE
 
-SILENCE = Fbm(seed=0, wavelength=1.0, octaves=0, gain=0.0)
+SILENCE = Fbm(seed=0, wavelength=1.0, octaves=0, gain=0.0, floor=0.0, knee=0.0)
 _RANK_KNOTS = 65
 
 
@@ -29,7 +29,8 @@ class Fitting(NamedTuple):
         shrink = min(self.scale, 1.0)
         wavelength = noise.wavelength * (self.size / DEFAULT_SIZE if noise.grows else shrink)
         octaves = max(1, int(wavelength / (noise.finest * shrink)).bit_length())
-        return Fbm(self.seed_for(purpose), float(wavelength), octaves, float(noise.gain))
+        shape = float(noise.gain), float(noise.floor), float(noise.wavelength)
+        return Fbm(self.seed_for(purpose), float(wavelength), octaves, *shape)
 
 
 def knots(points: Knots) -> Floats:

@@ -1,0 +1,31 @@
+// The smooth part of the picture, at a low resolution: the air and the clouds along each ray.
+
+#include "camera.glsl"
+#include "cloud_march.glsl"
+#include "sky_table.glsl"
+
+uniform sampler2D sky_table;
+
+in vec2 screen;
+layout(location = 0) out vec4 backdrop;  // all of it, and how much of space shows through
+layout(location = 1) out vec4 haze;
+layout(location = 2) out vec4 clouds;
+
+void main() {
+    vec3 direction = normalize(ray_through(screen));
+    vec4 air = textureLod(sky_table, table_from_direction(direction), 0.0);
+    float rise = dot(direction, frame.up);
+    float open = smoothstep(0.0, 0.012 * (1.0 + frame.horizon_rise), rise - frame.horizon_rise);
+    float from_sun = length(direction - frame.sun) / SUN_RADIUS, halo = 1.0 / (1.0 + 0.6 * from_sun * from_sun);
+    vec3 sky = air.rgb * air.a + frame.sun_color * 1.3 * halo * sqrt(halo) * open;
+    // Underground, what lies past the last chunk is rock.
+    float outdoors = max(frame.outdoors, smoothstep(0.0, 0.3, rise));
+
+    haze = vec4(frame.fog_density > 0.0 ? sky : air.rgb, 1.0);
+    clouds = vec4(0.0);
+#ifdef CLOUDS
+    clouds = clouds_along(direction, air.rgb) * outdoors;
+#endif
+    float clear = 1.0 - clouds.a;
+    backdrop = vec4(sky * clear + clouds.rgb, open * clear * clear * clear) * outdoors;
+}

@@ -1,0 +1,53 @@
+// Marches a ray through the cloud layer.
+
+#include "clouds.glsl"
+#include "color.glsl"
+#include "daylight.glsl"
+
+// Optical depth across the whole layer. The widest part of a cloud is this far up it.
+const float DENSITY = 10.0;
+const float WAIST = 0.2;
+
+// Premultiplied.
+vec4 clouds_along(vec3 direction, vec3 haze) {
+    vec2 stretch = cloud_stretch(direction);
+    float thickness = frame.cloud_top - frame.cloud_base;
+    float span = clamp(stretch.y - stretch.x, 0.0, 40.0 * thickness);
+
+    // Inside the layer, steps crowd towards the eye.
+    float crowding = stretch.x > 0.0 ? 0.0 : 0.9, jitter = 0.35 + 0.3 * dither(gl_FragCoord.xy);
+    float clear = 1.0;
+    vec3 seen = vec3(0.0);  // weighted sums of distance, level in the layer, and the cloud's height
+    for (int index = 0; index < CLOUD_STEPS; index++) {
+        float share = (float(index) + jitter) / float(CLOUD_STEPS);
+        float distance = span * share * mix(1.0, share, crowding);
+        float stride = span / float(CLOUD_STEPS) * mix(1.0, 2.0 * share, crowding);
+        vec3 point = direction * (stretch.x + distance);
+        float level = (place_of(point).altitude - frame.cloud_base) / thickness;
+        float bulge = level > WAIST ? (level - WAIST) / (1.0 - WAIST) : 0.6 * (WAIST - level) / WAIST;
+        float height = cloud_height_over(point);
+        float density = smoothstep(0.0, 0.4, height - bulge * (0.4 + 0.6 * bulge));
+        float depth = DENSITY * density * min(stride / thickness, 0.4);
+        float absorbed = clear * (1.0 - 1.0 / (1.0 + depth * (1.0 + 0.6 * depth)));
+        seen += absorbed * vec3(distance, level, height);
+        clear -= absorbed;
+    }
+    float opacity = 1.0 - clear;
+    seen /= max(opacity, 1e-5);
+
+    vec3 point = direction * (stretch.x + seen.x);
+    Place place = place_of(point);
+    Daylight day = daylight_at(Place(place.up, 0.1 * place.altitude));
+    // Bright on top, where thin, and on the side that faces the light.
+    float overhead = max(seen.z - seen.y, 0.0);
+    vec3 sideways = day.toward - place.up * dot(day.toward, place.up) + 0.25 * frame.cloud_ahead;
+    float sunward = cloud_height_over(point + sideways * 0.45 * thickness) - cloud_height_over(point);
+    float lit = clamp(0.95 - 1.15 * overhead - 1.9 * sunward, 0.06, 1.35);
+    vec3 color = day.direct * lit + day.ambient * (0.62 + 0.35 * seen.y) + 0.22 * haze;
+
+    // From below, far clouds melt into the haze. From space, those past the rim are too thin to see.
+    float remoteness = (1.0 - frame.in_space) * (stretch.x + seen.x) / frame.cloud_sight;
+    float lowest = place_of(direction * max(-dot(direction, frame.eye_outward) / frame.air_curvature, 0.0)).altitude;
+    float fade = exp(-remoteness * remoteness) * (1.0 - frame.in_space * smoothstep(-0.7, 0.35, lowest / frame.cloud_base));
+    return vec4(color, 1.0) * opacity * fade;
+}

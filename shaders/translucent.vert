@@ -1,0 +1,38 @@
+// Places water, glass and ice, and works out the light that is the same across a block.
+
+#include "air.glsl"
+#include "camera.glsl"
+#include "lattice.glsl"
+#include "motion.glsl"
+#include "shading.glsl"
+#include "vertex.glsl"
+
+out vec3 point;
+out vec4 texel;  // then openness and sky light
+out vec4 ripples;
+out vec4 indirect;  // then how calm the water looks from here
+out vec3 direct;
+out vec2 air;
+flat out vec4 normal;  // then 1 if it is level
+flat out vec3 toward_light;
+flat out ivec2 style;  // tile, finish
+
+void main() {
+    uint look = packed_vertex.y;
+    Site site = site_at(vertex_place());
+    point = site.point + displacement(MOTION(look), site.point, site.axes[2]) * frame.motion_scale;
+    vec2 light = vertex_light();
+    texel = vec4(vertex_texel().xy, float(OPENNESS(look)) / 3.0, light.x);
+    ripples = ripple_angles(site.point);
+    normal = vec4(normal_of(site.axes, SIDE(look)), SIDE(look) == uint(TOP));
+    style = ivec2(TILE(look), FINISH(look));
+
+    Place place = place_of(point);
+    Daylight day = daylight_at(place);
+    indirect.rgb = indirect_light(point, normal.xyz, place, day, light);
+    indirect.a = smoothstep(10.0, 110.0, length(point) / frame.scale);
+    direct = day.direct * open_share(point, place, day, light.x);
+    toward_light = day.toward;
+    air = air_shares(point, place);
+    gl_Position = clip_from_point(point);
+}

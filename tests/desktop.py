@@ -1,0 +1,81 @@
+"""The real game in a real window, on a display of its own, driven by xdotool."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+SCREEN = (800, 450)
+PATIENCE = 120
+
+
+@contextmanager
+def started(*command, **options):
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def display():
+    screen = "{}x{}x24".format(*SCREEN)
+    with started("Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp") as server:
+        yield os.environ | {"DISPLAY": ":" + server.stdout.readline().strip()}
+
+
+@contextmanager
+def playing(*flags):
+    command = (
+        sys.executable,
+        "-m",
+        "planetcraft",
+        "--window",
+        "480x270",
+        "--view-distance",
+        "32",
+        *flags,
+    )
+    with display() as environment, started(*command, env=environment) as process:
+        os.set_blocking(process.stdout.fileno(), False)
+        yield Game(process, environment)
+
+
+class Game:
+    def __init__(self, process, environment):
+        self.process, self.environment = process, environment
+
+    def do(self, actions):
+        return subprocess.check_output(
+            ["xdotool", *actions.split()], env=self.environment, text=True
+        )
+
+    def window(self):
+        return self.do("search --name ^planetcraft$").strip()
+
+    def press_f2(self):
+        """Return what the game says. F2 does nothing while it loads, so it may take many tries."""
+        self.process.stdout.readlines()
+        deadline = time.monotonic() + PATIENCE
+        while self.process.poll() is None and time.monotonic() < deadline:
+            self.do("key F2")
+            for _ in range(40):
+                time.sleep(0.05)
+                if lines := self.process.stdout.readlines():
+                    return lines[-1].strip()
+        raise AssertionError("the game has ended, or does not answer")
+
+    def screenshot(self):
+        return np.asarray(Image.open(Path(self.press_f2().removeprefix("Saved "))), float)
+
+    def middle(self):
+        """The colour beside the crosshair."""
+        picture = self.screenshot()
+        y, x = picture.shape[0] // 2, picture.shape[1] // 2
+        return picture[y + 8 : y + 16, x + 8 : x + 16].mean(axis=(0, 1))

@@ -1,0 +1,74 @@
+"""Worlds and places that many tests share."""
+
+import numpy as np
+import pytest
+
+from planetcraft import Cell, World
+
+EARTH = 2**23
+SITES = {
+    "flat": (0, Cell(0, -1, 0, 0)),
+    "flat, far out": (0, Cell(0, 2**29, -(2**29) - 1, 0)),
+    "middle": (64, Cell(1, 31, 32, 0)),
+    "edge": (64, Cell(4, 63, 20, 0)),
+    "corner": (64, Cell(2, 0, 63, 0)),
+    "earth's corner": (EARTH, Cell(5, 0, 0, 0)),
+}
+everywhere = pytest.mark.parametrize("site", SITES)
+both_shapes = pytest.mark.parametrize("size", [512, 0], ids=["planet", "flat"])
+
+# One column on each of the cube's 24 edge crossings, and at each face's 4 corners, for size 64.
+EDGE_COLUMNS = [(f, i, j) for f in range(6) for i, j in ((63, 21), (21, 63), (0, 21), (21, 0))]
+CORNER_COLUMNS = [(f, i, j) for f in range(6) for i in (0, 63) for j in (0, 63)]
+
+
+def make(size, terrain="level", seed=0):
+    """Size 0 is the flat world."""
+    return World.planet(seed, size, terrain) if size else World.flat(seed, terrain)
+
+
+def plain(site, layer=128):
+    size, cell = SITES[site]
+    return make(size), cell._replace(layer=layer)
+
+
+def above(cell, layers=1):
+    return cell._replace(layer=cell.layer + layers)
+
+
+def steps_from(world, start, limit):
+    """How many sideways moves it takes to reach each cell around `start`."""
+    steps, queue = {start: 0}, [start]
+    for cell in queue:
+        for other in world.neighbors(cell)[:4]:
+            if other not in steps and steps[cell] < limit:
+                steps[other] = steps[cell] + 1
+                queue.append(other)
+    return steps
+
+
+def fill(world, floor, radius, height, block):
+    cells = [above(cell, up) for cell in steps_from(world, floor, radius) for up in range(height)]
+    for cell in cells:
+        world.set_block(cell, block)
+    return set(cells)
+
+
+def point(world, cell):
+    return np.array(world.center(cell))
+
+
+def normalized(vector):
+    return np.asarray(vector) / np.linalg.norm(vector)
+
+
+def up_at(world, cell):
+    return normalized(point(world, above(cell)) - point(world, cell))
+
+
+def pixels(world, eye, direction, size=(160, 90), **options):
+    return np.asarray(world.photo(eye, direction, size=size, **options), float)
+
+
+def sky_mask(world, eye, direction, size=(160, 90), **options):
+    return ~pixels(world, eye, direction, size, view="normals", **options).any(axis=2)

@@ -1,0 +1,68 @@
+import math
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scenes import make
+
+import planetcraft
+from planetcraft import Cell, Controls, PlanetcraftError, World
+
+CELL = Cell(0, 3, 3, 128)
+
+
+def test_the_public_names():
+    assert planetcraft.__all__ == ["Cell", "Controls", "PlanetcraftError", "World"]
+
+
+def test_only_a_photo_loads_opengl():
+    script = (
+        "import sys, planetcraft as p; w = p.World.flat(); w.spawn(w.surface(0, 0)); w.step(1);"
+        "sys.exit('moderngl' in sys.modules or 'glfw' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_numpy_values_serve_and_plain_ones_come_back():
+    world = World.planet(np.int64(1), np.int32(64), "level")
+    world.set_block(Cell(*np.array(CELL, np.int16)), np.str_("brick"))
+    cell = world.cell_at(np.array(world.center(CELL), np.float32))
+    assert world.block(cell) == "brick"
+    assert {
+        type(part) for part in (*cell, *world.surface(np.float32(1), 2), *world.light(cell))
+    } == {int}
+
+
+def test_beyond_the_layers_lie_bedrock_and_air():
+    assert [make(64).block(CELL._replace(layer=n)) for n in (-1, 256)] == ["bedrock", "air"]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda w: World.planet(size=100), "size must be a power of two"),
+        (lambda w: World.planet(seed=1.5), "seed"),
+        (lambda w: World.flat(terrain="../blocks"), "terrain must be one of"),
+        (lambda w: w.set_block(CELL, "Brik"), "did you mean 'brick'"),
+        (lambda w: w.set_block(CELL._replace(layer=256), "air"), "layer 256"),
+        (lambda w: w.set_block(CELL._replace(layer=0), "air"), "bedrock"),
+        (lambda w: w.block(CELL._replace(i=64)), "i must be a whole number from 0 to 63"),
+        (lambda w: w.block(CELL._replace(face=6)), "face"),
+        (lambda w: w.block((1, 2, 3)), "cell must be 4"),
+        (lambda w: w.cell_at((0, math.nan, 0)), "position"),
+        (lambda w: w.surface(91, 0), "latitude"),
+        (lambda w: w.raycast((50, 0, 0), (0, 0, 0), 5), "direction must not be zero"),
+        (lambda w: w.raycast((50, 0, 0), (1, 0, 0), -1), "reach"),
+        (lambda w: w.step(-1), "seconds"),
+        (lambda w: w.step(math.inf), "seconds"),
+        (lambda w: Controls(forward=math.nan), "forward"),
+        (lambda w: setattr(w.spawn(CELL), "controls", None), "Controls"),
+        (lambda w: w.photo((50, 0, 0), (1, 0, 0), size=(0, 5)), "size"),
+        (lambda w: w.photo((50, 0, 0), (1, 0, 0), style="oil"), "style must be one of"),
+        (lambda w: w.photo((50, 0, 0), (1, 0, 0), hour=math.nan), "hour"),
+    ],
+)
+def test_a_mistake_is_named(mistake, cause):
+    with pytest.raises(PlanetcraftError, match=cause):
+        mistake(make(64))

@@ -1,0 +1,42 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from PIL import Image
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_wheel_runs_outside_the_checkout(tmp_path):
+    source, installed = tmp_path / "source", tmp_path / "installed"
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
+    )
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "--no-build-isolation", source], check=True)
+    shutil.rmtree(source)
+    subprocess.run(
+        [*pip, "install", "--no-deps", "--target", installed, *tmp_path.glob("*.whl")], check=True
+    )
+
+    environment = os.environ | {
+        "PYTHONPATH": str(installed),
+        "XDG_CACHE_HOME": str(tmp_path / "cache"),
+    }
+    where = (
+        "from planetcraft import assets, shaders; print(assets.__file__); print(shaders.__file__)"
+    )
+    found = subprocess.check_output([sys.executable, "-c", where], env=environment, text=True)
+    assert [Path(line).parents[2] for line in found.splitlines()] == [installed] * 2
+    shot = [
+        sys.executable,
+        installed / "bin" / "planetcraft",
+        "shot",
+        "a.png",
+        "--window",
+        "160x90",
+    ]
+    subprocess.run(shot, env=environment, check=True)
+    assert len(Image.open("a.png").getcolors(160 * 90)) > 300

@@ -1,0 +1,185 @@
+"""The land and the renderer from frame to frame, as the game runs them."""
+
+from concurrent.futures import Executor, Future
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scenes import EARTH, above, both_shapes, fill, make, point, up_at
+
+from planetcraft import Cell, jit
+from planetcraft.meshing.far import Node
+from planetcraft.planet.seams import chunk_of
+from planetcraft.render.context import Target
+from planetcraft.render.land import Land
+from planetcraft.render.view import PointLight
+from planetcraft.scene.photo import gaze_along, studio
+from planetcraft.scene.quadtree import Focus, grow_tree
+from planetcraft.scene.scenery import Scenery
+from planetcraft.scene.viewpoint import view_from
+from planetcraft.scene.warm_up import warm_up
+from planetcraft.settings import Look
+
+
+class Workers(Executor):
+    """Finishes jobs only when told to."""
+
+    def __init__(self):
+        self.queue = []
+
+    def submit(self, job, *arguments):
+        self.queue.append((Future(), job, arguments))
+        return self.queue[-1][0]
+
+    def finish(self, count=1000):
+        for future, job, arguments in self.queue[:count]:
+            future.set_result(job(*arguments))
+        del self.queue[:count]
+
+
+class Session:
+    def __init__(self, world, **look):
+        self.world, self.look, self.workers = world, Look(view_distance=48, **look), Workers()
+        self.scenery = Scenery(world._chunks, Land(studio().gl, world._lattice), self.workers)
+        self.target = Target(studio().gl, (160, 90))
+
+    def update(self, eye):
+        self.scenery.follow(tuple(map(float, eye)), self.look)
+        self.scenery.work(lambda: True)
+
+    def settle(self, eye):
+        for _ in range(2):
+            self.update(eye)
+            while self.scenery.pending:
+                self.workers.finish()
+                self.update(eye)
+
+    def frame(self, eye, direction, **changes):
+        self.update(eye)
+        gaze = gaze_along(self.world._lattice, tuple(map(float, eye)), tuple(map(float, direction)))
+        view = replace(view_from(self.world._simulation, gaze, self.look), **changes)
+        studio().renderer.draw(self.scenery.land, view, self.target.framebuffer)
+        return np.asarray(self.target.picture(), float)
+
+
+@pytest.fixture(autouse=True)
+def context():
+    with studio().gl:
+        yield
+
+
+def overhead(world, layers=6):
+    ground = world.surface(0.01, 0.01)
+    return ground, point(world, above(ground, layers)), -up_at(world, ground)
+
+
+@both_shapes
+def test_the_nearest_chunks_come_first(size):
+    session = Session(make(size))
+    ground, eye, _ = overhead(session.world)
+    while len(session.scenery.land.slots) < 4:
+        session.update(eye)
+        session.workers.finish(1)
+    home = chunk_of(ground)
+    assert all(
+        abs(key.i - home.i) <= 1 and abs(key.j - home.j) <= 1 for key in session.scenery.land.slots
+    )
+
+
+@both_shapes
+def test_an_edit_and_its_shadow_show_in_the_next_frame_without_any_worker(size):
+    session = Session(make(size))
+    ground, eye, down = overhead(session.world, 10)
+    session.settle(eye)
+    before = session.frame(eye, down, hour=9)
+    fill(session.world, above(ground), 0, 5, "snow")
+    after = session.frame(eye, down, hour=9)
+    assert after[45, 80].min() > 180 > before[45, 80].min()
+    assert (after < 0.85 * before).all(axis=2)[:, :68].sum() > 40
+    fill(session.world, above(ground), 0, 5, "air")
+    assert np.abs(session.frame(eye, down, hour=9) - before).max() < 6
+
+
+def test_a_mesh_made_before_an_edit_is_dropped():
+    session = Session(make(0), view="albedo")
+    ground, eye, down = overhead(session.world)
+    while Node(0, *chunk_of(ground)) not in session.scenery._jobs:
+        session.workers.finish()
+        session.update(eye)
+    session.workers.finish()
+    session.world.set_block(ground, "snow")
+    session.settle(eye)
+    assert session.frame(eye, down)[45, 80].min() > 200
+
+
+def test_an_exception_in_a_worker_reaches_the_main_thread():
+    session = Session(make(64))
+    session.update((50, 0, 0))
+    session.workers.queue[0][0].set_exception(MemoryError("in a worker"))
+    with pytest.raises(MemoryError, match="in a worker"):
+        session.update((50, 0, 0))
+
+
+@pytest.mark.parametrize("size", [512, EARTH])
+def test_slow_workers_leave_no_hole_on_the_way_to_orbit_and_back(size):
+    session = Session(make(size), view="normals", quality="low")
+    _, eye, down = overhead(session.world)
+    session.settle(eye)
+    climb = np.geomspace(1, 0.07 * size, 25)
+    for altitude in (*climb, *climb[::-1]):
+        session.workers.finish(6)
+        assert (
+            session.frame(eye - altitude * down + (0, 0.3 * altitude, 0), down)[:, 40:120]
+            .any(axis=2)
+            .all()
+        )
+
+
+@both_shapes
+def test_a_journey_holds_no_more_at_its_end_than_near_its_start(size):
+    session, held = Session(make(size * 8), quality="low"), []
+    for leg in range(24):
+        session.settle(point(session.world, Cell(0, 100 + 150 * leg, 900, 130)))
+        land = session.scenery.land
+        held.append((len(session.world._chunks), len(land.slots) + len(land.tiles)))
+    assert (np.max(held[12:], axis=0) < 1.15 * np.max(held[:12], axis=0)).all()
+
+
+def test_the_tree_grows_with_the_logarithm_of_the_size():
+    counts = []
+    for size in (2**11, 2**17, 2**23):
+        world = make(size)
+        eye = world.center(Cell(0, size // 3, size // 3, 140))
+        counts.append(len(grow_tree(Focus(world._lattice, eye, 128.0, 5.0, 200.0)).nodes))
+    assert counts[2] - counts[1] < 1.3 * (counts[1] - counts[0])
+    assert counts[2] < 4000
+
+
+def test_shadows_glide_with_the_sun_and_hold_still_for_a_moving_eye():
+    session = Session(make(0))
+    ground, eye, down = overhead(session.world, 12)
+    fill(session.world, above(ground), 0, 8, "stone")
+    session.settle(eye)
+    frames = [session.frame(eye, down, hour=8 + n / 1000, seconds=n / 20) for n in range(80)]
+    assert np.abs(frames[-1] - frames[0]).max() > 8
+    assert np.abs(np.diff(frames, axis=0)).max() <= 4
+    for step in range(60):
+        session.frame(np.add(eye, (step / 7, step / 9, 0)), down, hour=8.08, seconds=4 + step / 20)
+    assert np.abs(session.frame(eye, down, hour=8.08) - frames[-1]).mean() < 0.5
+
+
+def test_a_point_light_lights_a_cave_and_fades_with_distance():
+    session, floor = Session(make(64), quality="low"), Cell(0, 0, 0, 100)
+    fill(session.world, floor, 8, 4, "air")
+    eye = point(session.world, above(floor, 3))
+    session.settle(eye)
+    lit = session.frame(eye, -eye, lights=(PointLight(tuple(eye), (1.5, 0.9, 0.4), 8.0),))
+    assert lit[45, 80].mean() > 1.3 * lit[0, 0].mean() > 1.3 * session.frame(eye, -eye).mean()
+
+
+def test_warming_up_compiles_every_kernel_once():
+    session = Session(make(64, "default"))
+    warm_up(session.scenery.land)
+    session.settle((60, 0, 0))
+    session.frame((60, 0, 0), (-1, 0, 0))
+    assert {kernel.__name__ for kernel in jit.KERNELS if len(kernel.signatures) != 1} == set()

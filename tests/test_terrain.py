@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+from scenes import EARTH, both_shapes, make
+
+from planetcraft import Cell
+from planetcraft.content.blocks import builtin_blocks
+from planetcraft.game.start import start_player
+from planetcraft.planet.lattice import SEA_LEVEL
+from planetcraft.planet.seams import ChunkKey
+from planetcraft.planet.sun import local_hour
+from planetcraft.planet.terrain.generator import Patch
+
+AIR, WATER, LAVA, BEDROCK = map(builtin_blocks().id_of, ("air", "water", "lava", "bedrock"))
+
+
+def terrain(size=512, seed=0, recipe="default"):
+    return make(size, recipe, seed)._chunks.terrain
+
+
+def heights(land, count=64):
+    step = land.lattice.size // count
+    return np.array([land.survey(Patch(face, 0, 0, step, count)).height for face in range(6)])
+
+
+def region(land, first_i, first_j, side):
+    rows = [
+        np.concatenate(
+            [land.generate(ChunkKey(0, first_i + a, first_j + b)) for b in range(side)], 1
+        )
+        for a in range(side)
+    ]
+    return np.concatenate(rows)
+
+
+@pytest.mark.parametrize("seed", [*range(12), -1, 2**64 - 1])
+def test_every_seed_has_sea_and_peaks(seed):
+    land = terrain(seed=seed)
+    height = heights(land, 128)
+    assert 0.3 < (height < SEA_LEVEL).mean() < 0.65
+    assert (height > 151).mean() > 0.02
+    assert height.max() <= land.ceiling
+
+
+@pytest.mark.parametrize("size", [64, 4096, EARTH])
+def test_relief_suits_the_size(size):
+    land = terrain(size)
+    height = heights(land)
+    assert 0.3 < (height < SEA_LEVEL).mean() < 0.65
+    assert 5 < height.max() - SEA_LEVEL < 0.35 * land.lattice.radius
+
+
+def test_slopes_across_the_edges_of_the_cube_are_like_those_elsewhere():
+    across, inside = [], []
+    for face in range(6):
+        height = terrain().survey(Patch(face, -1, -1, 1, 514)).height
+        for rows in (height[:, 1:-1], height.T[:, 1:-1]):
+            across.append(np.abs(rows[[0, -1]] - rows[[1, -2]]))
+            inside.append(np.abs(rows[[2, -3]] - rows[[1, -2]]))
+    assert np.mean(across) == pytest.approx(np.mean(inside), rel=0.15)
+
+
+@both_shapes
+def test_caves_are_roomy_hold_lava_deep_down_and_never_meet_the_sea(size):
+    blocks = region(terrain(size, seed=3), 4, 4, 20)
+    assert (blocks[..., :4] == BEDROCK).all()
+    assert BEDROCK not in blocks[..., 4:]
+    assert 0.05 < np.isin(blocks[..., 4:96], (AIR, LAVA)).mean() < 0.3
+    assert LAVA in blocks[..., :20]
+    assert LAVA not in blocks[..., 20:]
+    wet, dry = builtin_blocks().table.liquid[blocks] == WATER, blocks == AIR
+    assert wet.any()
+    assert not (wet[..., 1:] & dry[..., :-1]).any()
+    for water, air in ((wet, dry), (wet.swapaxes(0, 1), dry.swapaxes(0, 1))):
+        assert not (water[1:] & air[:-1] | water[:-1] & air[1:]).any()
+
+
+def test_a_few_caves_open_to_the_sky():
+    land = terrain(seed=3)
+    height = land.survey(Patch(0, 0, 0, 1, 320)).height
+    tops = np.take_along_axis(region(land, 0, 0, 20), height[..., None] - 1, 2)
+    assert 0.0005 < (tops == AIR).mean() < 0.03
+
+
+@both_shapes
+def test_the_level_recipe_is_a_bare_plain(size):
+    world = make(size)
+    column = [world.block(Cell(0, 0, 511, layer)) for layer in range(256)]
+    assert column == ["bedrock"] * 4 + ["stone"] * 120 + ["dirt"] * 3 + ["grass"] + ["air"] * 128
+
+
+@both_shapes
+def test_a_chunk_depends_on_the_seed_and_the_place_alone(size):
+    keys = [ChunkKey(0, 0, 31), ChunkKey(0, 1, 31), ChunkKey(0, 9, 4)]
+    first, second = terrain(size, 5), terrain(size, 5)
+    made = [first.generate(key) for key in keys]
+    assert np.array_equal(made[::-1], [second.generate(key) for key in keys[::-1]])
+    assert not np.array_equal(made[0], terrain(size, 6).generate(keys[0]))
+
+
+@pytest.mark.parametrize("size", [0, 64, 512, EARTH])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_player_starts_on_dry_land_in_daylight(size, seed):
+    world = make(size, "default", seed)
+    player = start_player(world._simulation)
+    start = player.position
+    world.step(1)
+    eye = world.cell_at(player.gaze().eye)
+    assert player.position == pytest.approx(start, abs=1e-6)
+    assert (world.block(eye), world.light(eye)[0]) == ("air", 15)
+    assert eye.layer > SEA_LEVEL
+    assert 8 < local_hour(world._lattice, start, world._simulation.hour) < 12
