@@ -65,7 +65,8 @@ def carve_caves(
     lattice: Lattice, shapes: CaveShapes, key: ChunkKey, heights: Ints, blocks: Bytes
 ) -> None:
     """`heights` has a border of one column, so that no cave opens sideways into the sea."""
-    posts, profile = np.empty((_POSTS, _POSTS, 4, _LEVELS)), np.empty((4, _LEVELS))
+    levels = min(heights.max() // _STEP + 2, _LEVELS)
+    posts, profile = np.empty((_POSTS, _POSTS, 4, levels)), np.empty((4, levels))
     _carve(lattice, shapes, key, heights, posts, profile, blocks)
 
 
@@ -79,7 +80,7 @@ def _carve(
     profile: Floats,
     blocks: Bytes,
 ) -> None:
-    levels = min(heights.max() // _STEP + 2, _LEVELS)
+    levels = profile.shape[1]
     for a in range(_POSTS):
         for b in range(_POSTS):
             x, y = key.i * CHUNK + a * _STEP, key.j * CHUNK + b * _STEP
