@@ -10,6 +10,7 @@ from planetcraft.content.recipe import builtin_recipe
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game import player
 from planetcraft.game.controls import Controls
+from planetcraft.game.herd import Animal
 from planetcraft.game.simulation import Simulation
 from planetcraft.physics.ray import Hit, cast_ray
 from planetcraft.planet import lattice, seams
@@ -81,7 +82,7 @@ class Player:
 
 
 class World:
-    """A planet or a flat world. Make one with `World.planet` or `World.flat`."""
+    """A planet or a flat world. Make one with `planet` or `flat`; the constructor is internal."""
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
@@ -98,6 +99,11 @@ class World:
     def flat(cls, seed: int = 0, terrain: str = "default") -> Self:
         """A new endless world."""
         return cls(new_simulation(lattice.FLAT, seed, terrain))
+
+    @property
+    def animals(self) -> tuple[Animal, ...]:
+        """The animals near players, as they are now."""
+        return self._simulation.herd.census()
 
     def cell_at(self, position: Iterable[float]) -> Cell:
         return lattice.cell_from_position(self._lattice, arguments.vector("position", position))
@@ -118,17 +124,22 @@ class World:
         return self._chunks.kinds.names[self._chunks.block(self._checked(cell))]
 
     def set_block(self, cell: Cell, name: str) -> None:
-        self._chunks.set_block(self._checked(cell), self._chunks.kinds.id_of(name))
+        self._simulation.set_block(self._checked(cell), self._chunks.kinds.id_of(name))
 
     def light(self, cell: Cell) -> tuple[int, int]:
         """Sky light and block light, each from 0 to 15."""
         return self._chunks.light(self._checked(cell))
 
+    def biome(self, cell: Cell) -> str:
+        """The name of the biome of a cell's column. Building does not change it."""
+        terrain = self._chunks.terrain
+        return terrain.recipe.biomes[terrain.biome(*self._checked(cell)[:3])].name
+
     def raycast(
         self, origin: Iterable[float], direction: Iterable[float], reach: float
     ) -> Hit | None:
         """The first block within `reach` metres that is neither air nor liquid."""
-        reach = reach if reach == math.inf else arguments.real("reach", reach, 0)
+        reach = arguments.real("reach", reach, 0, math.inf)
         start = self._within_reach("origin", origin)
         return cast_ray(self._chunks, start, arguments.direction(direction), reach)
 

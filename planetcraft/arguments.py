@@ -3,7 +3,8 @@
 import math
 import operator
 from collections.abc import Container, Iterable
-from typing import Any, SupportsFloat
+from numbers import Real
+from typing import Any
 
 from planetcraft.errors import PlanetcraftError
 
@@ -22,10 +23,8 @@ def whole(name: str, value: Any, allowed: Container[int], described: str) -> int
 
 
 def real(name: str, value: Any, low: float = -FARTHEST, high: float = FARTHEST) -> float:
-    if not (isinstance(value, SupportsFloat) and low <= float(value) <= high):
-        limits = f" from {low:g} to {high:g}" if low > -FARTHEST else ""
-        kind = "number" if limits else "finite number"
-        raise PlanetcraftError(f"{name} must be a {kind}{limits}, not {value!r}")
+    if not (isinstance(value, Real) and low <= value <= high):  # type: ignore[operator]
+        raise PlanetcraftError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}")
     return float(value)
 
 

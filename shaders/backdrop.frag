@@ -1,10 +1,10 @@
 // The smooth part of the picture, at a low resolution: the air and the clouds along each ray.
 
 #include "camera.glsl"
-#include "cloud_march.glsl"
 #include "sky_table.glsl"
 
 uniform sampler2D sky_table;
+uniform sampler2D source;  // from cloud_march.frag
 
 in vec2 screen;
 layout(location = 0) out vec4 backdrop;  // all of it, and how much of space shows through
@@ -24,7 +24,10 @@ void main() {
     haze = vec4(frame.fog_density > 0.0 ? sky : air.rgb, 1.0);
     clouds = vec4(0.0);
 #ifdef CLOUDS
-    clouds = clouds_along(direction, air.rgb) * outdoors;
+    vec2 reach = 0.62 / vec2(textureSize(source, 0));
+    for (int tap = 0; tap < 4; tap++) {
+        clouds += 0.25 * outdoors * textureLod(source, screen + reach * (2.0 * vec2(tap & 1, tap >> 1) - 1.0), 0.0);
+    }
 #endif
     float clear = 1.0 - clouds.a;
     backdrop = vec4(sky * clear + clouds.rgb, open * clear * clear * clear) * outdoors;

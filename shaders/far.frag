@@ -4,7 +4,7 @@
 #include "gbuffer.glsl"
 #include "water.glsl"
 
-uniform sampler2D far_colors;
+uniform sampler2D source;
 
 in vec2 texel;
 flat in vec2 folded_normal;
@@ -12,7 +12,7 @@ in float slant;
 flat in vec4 wall;
 
 void main() {
-    vec4 land = textureLod(far_colors, texel, 0.0);
+    vec4 land = textureLod(source, texel, 0.0);
     float code = land.a * 255.0, depth = (code - float(FAR_WATER)) / 4.0;
     vec4 water = water_body(depth, depth * slant);
     vec3 bed = land.rgb * SUBMERGED_TINT, sea = sqrt(mix(bed * bed, water.rgb * water.rgb, water.a));

@@ -20,8 +20,8 @@ void main() {
     uint side = FAR_SIDE(packed_look);
     vec3 across = side == 0u || side == 2u ? cross(tile_frame[2], up) : cross(up, tile_frame[1]);
     // Walls thinner than a pixel would only sparkle, so with distance they come to look like tops.
-    float upright = side == uint(TOP) ? 0.0 : 1.0 / (1.15 + length(point) / 900.0);
-    folded_normal = square_from_direction(mix(up, side < 2u ? across : -across, upright));
+    float upright = side >= uint(WALLS) ? 0.0 : 1.0 / (1.15 + length(point) / 900.0);
+    folded_normal = square_from_direction(mix(side == uint(BOTTOM) ? -up : up, side < 2u ? across : -across, upright));
     slant = 1.0 / max(-dot(normalize(point), up), 0.1);
     texel = vec2(FAR_J(packed_look), FAR_I(packed_look)) / float(FAR_CELLS);
     wall = vec4(vec3(FAR_RED(packed_look), FAR_GREEN(packed_look), FAR_BLUE(packed_look)) / 63.0, sqrt(upright));

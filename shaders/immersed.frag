@@ -17,7 +17,7 @@ struct Liquid {
     float vignette;
 };
 
-const Liquid WATER = Liquid(vec3(0.72, 0.93, 1.0), 30.0, 0.0045, 0.45);
+const Liquid WATER = Liquid(vec3(0.86, 0.97, 1.0), 40.0, 0.0045, 0.45);
 const Liquid LAVA = Liquid(vec3(1.0, 0.5, 0.2), 1.8, 0.012, 1.1);
 
 in vec2 screen;
@@ -45,10 +45,10 @@ void main() {
     Place here = place_of(vec3(0.0));
     Daylight day = daylight_at(here);
     vec3 light = indirect_light(vec3(0.0), here.up, here, day, frame.eye_light.xy) + 0.6 * day.direct * frame.eye_light.x;
-    float gloom = exp(-0.03 * surface_above / frame.scale);
-    vec3 murk = vec3(0.012, 0.16, 0.33) * light * gloom * (1.0 + 0.6 * rise);
+    float gloom = exp(-0.022 * surface_above / frame.scale);
+    vec3 murk = vec3(0.008, 0.19, 0.38) * light * gloom * (1.0 + 0.6 * rise);
     if (molten) murk = vec3(0.8, 0.085 + 0.2 * swirl.x, 0.004);
-    color = mix(color * liquid.tint * mix(gloom, 1.0, 0.55), encoded_from_linear(murk), 1.0 - 0.93 * exp(-distance / liquid.sight));
+    color = mix(color * liquid.tint * mix(gloom, 1.0, 0.55), encoded_from_linear(murk), 1.0 - 0.9 * exp(-distance / liquid.sight));
     color *= 1.0 - liquid.vignette * dot(outward, outward) * vec3(molten ? 1.0 : 1.4, 1.4, 1.2);
     result = vec4(color + (dither(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
 }

@@ -15,6 +15,11 @@ const float WASHES = 5.0;
 in vec2 screen;
 out vec4 result;
 
+// A block near the ground, and more from high above it.
+float reference_length() {
+    return max(frame.scale, 12.0 * frame.near);
+}
+
 // From 0 to 1: whether the surface breaks off, or folds, between the two sides of a pixel.
 float edge_across(vec2 pixel, vec2 reach, float forward) {
     vec2 before = pixel - reach, after = pixel + reach;
@@ -23,7 +28,7 @@ float edge_across(vec2 pixel, vec2 reach, float forward) {
     // Nearness is linear across a plane, so anything left over is a step.
     float gap = abs(forward / near + forward / far - 2.0);
     float fold = 1.0 - dot(surface_at(before).normal, surface_at(after).normal);
-    float close = 1.0 - smoothstep(100.0, 520.0, max(near, far) / frame.near);
+    float close = 1.0 - smoothstep(8.0, 42.0, max(near, far) / reference_length());
     return max(smoothstep(0.035, 0.14, gap), 0.7 * close * smoothstep(0.3, 0.7, fold));
 }
 
@@ -37,14 +42,14 @@ void main() {
 
     // A painter leaves the sky and the distance almost bare.
     float value = luminance(color);
-    float distant = depth == 1.0 ? 1.0 : smoothstep(300.0, 2600.0, forward / frame.near) * 0.6;
+    float distant = depth == 1.0 ? 1.0 : smoothstep(24.0, 210.0, forward / reference_length()) * 0.6;
     float tone = mix(smoothstep(-0.08, 0.8, value), smoothstep(-0.25, 0.72, value), distant);
     float wash = tone * WASHES + 0.7 * broad.r + 0.5 * fine.b;
     tone = mix(tone, (floor(wash) + smoothstep(0.36, 0.64, fract(wash))) / WASHES, 0.75);
 
-    // Only rich colours survive the ink, and warm ones most.
+    // Only rich colours survive the ink, reds and blues most.
     vec3 chroma = color - value;
-    float richness = smoothstep(0.2, 0.5, length(chroma) + 0.9 * max(chroma.r, 0.0));
+    float richness = smoothstep(0.2, 0.5, length(chroma) + 0.9 * max(chroma.r, 0.0) + 1.4 * max(chroma.b, 0.0));
     vec3 painted = mix(INK, PAPER, clamp(tone, 0.0, 1.0)) + chroma * mix(0.2, 0.95, richness * (depth == 1.0 ? 0.25 : 1.0));
 
     // The brush presses harder in some places, and runs dry in others.

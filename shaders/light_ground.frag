@@ -16,7 +16,7 @@ void main() {
     Place place = place_of(point);
     Daylight day = daylight_at(place);
     // Eight bits would show as bands on level ground, whose true normal is known.
-    vec3 normal = dot(surface.normal, place.up) > 0.99 ? place.up : surface.normal;
+    vec3 normal = dot(surface.normal, place.up) > 0.99 || surface.finish == WATERY ? place.up : surface.normal;
 
     float direct = open_share(point, place, day, surface.light.x) * sunlit_share(point, normal, day.toward);
     // Some light comes through a leaf.
@@ -32,6 +32,6 @@ void main() {
     vec3 mirrored = mix(color, haze * mix(vec3(0.3, 0.5, 0.85), vec3(1.0), mirror.fresnel), mirror.fresnel);
     color = surface.finish == WATERY ? mirrored + day.direct * direct * mirror.glint : color;
 #endif
-    color = through_air(color, air_shares(point, place), haze, screen, surface.light.x);
+    color = through_air(color, air_shares(point, place, day.sun_height), haze, screen, surface.light.x);
     result = vec4(for_scene_target(color), 1.0);
 }

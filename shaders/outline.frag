@@ -7,7 +7,8 @@ out vec4 result;
 
 void main() {
     vec2 pixels = min(texel, 1.0 - texel) / fwidth(texel);
-    float from_edge = min(pixels.x, pixels.y) / max(1.0 / (frame.pixel.y * 600.0), 1.0);
-    if (from_edge > 2.0) discard;
-    result = from_edge < 1.2 ? vec4(0.0, 0.0, 0.0, 0.7) : vec4(for_scene_target(vec3(0.5)), 0.22);
+    float from_edge = min(pixels.x, pixels.y) / max(1.0 / (frame.pixel.y * 720.0), 1.0);
+    if (from_edge > 3.0) discard;
+    float dark = 1.0 - smoothstep(1.0, 2.0, from_edge), pale = 1.0 - smoothstep(2.0, 3.0, from_edge);
+    result = vec4(for_scene_target(vec3(0.4)) * (1.0 - dark), 0.55 * dark + 0.16 * pale);
 }

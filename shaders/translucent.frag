@@ -40,6 +40,8 @@ void main() {
     water = mix(water, vec4(0.93, 0.98, 1.0, 0.85), 0.75 * smoothstep(0.34, 0.48, shore) * lively);
 
     bool wet = style.y == WATERY;
+    // The skirt of far water already has the sea's colour, so near water adds nothing over it.
+    if (wet && finish_at(screen) == WATERY) discard;
     vec4 body = wet ? water : tile;
     vec3 slope = RIPPLE_DIRECTIONS * waves * (wet ? 0.035 * lively : 0.0);
     Mirror mirror = mirror_at(point, normalize(normal.xyz + slope), toward_light);

@@ -33,6 +33,6 @@ void main() {
     indirect.a = smoothstep(10.0, 110.0, length(point) / frame.scale);
     direct = day.direct * open_share(point, place, day, light.x);
     toward_light = day.toward;
-    air = air_shares(point, place);
+    air = air_shares(point, place, day.sun_height);
     gl_Position = clip_from_point(point);
 }

@@ -95,5 +95,5 @@ def test_a_chunk_that_was_edited_while_a_worker_made_it_is_not_taken():
 def test_an_edit_restyles_just_the_chunks_that_show_it(i, j, count):
     world = make(64)
     world.set_block(Cell(0, i, j, 100), "air")
-    edited, restyled = world._chunks.take_changes()
+    edited, restyled, _ = world._chunks.take_changes()
     assert (len(edited), len(restyled)) == (1, count)

@@ -8,7 +8,7 @@ from planetcraft.game.start import start_player
 from planetcraft.planet.lattice import SEA_LEVEL
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.sun import local_hour
-from planetcraft.planet.terrain.generator import Patch
+from planetcraft.planet.terrain.ground import Patch
 
 AIR, WATER, LAVA, BEDROCK = map(builtin_blocks().id_of, ("air", "water", "lava", "bedrock"))
 

@@ -100,3 +100,19 @@ class Bindings:
         due = [action for action, wait in waits.items() if wait <= 0]
         self._repeating = waits | dict.fromkeys(due, _REPEAT)
         return due
+
+
+def describe_controls() -> tuple[tuple[str, str], ...]:
+    """Letters are named as the player's keyboard layout has them."""
+    places = glfw.KEY_W, glfw.KEY_A, glfw.KEY_S, glfw.KEY_D, glfw.KEY_F
+    *walk, fly = ((glfw.get_key_name(key, 0) or chr(key)).upper() for key in places)
+    return (
+        (" ".join(walk), "Walk; Ctrl sprints, Shift sneaks"),
+        ("Space", "Jump or swim"),
+        (fly, "Fly; hold Space to climb to orbit"),
+        ("Left, right click", "Break, place"),
+        ("Middle click", "Pick"),
+        ("1 to 9, wheel", "Choose a block"),
+        ("F2", "Screenshot"),
+        ("Esc", "Free the mouse"),
+    )

@@ -82,23 +82,25 @@ def launch(flags: Namespace) -> None:
 def _play(flags: Namespace, window: Window, loading: _LoadingScreen) -> None:
     # These load numba, which the window does not wait for.
     from planetcraft.app.play import Play
+    from planetcraft.app.speaker import Speaker
     from planetcraft.app.worlds import world_from
     from planetcraft.game.start import start_player
     from planetcraft.render.land import Land
     from planetcraft.render.renderer import Renderer
     from planetcraft.scene.scenery import Scenery
-    from planetcraft.scene.warm_up import warm_up
+    from planetcraft.scene.viewpoint import view_from
+    from planetcraft.scene.warm_up import rehearse, warm_up
 
     simulation = loading.wait_for(lambda: world_from(flags, secrets.randbelow(_SHORT_SEEDS)))
     land = Land(window.gl, simulation.lattice)
     loading.wait_for(lambda: warm_up(land))
-    eye = loading.wait_for(lambda: start_player(simulation)).gaze().eye
+    gaze = loading.wait_for(lambda: start_player(simulation)).gaze()
     look = look_from(flags, suited_quality(window.gl.info["GL_RENDERER"]))
     workers = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), 4))
     with ThreadPoolExecutor(1) as writer:
         try:
             scenery = Scenery(simulation.chunks, land, workers)
-            scenery.follow(eye, look)
+            scenery.follow(gaze.eye, look)
             while scenery.readiness < 1:
                 loading.show(
                     "Raising the land", _KERNELS_SHARE + (1 - _KERNELS_SHARE) * scenery.readiness
@@ -106,8 +108,12 @@ def _play(flags: Namespace, window: Window, loading: _LoadingScreen) -> None:
                 scenery.work(lambda: True)
                 time.sleep(0.002)
             renderer = Renderer(window.gl, simulation.chunks.kinds)
+            for _ in rehearse(renderer, land, view_from(simulation, gaze, look)):
+                loading.show("Lighting the sky", 1.0)
+                scenery.work(lambda: True)
             # numba leaves enough objects behind that scanning them again would drop a frame.
             gc.freeze()
-            Play(window, renderer, scenery, simulation, look, writer).run()
+            with closing(Speaker()) as speaker:
+                Play(window, renderer, scenery, simulation, look, writer, speaker.mixer).run()
         finally:
             workers.shutdown(cancel_futures=True)

@@ -4,10 +4,12 @@ import time
 from concurrent.futures import Executor, Future
 from dataclasses import replace
 
-from planetcraft.app.bindings import Bindings, Intent
+from planetcraft.app.bindings import Bindings, Intent, describe_controls
 from planetcraft.app.screenshots import save_screenshot
 from planetcraft.app.stats import Stats
 from planetcraft.app.window import Window
+from planetcraft.audio.mixer import Mixer
+from planetcraft.audio.soundscape import Soundscape
 from planetcraft.game.hands import Hands
 from planetcraft.game.simulation import Simulation
 from planetcraft.render.context import Framebuffer, Target
@@ -33,12 +35,14 @@ class Play:
         simulation: Simulation,
         look: Look,
         writer: Executor,
+        mixer: Mixer,
     ) -> None:
         self.window, self.renderer, self.scenery = window, renderer, scenery
         self.simulation, self.look, self._writer = simulation, look, writer
         self.player, self.hands = simulation.players[0], Hands(simulation)
         self._first_person = FirstPerson(simulation, self.player, self.hands)
-        self._bindings = Bindings()
+        self._soundscape = Soundscape(simulation.chunks, mixer)
+        self._bindings, self._controls = Bindings(), describe_controls()
         self._stats: Stats | None = None
         self._shows_hud, self._wants_screenshot = True, False
         self._notice, self._notice_left = "", 0.0
@@ -46,7 +50,7 @@ class Play:
 
     def run(self) -> None:
         self.window.poll()
-        self.window.capture(True)
+        self.window.capture(self.window.focused)
         last = time.perf_counter()
         while not self.window.closing:
             now = time.perf_counter()
@@ -65,6 +69,13 @@ class Play:
                 self._bindings.settle()
         gaze = self.player.gaze(simulation.progress)
         self.hands.aim(gaze)
+        self._soundscape.listen(
+            gaze, simulation.hour, simulation.seconds, paused=not window.captured
+        )
+        while simulation.happenings:
+            happening = simulation.happenings.popleft()
+            self._first_person.particles.react(happening)
+            self._soundscape.react(happening)
         deadline = time.perf_counter() + max(_STREAMING_SHARE * seconds, _LEAST_STREAMING)
         self.scenery.follow(gaze.eye, self.look)
         self.scenery.work(lambda: time.perf_counter() < deadline)
@@ -165,6 +176,7 @@ class Play:
             self.hands.slot,
             self._notice,
             self._stats.rows if self._stats else (),
+            controls=self._controls,
             shows_controls=self.simulation.seconds < _CONTROLS_SHOWN,
             paused=not self.window.captured,
         )

@@ -59,6 +59,10 @@ class Window:
     def closing(self) -> bool:
         return bool(glfw.window_should_close(self._handle))
 
+    @property
+    def focused(self) -> bool:
+        return bool(glfw.get_window_attrib(self._handle, glfw.FOCUSED))
+
     def screen(self) -> Framebuffer | None:
         """None while minimised. On a dense display it has more pixels than the window."""
         width, height = glfw.get_framebuffer_size(self._handle)
@@ -124,6 +128,7 @@ class Window:
         glfw.set_window_focus_callback(
             handle, lambda _, focused: self.capture(self.captured and bool(focused))
         )
+        glfw.set_window_size_callback(handle, lambda _, width, height: self.capture(self.captured))
         if glfw.raw_mouse_motion_supported():
             glfw.set_input_mode(handle, glfw.RAW_MOUSE_MOTION, True)
 

@@ -1,6 +1,6 @@
 """The blocks of `assets/blocks.toml`, as one array per property."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources.abc import Traversable
@@ -15,7 +15,7 @@ from planetcraft.content.tiles import average_color, load_tiles
 from planetcraft.errors import PlanetcraftError
 
 AIR = 0
-MAX_BLOCKS = 256
+MAX_BLOCKS = 255
 MAX_LIGHT = 15
 BRIMFUL = 15
 
@@ -38,6 +38,14 @@ class Block(Entry):
     shades: bool = False
     shuffled: bool = False
     sways: bool = False
+    falls: bool = False
+    rooted: bool = False
+    stands_in: str | None = None
+    spread: Annotated[int, msgspec.Meta(ge=0, le=15)] = 0
+    pace: Annotated[float, msgspec.Meta(ge=0.05, le=60)] = 0.25
+    renews: bool = False
+    hardens: str | None = None
+    sound: str = "stone"
     unbreakable: bool = False
 
     def tile_names(self) -> tuple[str, ...]:
@@ -62,6 +70,8 @@ class BlockTable(NamedTuple):
     shuffled: Bools
     sways: Bools
     liquid: Bytes  # the id of the liquid that is in the cell, or AIR
+    level: Bytes  # how many more blocks that liquid can spread, plus one
+    source: Bools  # that liquid stays without being fed
     fullness: Bytes  # how high that liquid stands, in sixteenths
     tiles: Ints  # [block, side]
     color: Bytes  # [block, side, rgb]: as seen from afar
@@ -72,29 +82,50 @@ class Blocks:
 
     def __init__(self, folder: Traversable) -> None:
         listed = read_toml(folder / "blocks.toml", _BlockFile).block
-        self.entries = (Block("air", shape="none"), *listed)
+        named = [Block("air", shape="none"), *listed]
+        self._ids = {block.name: number for number, block in enumerate(named)}
+        flows = list(_flows(listed))
+        self.entries = (*named, *(block for block, _ in flows))
+        """By id. Flowing liquid has an id for each level, all with the entry of its source."""
         self.names = tuple(block.name for block in self.entries)
-        self._ids = {name: number for number, name in enumerate(self.names)}
-        if repeated := [name for name in self._ids if self.names.count(name) > 1]:
+        self._flows = {
+            (self._ids[b.name], level): n for n, (b, level) in enumerate(flows, len(named))
+        }
+        if repeated := [b.name for number, b in enumerate(named) if self._ids[b.name] != number]:
             raise PlanetcraftError(f"blocks.toml lists the block {repeated[0]!r} twice")
         if len(self.names) > MAX_BLOCKS:
             raise PlanetcraftError(f"blocks.toml needs more than the {MAX_BLOCKS} ids there are")
-        self.tile_names = sorted({name for block in listed for name in block.tile_names()})
+        drawn = {
+            file.name[:-4] for file in (folder / "tiles").iterdir() if file.name.endswith(".png")
+        }
+        self.tile_names = sorted(drawn.union(*(block.tile_names() for block in listed)))
         self.tiles = load_tiles(folder / "tiles", self.tile_names)
         self.table = self._tabulate(self.entries)
 
     def id_of(self, name: str) -> int:
         if isinstance(name, str) and name in self._ids:
             return self._ids[name]
-        close = get_close_matches(str(name).lower(), self.names, n=1)
+        close = isinstance(name, str) and get_close_matches(name.lower(), self.names, n=1)
         hint = f"; did you mean {close[0]!r}?" if close else ""
         raise PlanetcraftError(f"there is no block named {name!r}{hint}")
+
+    def flowing(self, liquid: int, level: int) -> int:
+        """The id of a liquid that is not a source. At its source's own level it is falling."""
+        return self._flows[liquid, level]
 
     def _tabulate(self, blocks: Sequence[Block]) -> BlockTable:
         shape = np.array([get_args(Shape).index(block.shape) for block in blocks], np.uint8)
         surface = np.array([get_args(Surface).index(block.surface) for block in blocks], np.uint8)
         tiles = np.zeros((len(blocks), 6), np.int32)
         tiles[1:] = [[self.tile_names.index(n) for n in block.tile_names()] for block in blocks[1:]]
+        liquid = np.array(
+            [self.id_of(b.name if b.shape == "liquid" else b.stands_in or "air") for b in blocks],
+            np.uint8,
+        )
+        fullest = np.array([blocks[within].spread + 1 for within in liquid]) * (liquid != AIR)
+        level, source = fullest.astype(np.uint8), liquid != AIR
+        for (_, flow_level), block in self._flows.items():
+            level[block], source[block] = flow_level, False
         return BlockTable(
             shape=shape,
             surface=surface,
@@ -104,11 +135,19 @@ class Blocks:
             light=np.array([block.light for block in blocks], np.uint8),
             shuffled=np.array([block.shuffled for block in blocks]),
             sways=np.array([block.sways for block in blocks]),
-            liquid=np.where(shape == LIQUID, np.arange(len(blocks)), AIR).astype(np.uint8),
-            fullness=np.where(shape == LIQUID, BRIMFUL, 0).astype(np.uint8),
+            liquid=liquid,
+            level=level,
+            source=source,
+            fullness=np.ceil(BRIMFUL * (level / np.maximum(fullest, 1))).astype(np.uint8),
             tiles=tiles,
             color=np.array([average_color(tile) for tile in self.tiles])[tiles],
         )
+
+
+def _flows(blocks: Sequence[Block]) -> Iterator[tuple[Block, int]]:
+    for block in blocks:
+        if block.shape == "liquid":
+            yield from ((block, level) for level in range(1, block.spread + 2))
 
 
 @cache

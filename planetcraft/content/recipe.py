@@ -2,7 +2,7 @@
 
 from functools import cache
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -12,9 +12,13 @@ from planetcraft.errors import PlanetcraftError
 NEWEST = "v1"
 
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
+Length = Annotated[float, Meta(ge=0, le=64)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Layer = Annotated[int, Meta(ge=0, le=255)]
-Knots = Annotated[tuple[tuple[float, float], ...], Meta(min_length=2)]
+Range = tuple[float, float]
+Knots = Annotated[tuple[Range, ...], Meta(min_length=2)]
+Names = Annotated[tuple[str, ...], Meta(min_length=1)]
+Field = Literal["altitude", "inland", "uplift", "warmth", "moisture", "town", "grove", "ragged"]
 
 
 class Noise(Entry):
@@ -47,6 +51,14 @@ class Relief(Entry):
                 raise ValueError(f"the points of {name} must be in rising order")
 
 
+class Climate(Entry):
+    warmth: Noise
+    moisture: Noise
+    ragged: Noise
+    mask_spacing: Positive
+    patch_wavelength: Positive
+
+
 class Band(Entry):
     top: str
     soil: str
@@ -56,9 +68,90 @@ class Band(Entry):
 class Cover(Entry):
     rock: str
     soil_depth: Layer
-    bands: Annotated[tuple[Band, ...], Meta(min_length=1)]
-    ragged: Noise | None = None
-    polar_rise: float = 0.0
+    beds: tuple[Band, ...] = ()
+    cliff: Annotated[int, Meta(ge=1)] = 256
+    ice: str = "ice"
+    freezes_below: float = -1e9
+
+
+class Growth(Entry):
+    name: str
+    chance: Share
+    on: Names
+    heights: Range = (-1e9, 1e9)
+    patch: str = ""
+    within: Range = (-1e9, 1e9)
+    tall: tuple[Layer, Layer] = (1, 1)
+    near_trees: Annotated[float, Meta(ge=0)] = 1.0
+
+
+class Biome(Entry):
+    name: str
+    ground: Annotated[tuple[Band, ...], Meta(min_length=1)]
+    sea: bool = False
+    share: Share = 1.0
+    likes: dict[Field, float] = {}  # noqa: RUF012
+    blend: Positive = 0.2
+    rolling: Annotated[float, Meta(ge=-64, le=64)] = 0.0
+    bumps: Length = 0.0
+    level: Length | None = None
+    trees: tuple[Growth, ...] = ()
+    plants: tuple[Growth, ...] = ()
+    ambience: str = "meadow"
+
+
+class LSystem(Entry):
+    axiom: str
+    angle: float
+    step: Length
+    rules: dict[Annotated[str, Meta(min_length=1, max_length=1)], Names] = {}  # noqa: RUF012
+    depth: Annotated[int, Meta(ge=0, le=64)] = 0
+    shrink: Share = 1.0
+    wobble: Share = 0.25
+
+
+class Species(Entry):
+    shape: LSystem
+    wood: str
+    foliage: str = "air"
+    crown: Annotated[float, Meta(ge=0, le=7)] = 0.0
+    flatness: Annotated[float, Meta(ge=0.25, le=8)] = 1.0
+    submerged: bool = False
+
+
+class River(Entry):
+    chance: Share
+    width: Length
+    upstream: LSystem
+    downstream: LSystem
+    fork: Length = 0.0
+
+
+class Rivers(Entry):
+    spacing: Annotated[float, Meta(ge=64, le=4096)]
+    valley: Length
+    highest: float
+    kinds: dict[str, River]
+
+
+class City(Entry):
+    biome: str
+    street: str
+    pavement: str
+    floor: str
+    post: str
+    lamp: str
+    window: str
+    walls: Names
+    roofs: Names
+    storeys: Annotated[tuple[Annotated[int, Meta(ge=1, le=12)], ...], Meta(min_length=1)]
+
+
+class Ore(Entry):
+    name: str
+    veins: Annotated[int, Meta(ge=0, le=256)]
+    size: Annotated[int, Meta(ge=1, le=256)]
+    layers: tuple[Layer, Layer]
 
 
 class Caves(Entry):
@@ -76,9 +169,23 @@ class Recipe(Entry):
     """A stage that the recipe leaves out is off."""
 
     cover: Cover
+    biomes: Annotated[tuple[Biome, ...], Meta(min_length=1, max_length=255)]
     relief: Relief | None = None
+    climate: Climate | None = None
+    rivers: Rivers | None = None
     caves: Caves | None = None
+    city: City | None = None
+    ores: tuple[Ore, ...] = ()
+    species: dict[str, Species] = {}  # noqa: RUF012
+    animals: tuple[str, ...] = ()
     cloud_cover: Share = 0.0
+
+    def __post_init__(self) -> None:
+        for tree in (tree for biome in self.biomes for tree in biome.trees):
+            if tree.name not in self.species:
+                raise ValueError(f"there is no species named {tree.name!r}")
+        if self.city and all(b.name != self.city.biome or b.level is None for b in self.biomes):
+            raise ValueError(f"the city needs a biome named {self.city.biome!r} that has a level")
 
 
 def recipe_names() -> list[str]:

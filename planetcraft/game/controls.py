@@ -1,9 +1,8 @@
 """What a player is asking for, as a value."""
 
 from dataclasses import dataclass
-from numbers import Real
 
-from planetcraft.errors import PlanetcraftError
+from planetcraft import arguments
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,4 @@ class Controls:
 
     def __post_init__(self) -> None:
         for name in ("forward", "right"):
-            value = getattr(self, name)
-            if not (isinstance(value, Real) and -1 <= float(value) <= 1):
-                raise PlanetcraftError(f"{name} must be a number from -1 to 1, not {value!r}")
+            arguments.real(name, getattr(self, name), -1, 1)

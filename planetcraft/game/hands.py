@@ -1,10 +1,13 @@
 """What a player does to blocks: aiming, breaking, placing and picking, from a hotbar."""
 
-from planetcraft.content.blocks import AIR, CUBE, LIQUID, NO_SHAPE
+from typing import Literal
+
+from planetcraft.content.blocks import CUBE, PLANT, TORCH
+from planetcraft.game.happenings import Happening
 from planetcraft.game.player import Gaze
 from planetcraft.game.simulation import Simulation
 from planetcraft.physics.ray import Hit, cast_ray
-from planetcraft.planet.lattice import LAYERS, layer_from_position, scale_at, up_at
+from planetcraft.planet.lattice import LAYERS, Cell, center_of, layer_from_position, scale_at, up_at
 from planetcraft.planet.vectors import pitched
 
 REACH = 5.5
@@ -43,20 +46,38 @@ class Hands:
         chunks = self._chunks
         if not self.target or chunks.kinds.entries[chunks.block(self.target.cell)].unbreakable:
             return False
-        chunks.set_block(self.target.cell, AIR)
+        block = chunks.block(self.target.cell)
+        self._change("break", self.target.cell, int(chunks.kinds.table.liquid[block]), block)
         return True
 
     def place_block(self) -> bool:
-        if not self.target or not 0 <= self.target.before.layer < LAYERS:
+        if not self.target:
             return False
-        cell, shapes = self.target.before, self._chunks.kinds.table.shape
-        there = self._chunks.block(cell)
-        if there == self.held or shapes[there] not in (NO_SHAPE, LIQUID):
+        chunks, table, held = self._chunks, self._chunks.kinds.table, self.held
+        # Grass and flowers give way, rather than being built on.
+        onto_plant = (
+            table.shape[chunks.block(self.target.cell)] == PLANT
+            and chunks.block(self.target.cell) != held
+        )
+        cell = self.target.cell if onto_plant else self.target.before
+        there = chunks.block(cell)
+        if not 0 <= cell.layer < LAYERS or there == held or table.shape[there] in (CUBE, TORCH):
             return False
-        if shapes[self.held] == CUBE and self._simulation.is_occupied(cell):
+        if table.shape[held] == CUBE and self._simulation.is_occupied(cell):
             return False
-        self._chunks.set_block(cell, self.held)
+        misplaced = (
+            table.shape[held] in (PLANT, TORCH) and table.liquid[held] != table.liquid[there]
+        )
+        if misplaced or not self._simulation.settling.supports(cell, held):
+            return False
+        self._change("place", cell, held, held)
         return True
+
+    def _change(self, what: Literal["break", "place"], cell: Cell, new: int, heard: int) -> None:
+        self._simulation.set_block(cell, new)
+        self._simulation.happenings.append(
+            Happening(what, center_of(self._chunks.lattice, cell), heard)
+        )
 
     def pick_block(self) -> None:
         if not self.target:

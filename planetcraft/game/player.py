@@ -1,12 +1,14 @@
 """A player: a body, a gaze, and the controls that move it."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from planetcraft.content.blocks import AIR
 from planetcraft.game import gaits
 from planetcraft.game.controls import Controls
 from planetcraft.game.gaits import TICK
+from planetcraft.game.happenings import Happening
 from planetcraft.physics.body import Body, move_body, standing_in
 from planetcraft.physics.footprints import space_of
 from planetcraft.planet.lattice import (
@@ -42,6 +44,8 @@ _SECONDS_TO_FULL_THRUST = 1.5
 _HIGHEST_ORBIT = 6.0  # in radii above the sea
 _FLAT_CEILING = 640.0
 _WADING_DEPTH = 0.4
+# In layers, and layers a second.
+_STEP, _STROKE, _HARD_LANDING, _SPLASHING = 1.85, 2.4, 6.0, 4.0
 
 
 class Gaze(NamedTuple):
@@ -53,14 +57,15 @@ class Gaze(NamedTuple):
 
 
 class Player:
-    def __init__(self, chunks: Chunks, cell: Cell) -> None:
-        self.chunks, self.lattice = chunks, chunks.lattice
+    def __init__(self, chunks: Chunks, cell: Cell, report: Callable[[Happening], None]) -> None:
+        self.chunks, self.lattice, self._report = chunks, chunks.lattice, report
         self.body = standing_in(self.lattice, cell, RADIUS, HEIGHT)
         self.pitch = 0.0
         self.controls = Controls()
         self.flying = False
+        self._underfoot = AIR
         self._eye_height = EYE_HEIGHT
-        self._thrust = 0.0
+        self._thrust, self._since_step = 0.0, 0.0
         self._last_ground, self._last_eye_layer = self.body.ground, cell.layer + EYE_HEIGHT
         self.body = self.body._replace(on_ground=self._is_solid(cell.layer - 1))
 
@@ -102,7 +107,7 @@ class Player:
             self.body.layer + self._eye_height,
         )
         body = self._driven()
-        if body.layer + body.rise * TICK < LAYERS + 1:
+        if body.layer + body.rise * TICK < self.chunks.ceiling + 1:
             self.chunks.require_around(chunk_of(self._cell(0)))
         sneaks = bool(controls.sneak and not self.flying)
         body = move_body(space_of(self.chunks), body, TICK, sneaks)
@@ -112,12 +117,36 @@ class Player:
             ceiling = max(orbit, LAYERS + 8.0)
         if body.layer > ceiling and body.rise > 0:
             body = body._replace(layer=max(ceiling, self.body.layer), rise=0.0)
-        self.body = body
+        before, self.body = self.body, body
+        self._make_noise(before)
         if body.on_ground and controls.sneak:
             self.flying = False
         self._eye_height = mix(
             self._eye_height, SNEAKING_EYE_HEIGHT if sneaks else EYE_HEIGHT, 0.25
         )
+
+    def _make_noise(self, before: Body) -> None:
+        body, liquid = self.body, self._liquid(self.body.layer + _WADING_DEPTH)
+        self._since_step += math.hypot(*body.velocity, body.rise * bool(liquid)) * TICK
+        landed = body.on_ground and before.rise < -_HARD_LANDING
+        if liquid and before.rise < -_SPLASHING and not self._liquid(before.layer + _WADING_DEPTH):
+            surface = position_from_ground(
+                self.lattice, body.ground, math.floor(before.layer + _WADING_DEPTH)
+            )
+            self._report(Happening("splash", surface, liquid, strength=min(-before.rise / 14, 1.0)))
+        elif liquid and self._since_step > _STROKE:
+            self._report(Happening("swim", self.position, liquid))
+        elif not liquid and body.on_ground and (landed or self._since_step > _STEP):
+            underfoot = self.chunks.block(self._cell(body.layer - 1))
+            # On the very edge of a block, the column below the body's middle is empty.
+            self._underfoot = (
+                underfoot if self.chunks.kinds.table.solid[underfoot] else self._underfoot
+            )
+            strength = 1.0 if landed else 0.25 if self.controls.sneak else 0.6
+            self._report(Happening("step", self.position, self._underfoot, strength=strength))
+        else:
+            return
+        self._since_step = 0.0
 
     def _driven(self) -> Body:
         lattice, body, controls = self.lattice, self.body, self.controls
@@ -135,7 +164,7 @@ class Player:
     def _clearance(self) -> float:
         """Metres above the highest block, or the sea."""
         floor = SEA_LEVEL
-        if self.body.layer < 2 * LAYERS:
+        if self.body.layer < self.chunks.ceiling:
             floor = max(self.chunks.surface(*self._cell(0)[:3]).layer, floor)
         lattice = self.lattice
         return altitude_from_layer(lattice, self.body.layer) - altitude_from_layer(lattice, floor)

@@ -1,19 +1,28 @@
-"""One world in motion: its blocks, its players and its clock."""
+"""One world in motion: its blocks, players, animals and clock."""
+
+from collections import deque
 
 from planetcraft.game.gaits import TICK
+from planetcraft.game.happenings import Happening
+from planetcraft.game.herd import Herd
 from planetcraft.game.player import Player
 from planetcraft.physics.body import overlaps
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.world.chunks import Chunks
+from planetcraft.world.settling import Settling
 
 DAY_SECONDS = 20 * 60
+_MOST_HAPPENINGS = 256
 
 
 class Simulation:
     def __init__(self, terrain: Terrain) -> None:
         self.chunks, self.lattice = Chunks(terrain), terrain.lattice
         self.players: list[Player] = []
+        self.settling, self.herd = Settling(self.chunks, TICK), Herd(self.chunks)
+        self.happenings: deque[Happening] = deque(maxlen=_MOST_HAPPENINGS)
+        """The latest, until someone takes them."""
         self.ticks = 0
         self.hour = 12.0
         """Solar time at longitude 0."""
@@ -29,8 +38,11 @@ class Simulation:
         return self.ticks * TICK + self._owed
 
     def spawn(self, cell: Cell) -> Player:
-        self.players.append(Player(self.chunks, cell))
+        self.players.append(Player(self.chunks, cell, self.happenings.append))
         return self.players[-1]
+
+    def set_block(self, cell: Cell, block: int) -> None:
+        self.settling.set_block(cell, block)
 
     def step(self, seconds: float) -> None:
         self._owed += seconds
@@ -40,10 +52,16 @@ class Simulation:
             self._tick()
 
     def is_occupied(self, cell: Cell) -> bool:
-        return any(overlaps(self.lattice, player.body, cell) for player in self.players)
+        bodies = [player.body for player in self.players] + self.herd.bodies()
+        return any(overlaps(self.lattice, body, cell) for body in bodies)
 
     def _tick(self) -> None:
         self.ticks += 1
         self.hour = (self.hour + 24 * TICK / DAY_SECONDS) % 24
         for player in self.players:
             player.tick()
+        self.settling.tick()
+        self.herd.tick(self.ticks, [player.body for player in self.players])
+        for index in self.herd.animals["calls"].nonzero()[0]:
+            animal = self.herd.census()[index]
+            self.happenings.append(Happening("call", animal.position, animal=animal.kind))

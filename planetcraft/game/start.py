@@ -5,15 +5,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from planetcraft.content.arrays import Floats
+from planetcraft.content.blocks import MAX_LIGHT
 from planetcraft.game.player import Player
 from planetcraft.game.simulation import Simulation
 from planetcraft.planet.lattice import SEA_LEVEL, Cell, ground_from_grid, is_round
+from planetcraft.planet.seams import unfold
 from planetcraft.planet.sun import prime_hour
-from planetcraft.planet.terrain.generator import Patch, Survey, Terrain
-from planetcraft.planet.vectors import subtract
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.planet.terrain.ground import Patch, Survey
+from planetcraft.planet.vectors import length, subtract
 
 STARTING_HOUR = 9.0
 _SAMPLES = 48
+_SHUT_IN = 25
 _SIGHT = 9  # samples
 _HEADINGS = [(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b]
 
@@ -22,16 +27,28 @@ def start_player(simulation: Simulation) -> Player:
     chunks, lattice = simulation.chunks, simulation.lattice
     for cell, heading in _viewpoints(chunks.terrain):
         di, dj = heading
-        # The survey knows nothing of cave mouths.
-        if chunks.surface(*cell[:3]) == cell._replace(layer=cell.layer - 1):
+        # The survey knows nothing of cave mouths, nor of trees that stand in the way.
+        ahead = (
+            unfold(lattice.size, cell.face, cell.i + n * di, cell.j + n * dj) for n in range(1, 12)
+        )
+        in_the_open = all(
+            face < 0 or chunks.surface(face, i, j).layer <= cell.layer for face, i, j in ahead
+        )
+        if (
+            in_the_open
+            and chunks.surface(*cell[:3]).layer == cell.layer - 1
+            and chunks.light(cell)[0] == MAX_LIGHT
+        ):
             break
     else:
         cell, di, dj = chunks.surface(0, 0, 0), 1, 0
         cell = cell._replace(layer=max(cell.layer + 1, SEA_LEVEL))
     player = simulation.spawn(cell)
-    ahead = ground_from_grid(lattice, cell.face, cell.i + 0.5 + di, cell.j + 0.5 + dj)
-    player.face(subtract(ahead, player.body.ground))
-    player.pitch = math.radians(-8)
+    goal = ground_from_grid(lattice, cell.face, cell.i + 0.5 + di, cell.j + 0.5 + dj)
+    player.face(subtract(goal, player.body.ground))
+    # On a small planet the horizon lies well below level.
+    dip = math.acos(min(lattice.radius / length(player.gaze().eye), 1)) if is_round(lattice) else 0
+    player.pitch = -0.08 - 0.7 * dip
     simulation.hour = prime_hour(lattice, player.position, STARTING_HOUR)
     return player
 
@@ -39,9 +56,13 @@ def start_player(simulation: Simulation) -> Player:
 def _viewpoints(terrain: Terrain) -> Iterator[tuple[Cell, tuple[int, int]]]:
     """Cells to stand in and the way to face from each, the best first."""
     found = []
+    woodland = np.array(
+        [sum(tree.chance for tree in biome.trees) for biome in terrain.recipe.biomes]
+    )
     for patch in _regions(terrain):
-        scores = _score_views(terrain.survey(patch))
-        for best in np.argsort(scores, axis=None, kind="stable")[-6:]:
+        survey = terrain.survey(patch)
+        scores = _score_views(survey) - _SHUT_IN * woodland[survey.biome]
+        for best in np.argsort(scores, axis=None, kind="stable")[-16:]:
             heading, a, b = (int(index) for index in np.unravel_index(best, scores.shape))
             i, j = (index * patch.step + patch.step // 2 for index in (a, b))
             found.append((scores[heading, a, b], patch.face, patch.i + i, patch.j + j, heading))
@@ -69,7 +90,7 @@ def _regions(terrain: Terrain) -> Iterator[Patch]:
             yield Patch(face, i, j, step, _SAMPLES)
 
 
-def _score_views(survey: Survey) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+def _score_views(survey: Survey) -> Floats:
     """[heading, i, j]: high on a gentle rise that looks over water towards high ground."""
     height = (survey.height - SEA_LEVEL).astype(float)
     padded, scores = np.pad(np.maximum(height, 0), _SIGHT, mode="edge"), []

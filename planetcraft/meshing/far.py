@@ -58,6 +58,7 @@ class Overview(NamedTuple):
     depth: Ints  # of the water over it
     glow: Bytes  # block light
     built: Bytes  # 1 where the land stands out enough that it must not be averaged away
+    deck: Ints  # [(bottom, top), i, j]: the layers of anything that was built in the air above that
 
 
 class FarTile(NamedTuple):
@@ -74,6 +75,7 @@ class _Draft(NamedTuple):
     node: Node
     origin: Vector
     heights: Floats  # [i, j], in layers
+    decks: Floats  # [(bottom, top), i, j]
     walls: Bytes  # [i, j, rgb]
     places: Singles
     looks: Words
@@ -90,9 +92,11 @@ def mesh_far(lattice: Lattice, table: BlockTable, node: Node, overview: Overview
     # A far wall stands for a slope of many small steps, so it is part tread and part riser.
     blend = 0.5 * table.color[overview.top, 0] + 0.45 * picture[..., :3]
     walls = _by_cell(blend).mean(axis=2).astype(np.uint8)
-    quads = np.empty((5 * FAR_CELLS**2, 4, 4), np.float32)
+    quads = np.empty((11 * FAR_CELLS**2, 4, 4), np.float32)
     heights = _heights(node, overview)
-    draft = _Draft(lattice, node, corners[0], heights, walls, quads, quads.view(np.uint32))
+    bottoms, tops = map(_by_cell, overview.deck)
+    decks = np.array([np.where(tops > 0, bottoms, np.inf).min(axis=2), tops.max(axis=2)])
+    draft = _Draft(lattice, node, corners[0], heights, decks, walls, quads, quads.view(np.uint32))
     starts, bounds = np.zeros(5, np.int32), np.empty((4, 6))
     _write_quarters(draft, float((overview.surface - overview.depth).min()), starts, bounds)
     return FarTile(node, frame, quads[: starts[-1]].copy(), starts, bounds, picture)
@@ -148,6 +152,20 @@ def _write_quarters(draft: _Draft, lowest: float, starts: Ints, bounds: Floats) 
         for side in range(TOP, -1, -1):
             if side == TOP or side < WALLS:
                 count = _write_side(draft, count, (first_i, first_j), piece, side, floor)
+        for i in range(first_i, first_i + _HALF):
+            for j in range(first_j, first_j + _HALF):
+                if draft.decks[1, i, j] > draft.heights[i, j] + 0.5:
+                    high = max(high, draft.decks[1, i, j])
+                    for side in range(6):
+                        _write_quad(
+                            draft,
+                            count + side,
+                            (i, j),
+                            1,
+                            side,
+                            (draft.decks[0, i, j], draft.decks[1, i, j]),
+                        )
+                    count += 6
         starts[quarter + 1] = count
         middle = _ground(draft, first_i + _HALF / 2, first_j + _HALF / 2)
         spread = 0.0
@@ -185,14 +203,26 @@ def _write_side(
             inside = first[0] <= a < first[0] + _HALF and first[1] <= b < first[1] + _HALF
             foot = draft.heights[a, b] if inside else floor
             if side == TOP or foot < draft.heights[i, j]:
-                _write_quad(draft, count, (i, j), piece, side, foot)
+                _write_quad(
+                    draft,
+                    count,
+                    (i, j),
+                    piece,
+                    side,
+                    (foot - _FOOTING * (1 << draft.node.level), draft.heights[i, j]),
+                )
                 count += 1
     return count
 
 
 @helper
 def _write_quad(
-    draft: _Draft, number: int, cell: tuple[int, int], piece: int, side: int, foot: float
+    draft: _Draft,
+    number: int,
+    cell: tuple[int, int],
+    piece: int,
+    side: int,
+    layers: tuple[float, float],
 ) -> None:
     i, j = cell
     red, green, blue = (
@@ -207,7 +237,7 @@ def _write_quad(
         wider_i = (2 * a - 1) * flare * abs(SIDE_STEPS[side][1])
         wider_j = (2 * b - 1) * flare * abs(SIDE_STEPS[side][0])
         x, y = _grid(draft.node, i + a * piece + wider_i, j + b * piece + wider_j)
-        layer = draft.heights[i, j] if up else foot - _FOOTING * (1 << draft.node.level)
+        layer = layers[up]
         offset = subtract(
             position_from_grid(draft.lattice, draft.node.face, x, y, layer), draft.origin
         )

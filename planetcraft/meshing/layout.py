@@ -27,6 +27,8 @@ TILE, SIDE, CORNER, MOTION, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(
 # A far tile's vertex is three floats and this word.
 FAR_I, FAR_J, FAR_SIDE, FAR_RED, FAR_GREEN, FAR_BLUE = _fields(5, 5, 3, 6, 6, 6)
 
+# A liquid's surface swings this far each way, about a level this far below its vertices.
+WAVE_HEIGHT = 0.05
 STILL, WAVING, RUSTLING, SWAYING = range(4)
 MATTE, GLOWING, FOLIAGE, WATERY = range(4)
 

@@ -8,7 +8,6 @@ import numpy as np
 from planetcraft.jit import helper, kernel
 from planetcraft.physics.footprints import Space, away_from, clearance, gather, trace_outline
 from planetcraft.planet.lattice import (
-    LAYERS,
     Cell,
     Lattice,
     ground_from_grid,
@@ -96,8 +95,7 @@ def move_body(space: Space, body: Body, seconds: float, keeps_footing: bool) -> 
     lift = _Lift(body.layer, body.rise, body.on_ground)
     while seconds > 0:
         speed = max(length(track.velocity), abs(lift.rise), 1e-9)
-        # Above the build limit nothing is in the way.
-        unhindered = (lift.layer - LAYERS) / max(-lift.rise, 1e-9)
+        unhindered = (lift.layer - space.ceiling) / max(-lift.rise, 1e-9)
         if unhindered * speed > _STRIDE:
             step = min(seconds, unhindered)
             track = _shifted(space.lattice, track, scaled(track.velocity, step))

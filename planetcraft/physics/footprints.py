@@ -12,7 +12,6 @@ import numpy as np
 from planetcraft.content.arrays import Bools, Bytes, Floats, Longs
 from planetcraft.jit import helper
 from planetcraft.planet.lattice import (
-    LAYERS,
     Lattice,
     column_from_position,
     ground_from_grid,
@@ -36,6 +35,7 @@ class Space(NamedTuple):
     directory: Directory
     blocks: Bytes
     solid: Bools
+    ceiling: int  # nothing is in the way from this layer up
     columns: Longs  # [AROUND]
     outlines: Floats  # [AROUND, corner, (x, y)], anticlockwise
 
@@ -44,7 +44,9 @@ def space_of(chunks: Chunks) -> Space:
     """Good until another chunk loads."""
     notes = np.empty(AROUND, np.int64), np.empty((AROUND, 4, 2))
     solid = chunks.kinds.table.solid
-    return Space(chunks.lattice, chunks.directory, chunks.columns.blocks, solid, *notes)
+    return Space(
+        chunks.lattice, chunks.directory, chunks.columns.blocks, solid, chunks.ceiling, *notes
+    )
 
 
 @helper
@@ -95,7 +97,7 @@ def away_from(outline: Floats, x: float, y: float) -> tuple[float, float]:
 
 @helper
 def _holds_solid(space: Space, column: int, bottom: float, top: float) -> bool:
-    first, end = math.floor(bottom), min(math.ceil(top), LAYERS)
+    first, end = math.floor(bottom), min(math.ceil(top), space.ceiling)
     if column == _ABSENT or first >= end:
         return False
     # Ground that is not loaded is solid, so a body can never fall through it.

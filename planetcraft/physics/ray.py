@@ -1,17 +1,18 @@
 """Finds the first block along a ray, by marching and then refining each change of cell."""
 
-from typing import NamedTuple
+import math
+from dataclasses import dataclass
 
 from planetcraft.content.blocks import LIQUID, NO_SHAPE
 from planetcraft.errors import PlanetcraftError
 from planetcraft.jit import kernel
 from planetcraft.planet.lattice import (
-    LAYERS,
     Cell,
     Lattice,
     altitude_from_layer,
     altitude_from_position,
     cell_from_position,
+    is_round,
     layer_from_position,
     scale_at,
     up_at,
@@ -25,7 +26,8 @@ _STRIDE = 0.5
 _REFINEMENTS = 22
 
 
-class Hit(NamedTuple):
+@dataclass(frozen=True)
+class Hit:
     """Where a ray met a block."""
 
     cell: Cell
@@ -47,20 +49,32 @@ def cast_ray(chunks: Chunks, origin: Vector, direction: Vector, reach: float) ->
             return None
         if shapes[chunks.block(cell)] not in (NO_SHAPE, LIQUID):
             return Hit(cell, before, distance)
-        if cell.layer > LAYERS:
+        if cell.layer > chunks.ceiling:
             point = advanced(origin, direction, distance)
-            if dot(direction, up_at(lattice, point)) >= 0:
+            distance += _distance_down_to(lattice, point, direction, chunks.ceiling + 0.5)
+            if distance > reach or distance == math.inf:
                 return None
-            distance += altitude_from_position(lattice, point) - altitude_from_layer(
-                lattice, LAYERS
-            )
             cell = ahead = cell_from_position(lattice, advanced(origin, direction, distance))
-            before = cell._replace(layer=cell.layer + 1)
             continue
         if cell == ahead:
             distance, ahead = _leave_cell(lattice, origin, direction, distance)
         before, cell = cell, _toward(lattice, cell, ahead)
     raise PlanetcraftError(f"a ray may cross at most {MAX_CELLS:,} cells; give a shorter reach")
+
+
+def _distance_down_to(lattice: Lattice, point: Vector, direction: Vector, layer: float) -> float:
+    """How far a ray goes before it has sunk to a layer. Infinite if it never does."""
+    here, there = altitude_from_position(lattice, point), altitude_from_layer(lattice, layer)
+    sink = -dot(direction, up_at(lattice, point))
+    if not is_round(lattice):
+        return (here - there) / sink if sink > 0 else math.inf
+    along, excess = (
+        sink * (lattice.radius + here),
+        (here - there) * (2 * lattice.radius + here + there),
+    )
+    if sink <= 0 or along * along < excess:
+        return math.inf
+    return excess / (along + math.sqrt(along * along - excess))
 
 
 def _toward(lattice: Lattice, cell: Cell, goal: Cell) -> Cell:

@@ -5,12 +5,14 @@ every CPU. A saved world's untouched land depends on that.
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
 from planetcraft.content.arrays import Floats
 from planetcraft.jit import helper, inlined
 from planetcraft.planet.vectors import Vector
 
+_Option = TypeVar("_Option")
 _WORD = 0xFFFFFFFF
 _STRIDE_X, _STRIDE_Y, _STRIDE_Z = 0x3C6EF373, 0x5BD1E995, 0x6A09E667
 
@@ -128,3 +130,39 @@ def spline(knots: Floats, x: float) -> float:
             high = middle
     share = (x - knots[low, 0]) / (knots[high, 0] - knots[low, 0])
     return mix(knots[low, 1], knots[high, 1], share)
+
+
+@helper
+def worley_masks(seed: int, x: float, y: float, z: float) -> tuple[float, float]:
+    """Two masks that share one set of points, half each: 1 at a point, and 0 from 0.75 away."""
+    i, j, k = math.floor(x - 0.5), math.floor(y - 0.5), math.floor(z - 0.5)
+    even = odd = 0.75 * 0.75
+    for corner in range(8):
+        a, b, c = i + (corner & 1), j + (corner >> 1 & 1), k + (corner >> 2)
+        bits = hash_point(seed, a, b, c)
+        # Points keep to the middle half of their cells, so no other cell's can be within reach.
+        dx = a + 0.25 + (bits & 255) / 512.0 - x
+        dy = b + 0.25 + (bits >> 8 & 255) / 512.0 - y
+        dz = c + 0.25 + (bits >> 16 & 255) / 512.0 - z
+        if (a + b + c) & 1:
+            odd = min(odd, dx * dx + dy * dy + dz * dz)
+        else:
+            even = min(even, dx * dx + dy * dy + dz * dz)
+    return 1.0 - math.sqrt(even) / 0.75, 1.0 - math.sqrt(odd) / 0.75
+
+
+class Dice:
+    """A stream of chance that is the same in every version of Python."""
+
+    def __init__(self, seed: int) -> None:
+        self._state = scramble(seed)
+
+    def roll(self) -> float:
+        self._state += _STRIDE_X
+        return chance(scramble(self._state))
+
+    def around_one(self, spread: float) -> float:
+        return 1.0 + spread * (2.0 * self.roll() - 1.0)
+
+    def choice(self, options: Sequence[_Option]) -> _Option:
+        return options[int(self.roll() * len(options))]

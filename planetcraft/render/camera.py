@@ -21,6 +21,8 @@ from planetcraft.render.view import View
 
 # In layers. The corners of the near plane stay inside the player's head.
 _NEAR = 0.08
+# Short enough not to cut through a liquid's surface that lies just above or below the eye.
+_NEAR_AT_WATERLINE = 0.014
 _SPLIT_OVER_NEAR = 2**15
 
 
@@ -48,7 +50,8 @@ def camera_for(view: View, size: Size) -> Camera:
     slopes = math.tan(fov / 2) * aspect, math.tan(fov / 2)
     # Nothing is built above the limit, so the near plane can move out and sharpen depth.
     above_limit = altitude_from_position(lattice, eye) - altitude_from_layer(lattice, LAYERS + 1)
-    near = max(1.75 * _NEAR * scale, 0.5 * above_limit) / max(math.hypot(1, *slopes), 1.75)
+    least = _NEAR_AT_WATERLINE if view.at_waterline else _NEAR
+    near = max(1.75 * least * scale, 0.5 * above_limit) / max(math.hypot(1, *slopes), 1.75)
     turn = glm.lookAt(glm.dvec3(), glm.dvec3(gaze), glm.dvec3(screen_up))
     projection = np.array(
         (glm.dmat4(glm.infinitePerspective(fov, aspect, near)) * turn).to_list()

@@ -1,4 +1,4 @@
-"""Bakes a map of the clouds around the eye, for `shaders/backdrop.frag` to march.
+"""Bakes a map of the clouds around the eye, for `shaders/cloud_march.frag` to march.
 
 The map is made in the clouds' own frame, which drifts, so it lasts until the eye has moved on.
 """
@@ -130,8 +130,8 @@ def _octaves(lattice: Lattice) -> list[tuple[float, float]]:
     """Wavelengths and amplitudes: puffs that suit the layer, then weather that suits the planet."""
     puff = 1.6 * _base(lattice)
     octaves = [(puff / 2.1**index, amplitude) for index, amplitude in enumerate(_PUFF_AMPLITUDES)]
-    wavelength, amplitude = 0.5 * lattice.radius or 6 * puff, 0.6
+    wavelength, amplitude = 0.5 * lattice.radius or 6 * puff, 0.7
     while wavelength > 1.8 * puff and len(octaves) < CLOUD_OCTAVES:
         octaves.append((wavelength, amplitude))
-        wavelength, amplitude = wavelength / _WEATHER_STEP, max(0.65 * amplitude, 0.1)
+        wavelength, amplitude = wavelength / _WEATHER_STEP, max(0.75 * amplitude, 0.24)
     return octaves

@@ -3,6 +3,7 @@
 import moderngl
 
 from planetcraft.content.arrays import Singles
+from planetcraft.render.boxes import BoxBuffer
 from planetcraft.render.context import Size, Target
 from planetcraft.render.culling import CUTOUT, SOLID, SPRITES, Runs, Visible
 from planetcraft.render.land import Land
@@ -51,7 +52,7 @@ def draw_runs(land: Land, program: moderngl.Program, runs: Runs, placements: Sin
 
 
 def draw_geometry(
-    programs: Programs, gbuffer: GBuffer, land: Land, view: View, visible: Visible
+    programs: Programs, gbuffer: GBuffer, land: Land, view: View, visible: Visible, boxes: BoxBuffer
 ) -> int:
     """Return how many quads were drawn."""
     gl, runs, placements = programs.gl, visible.runs, visible.placements
@@ -63,7 +64,8 @@ def draw_geometry(
     cutout = programs.get("chunk", "chunk", "CUTOUT", *shape)
     total = draw_runs(land, programs.get("chunk", "chunk", *shape), runs[SOLID], placements)
     total += draw_runs(land, cutout, runs[CUTOUT], placements)
-    total += _draw_far(land, programs.get("far", "far"), view, visible)
+    boxes.draw(programs.get("box", "box"))
+    total += 6 * boxes.count + _draw_far(land, programs.get("far", "far"), view, visible)
     gl.enable_only(moderngl.DEPTH_TEST)
     total += draw_runs(land, cutout, runs[SPRITES], placements)
     gl.wireframe = False
@@ -76,7 +78,7 @@ def _draw_far(land: Land, program: moderngl.Program, view: View, visible: Visibl
     for index, quarters in visible.tiles:
         tile = land.shown_tiles[index]
         tile_frame.write(frames[index])
-        bind("far_colors", tile.picture)
+        bind("source", tile.picture)
         for first, end in _SPANS[quarters]:
             count = tile.starts[end] - tile.starts[first]
             tile.quads.draw(program, tile.starts[first], count)

@@ -7,29 +7,20 @@ import numpy as np
 from pyglm import glm
 
 from planetcraft.content.blocks import CUBE, LIQUID, BlockTable
-from planetcraft.meshing.quads import CORNERS
 from planetcraft.planet.lattice import Cell, position_from_grid
-from planetcraft.planet.seams import SIDE_STEPS
 from planetcraft.planet.vectors import scaled, subtract
+from planetcraft.render.boxes import CUBE_LAYOUT, unit_cube
 from planetcraft.render.camera import Camera
 from planetcraft.render.programs import Programs, uniform
 from planetcraft.render.view import Held, View
 
-_TEXELS = ((0, 1), (1, 1), (1, 0), (0, 0))
-_TRIANGLES = (0, 1, 2, 0, 2, 3)
-_ATTRIBUTES = ("3f 3f 3f", "corner", "corner_texel", "corner_normal")
 _HAND_FOV = math.radians(50)
 
 
 class HandheldPass:
     def __init__(self, programs: Programs, table: BlockTable) -> None:
         self._programs, self._table = programs, table
-        rows = [
-            (*CORNERS[side, corner], *_TEXELS[corner], side, *SIDE_STEPS[side])
-            for side in range(6)
-            for corner in _TRIANGLES
-        ]
-        self._cube = programs.gl.buffer(np.array(rows, np.float32))
+        self._cube = unit_cube(programs.gl)
         self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
 
     def draw(self, view: View, camera: Camera, switches: tuple[str, ...]) -> None:
@@ -73,6 +64,6 @@ class HandheldPass:
 
     def _array(self, program: moderngl.Program) -> moderngl.VertexArray:
         if program not in self._arrays:
-            content = [(self._cube, *_ATTRIBUTES)]
+            content = [(self._cube, *CUBE_LAYOUT)]
             self._arrays[program] = program.ctx.vertex_array(program, content, skip_errors=True)
         return self._arrays[program]

@@ -9,18 +9,29 @@ import moderngl
 
 _FOLDER = files("planetcraft.shaders")
 _INCLUDE = re.compile(r'#include "(.+)"')
-# Each sampler has a texture unit of its own, so a texture stays bound from pass to pass.
+# Each sampler has a texture unit of its own, so a texture stays bound from pass to pass. There
+# may be 15 at most, since moderngl uses the last of a driver's 16 to create textures.
 _SAMPLERS = (
-    *("source", "second_source", "tiles", "far_colors", "grain"),
-    *("gbuffer_color", "gbuffer_normal", "gbuffer_depth", "old_shadows", "new_shadows"),
-    *("sky_table", "nebula_map", "cloud_map"),
+    *("source", "second_source", "tiles"),
+    *(
+        "gbuffer_color",
+        "gbuffer_normal",
+        "gbuffer_depth",
+        "old_shadows",
+        "new_shadows",
+        "moving_shadows",
+    ),
+    *("sky_table", "cloud_map"),
     *("backdrop", "haze_view", "cloud_view"),
 )
+# These are never read in the same pass as the sampler whose unit they borrow.
+_BORROWED = {"nebula_map": "second_source", "grain": "backdrop"}
+_UNITS = {name: _SAMPLERS.index(_BORROWED.get(name, name)) for name in (*_SAMPLERS, *_BORROWED)}
 Rewrite = Callable[[str, str], tuple[str, str]]
 
 
 def bind(sampler: str, texture: moderngl.Texture | moderngl.TextureArray) -> None:
-    texture.use(_SAMPLERS.index(sampler))
+    texture.use(_UNITS[sampler])
 
 
 def uniform(program: moderngl.Program, name: str) -> moderngl.Uniform:
@@ -67,7 +78,7 @@ class Programs:
             if self._rewrite and key[0] == "screen.vert":
                 vertex, fragment = self._rewrite(vertex, fragment)
             program = self.linked[key] = self.gl.program(vertex, fragment)
-            for unit, sampler in enumerate(_SAMPLERS):
+            for sampler, unit in _UNITS.items():
                 if sampler in program:
                     uniform(program, sampler).value = unit
         return self.linked[key]

@@ -7,7 +7,7 @@ class Quality(NamedTuple):
     polished: bool  # HDR, bloom, anti-aliasing and blended mipmaps
     shadow_texels: int  # 0 for no shadows
     shadow_reach: float  # in layers
-    backdrop_shrink: int  # air and clouds are drawn at the screen's size over this
+    backdrop_shrink: int  # air and clouds are drawn up to this many times smaller
     cloud_steps: int
     cloud_texels: int
     far_detail: float  # far land gets twice as coarse at this many times its tile's width

@@ -8,6 +8,7 @@ import numpy as np
 from planetcraft.content.blocks import Blocks
 from planetcraft.planet.lattice import is_round
 from planetcraft.planet.vectors import scaled, subtract
+from planetcraft.render.boxes import BoxBuffer
 from planetcraft.render.camera import Camera, camera_for
 from planetcraft.render.clouds import CloudPass, veil
 from planetcraft.render.context import Size, shrunk
@@ -26,6 +27,7 @@ from planetcraft.render.sky import Daytime, SkyPass
 from planetcraft.render.view import View
 from planetcraft.settings import VIEWS
 
+_FEWEST_BACKDROP_ROWS = 144
 Stopwatch = Callable[[str], None]
 
 
@@ -40,9 +42,10 @@ class Renderer:
         self._tiles.build_mipmaps()
         self._tiles.repeat_x = self._tiles.repeat_y = False
         self._sky, self._clouds = SkyPass(self.programs), CloudPass(self.programs)
-        self._shadows = ShadowPass(self.programs)
+        self._shadows, self._boxes = ShadowPass(self.programs), BoxBuffer(gl)
         self._handheld, self._overlay = HandheldPass(self.programs, blocks.table), OverlayPass(gl)
         self._resize((1, 1))
+        self.rehearsing = False
         self.triangles = 0
         """In the last frame, shadows aside."""
 
@@ -66,12 +69,15 @@ class Renderer:
             self._resize(size)
         camera = camera_for(view, size)
         day = self._prepare(land, view, camera, quality)
-        visible = find_visible(land, camera)
+        visible = self._find_visible(land, camera)
+        self._boxes.fill(view)
         lap("culling")
         if _has_shadows(view, quality):
-            self._shadows.draw(land, camera, visible.placements)
+            self._shadows.draw(land, camera, visible.placements, self._boxes)
             lap("shadows")
-        self.triangles = 2 * draw_geometry(self.programs, self._gbuffer, land, view, visible)
+        self.triangles = 2 * draw_geometry(
+            self.programs, self._gbuffer, land, view, visible, self._boxes
+        )
         lap("geometry")
         self.gl.enable_only(moderngl.NOTHING)
         self._gbuffer.bind()
@@ -79,7 +85,8 @@ class Renderer:
             cloudy = view.weather.cloud_cover > 0
             if cloudy:
                 self._clouds.draw(view)
-            self._sky.draw(shrunk(size, quality.backdrop_shrink), quality.cloud_steps * cloudy)
+            shrink = min(quality.backdrop_shrink, max(size[1] // _FEWEST_BACKDROP_ROWS, 1))
+            self._sky.draw(shrunk(size, shrink), quality.cloud_steps * cloudy)
             lap("sky")
             self._light(view, quality, day)
             lap("lighting")
@@ -94,6 +101,13 @@ class Renderer:
         land.reshaped.clear()
         self.gl.gc()
         lap("hud")
+
+    def _find_visible(self, land: Land, camera: Camera) -> Visible:
+        visible = find_visible(land, camera)
+        if self.rehearsing:
+            # Drivers finish compiling a program only when it first draws something.
+            return visible._replace(runs=[[[slot, 0, 1] for slot in list(land.chunks)[:1]]] * 4)
+        return visible
 
     def _resize(self, size: Size) -> None:
         self._gbuffer = GBuffer(self.gl, size)
@@ -173,6 +187,7 @@ def _switches(view: View, quality: Quality) -> list[str]:
     return _chosen(
         HDR=quality.polished,
         SHADOWS=quality.shadow_texels > 0,
+        MOVING_SHADOWS=quality.shadow_texels > 0 and bool(view.boxes),
         CLOUDS=cloudy,
         CLOUDS_AHEAD=cloudy and (foggy or veil(view, quality) > 0),
         FOG=foggy,

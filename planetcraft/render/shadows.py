@@ -13,6 +13,7 @@ from planetcraft.content.arrays import Floats, Singles
 from planetcraft.meshing.layout import CUTOUT_GROUPS, SECTIONS, SOLID_GROUPS, SPRITE_GROUP
 from planetcraft.planet.noise import smoothstep
 from planetcraft.planet.vectors import cross, scaled
+from planetcraft.render.boxes import BoxBuffer
 from planetcraft.render.camera import Camera
 from planetcraft.render.frame import MOONRISE, Frame
 from planetcraft.render.geometry import draw_runs
@@ -23,6 +24,7 @@ from planetcraft.render.quality import Quality
 from planetcraft.render.sky import Daytime
 from planetcraft.render.view import View
 
+_MOVING_TEXELS = 1280
 _FRAMES_A_TURN = 24
 _SECONDS_A_TURN = 1.0
 # A sun that has turned by more than this has been set to another hour, and is not faded to.
@@ -70,6 +72,7 @@ class ShadowPass:
     def __init__(self, programs: Programs) -> None:
         self._programs = programs
         self._maps: list[_ShadowMap] = []  # the old, the new, and the one being drawn
+        self._moving: _ShadowMap | None = None
         self._made_for: object = None
         self._waiting: list[tuple[_ShadowMap, list[int]]] = []
         self._undrawn: list[int] = []
@@ -110,7 +113,14 @@ class ShadowPass:
             shadow_texel=2 * new.reach / quality.shadow_texels,
         )
 
-    def draw(self, land: Land, camera: Camera, placements: Singles) -> None:
+    def draw(self, land: Land, camera: Camera, placements: Singles, boxes: BoxBuffer) -> None:
+        if boxes.count:
+            self._moving = self._moving or _ShadowMap(self._programs.gl, _MOVING_TEXELS)
+            self._moving.framebuffer.clear(depth=1.0)
+            self._moving.framebuffer.use()
+            self._programs.gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+            boxes.draw(self._programs.get("box", "box", "SHADOW"))
+            bind("moving_shadows", self._moving.texture)
         for shadow_map, slots in self._waiting:
             self._cast(shadow_map, land, slots, camera, placements)
         self._waiting = []

@@ -24,7 +24,7 @@ _AIR_HEIGHT, _HAZE_HEIGHT, _RIM_HEIGHT = 57.0, 45.0, 7.0
 _FLAT_RADIUS = 200_000.0
 # How much of space the air hides straight overhead, as an optical depth.
 _DEPTH_FROM_BELOW, _DEPTH_FROM_SPACE = 3.2, 0.2
-_HIGH_SUN, _LOW_SUN = glm.vec3(1.0, 0.9, 0.72), glm.vec3(1.2, 0.34, 0.08)
+_HIGH_SUN, _LOW_SUN = glm.vec3(1.0, 0.9, 0.72), glm.vec3(0.8, 0.16, 0.03)
 _VIEWS = ("backdrop", "haze_view", "cloud_view")
 _NEBULA_DRIFT = 0.002  # radians a second
 
@@ -42,6 +42,7 @@ class SkyPass:
         self._table = Target(programs.gl, (48, 128), kind="f2")
         self._nebula: Target | None = None
         self._backdrop: moderngl.Framebuffer | None = None
+        self._marched = Target(programs.gl, (1, 1))
         self._views: list[moderngl.Texture] = []
 
     def prepare(self, frame: Frame, view: View, camera: Camera) -> Daytime:
@@ -55,11 +56,12 @@ class SkyPass:
                 getattr(getattr(palettes, time), name) for time in palettes.__struct_fields__
             )
             twilight = glm.mix(glm.vec3(dusk), glm.vec3(dawn), smoothstep(-0.4, 0.4, morning))
-            frame.set(**{name: (*night, *twilight, *noon)})
+            # An eye that sees the day side too is not used to the dark.
+            frame.set(**{name: (*scaled(night, 1 - 0.72 * in_space), *twilight, *noon)})
         drift = glm.rotate(view.seconds * _NEBULA_DRIFT % math.tau, glm.vec3(0.6, 0, 0.8))
         # The nudge gives the sun a bearing even when it is straight overhead.
         sunward = leveled(add(axes[0], scaled(view.forward, 1e-5)), camera.up)
-        lowness = smoothstep(0.45, 0.0, dot(camera.up, axes[0]) + dip) * (1 - in_space)
+        lowness = smoothstep(0.5, 0.05, dot(camera.up, axes[0]) + 0.4 * dip) * (1 - in_space)
         frame.set(
             sun=axes[0],
             sun_color=glm.mix(_HIGH_SUN, _LOW_SUN, lowness).to_tuple(),
@@ -81,9 +83,13 @@ class SkyPass:
         bind("nebula_map", self._nebula.texture)
         if self._backdrop is None or self._backdrop.size != size:
             self._views = [Target(gl, size, kind="f2").texture for _ in _VIEWS]
-            self._backdrop = gl.framebuffer(self._views)
-        switches = [f"CLOUD_STEPS {cloud_steps}", *(["CLOUDS"] if cloud_steps else [])]
-        self._programs.fill(self._backdrop, "backdrop", *switches)
+            self._backdrop, self._marched = gl.framebuffer(self._views), Target(gl, size, kind="f2")
+        if cloud_steps:
+            self._programs.fill(
+                self._marched.framebuffer, "cloud_march", f"CLOUD_STEPS {cloud_steps}"
+            )
+            bind("source", self._marched.texture)
+        self._programs.fill(self._backdrop, "backdrop", *(["CLOUDS"] if cloud_steps else []))
         for name, texture in zip(_VIEWS, self._views, strict=True):
             bind(name, texture)
 

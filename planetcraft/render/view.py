@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from planetcraft.content.arrays import Floats
 from planetcraft.content.sky import Color
 from planetcraft.planet.lattice import Cell, Lattice
 from planetcraft.planet.vectors import Vector
@@ -25,6 +26,16 @@ class Weather(NamedTuple):
     seed: int
 
 
+class Boxes(NamedTuple):
+    """Animals and particles, as textured boxes."""
+
+    middles: Floats  # [box, axis]
+    axes: Floats  # [box, (right, ahead, up), axis], each as long as the box is that way
+    tiles: Floats  # [box, (flanks, front, other sides)]
+    windows: Floats  # [box, (left, top, size)]: the part of the tile that shows
+    light: Floats  # [box, (sky, block)], from 0 to 1
+
+
 class Held(NamedTuple):
     block: int
     swing: float  # from 0 to 1 through a blow
@@ -43,6 +54,8 @@ class View:
     seconds: float  # drives waves, wind and clouds
     eye_light: tuple[float, float]  # sky and block, from 0 to 1
     immersion: Immersion | None = None
+    at_waterline: bool = False
+    boxes: tuple[Boxes, ...] = ()
     lights: tuple[PointLight, ...] = ()
     target: Cell | None = None
     held: Held | None = None

@@ -11,6 +11,7 @@ from planetcraft.planet.lattice import LAYERS, scale_at
 from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import advanced, cross, length
 from planetcraft.render.view import Held, PointLight, View
+from planetcraft.scene.particles import Particles
 from planetcraft.scene.viewpoint import view_from
 from planetcraft.settings import Look
 
@@ -23,6 +24,7 @@ _FLAME = (1.5, 0.88, 0.42)
 class FirstPerson:
     def __init__(self, simulation: Simulation, player: Player, hands: Hands) -> None:
         self._simulation, self._player, self._hands = simulation, player, hands
+        self.particles = Particles(simulation.chunks)
         self._swing, self._stride, self._zoom = 1.0, 0.0, 1.0
 
     def swing(self) -> None:
@@ -30,6 +32,7 @@ class FirstPerson:
 
     def animate(self, seconds: float) -> None:
         body, controls = self._player.body, self._player.controls
+        self.particles.step(seconds)
         self._swing = min(self._swing + seconds / _SWING_SECONDS, 1.0)
         self._stride += _RADIANS_A_LAYER * length(body.velocity) * seconds * body.on_ground
         sprints = controls.sprint and controls.forward > 0 and not controls.sneak
@@ -39,6 +42,7 @@ class FirstPerson:
         simulation, player, hands = self._simulation, self._player, self._hands
         gaze = player.gaze(simulation.progress)
         view = view_from(simulation, gaze, replace(look, fov=look.fov * self._zoom))
+        view = replace(view, boxes=view.boxes + self.particles.boxes())
         if level := int(simulation.chunks.kinds.table.light[hands.held]):
             # Within the body's radius, so that it is never behind a wall.
             aside = 0.25 * scale_at(view.lattice, min(player.body.layer, LAYERS))

@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Ints, Longs
+from planetcraft.content.arrays import Bools, Bytes, Ints, Longs
 from planetcraft.content.blocks import CUBE, LIQUID, TRANSLUCENT, BlockTable
 from planetcraft.meshing.far import FarTile, Node, Overview, mesh_far, span_of
 from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.planet.terrain.generator import Patch, Terrain
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.planet.terrain.ground import Patch
 from planetcraft.world.chunks import Chunks
 
 # In a tile coarser than this, one texel is wider than any building.
 _COARSEST_WITH_BUILDINGS = 8
+# What has this much air under it is a deck, like a bridge, and is not drawn down to the ground.
+_LEAST_GAP = 4
 
 
 class Marks(NamedTuple):
@@ -23,7 +26,7 @@ class Marks(NamedTuple):
 
     i: Longs
     j: Longs
-    looks: Ints  # [(surface, top, depth, glow), column]
+    looks: Ints  # [property, column], as `_from_above` gives them
 
 
 def far_tile(terrain: Terrain, node: Node, texels: int, marks: list[Marks]) -> FarTile:
@@ -31,17 +34,18 @@ def far_tile(terrain: Terrain, node: Node, texels: int, marks: list[Marks]) -> F
     span = span_of(node.level)
     count = min(texels, span)
     step = span // count
-    survey = terrain.survey(Patch(node.face, node.i * span, node.j * span, step, count))
-    surface = np.maximum(survey.height, SEA_LEVEL)
-    glow, built = np.zeros((2, count, count), np.uint8)
-    overview = Overview(surface, survey.top, surface - survey.height, glow, built)
+    height, top, glow = terrain.skyline(Patch(node.face, node.i * span, node.j * span, step, count))
+    surface, built = np.maximum(height, SEA_LEVEL), np.zeros_like(top)
+    overview = Overview(
+        surface, top, surface - height, glow, built, np.zeros((2, count, count), np.int32)
+    )
     for mark in marks:
-        texel = mark.i % span // step, mark.j % span // step
+        i, j = mark.i % span // step, mark.j % span // step
         # The last write to a texel stands, so the column that differs most goes last.
-        order = np.argsort(np.abs(mark.looks[0] - surface[texel]), kind="stable")
-        at = texel[0][order], texel[1][order]
-        surface[at], overview.top[at], overview.depth[at], glow[at] = mark.looks[:, order]
-        built[at] = 1
+        order = np.argsort(np.abs(mark.looks[[0, -1]].max(axis=0) - surface[i, j]), kind="stable")
+        i, j, looks = i[order], j[order], mark.looks[:, order]
+        surface[i, j], top[i, j], overview.depth[i, j], glow[i, j] = looks[:4]
+        built[i, j], overview.deck[:, i, j] = 1, looks[4:]
     return mesh_far(terrain.lattice, terrain.blocks.table, node, overview)
 
 
@@ -53,7 +57,6 @@ class Landmarks:
         self._within: defaultdict[Node, dict[ChunkKey, Marks]] = defaultdict(dict)
         self.unread = set(chunks.edits)
         """The chunks that have been edited since they were last looked at."""
-        self.ceiling = chunks.terrain.ceiling
 
     def within(self, node: Node) -> list[Marks]:
         return [marks for _, marks in sorted(self._within.get(node, {}).items())]
@@ -66,7 +69,6 @@ class Landmarks:
             (now != _from_above(table, self._chunks.terrain.generate(key))).any(axis=0)
         )
         marks = Marks(key.i * CHUNK + i, key.j * CHUNK + j, now[:, i, j])
-        self.ceiling = max(self.ceiling, int(now[0].max()))
         nodes = list(_tiles_over(key))
         if not len(i) and key not in self._within.get(nodes[0], {}):
             return []
@@ -81,15 +83,30 @@ def _tiles_over(key: ChunkKey) -> Iterator[Node]:
 
 
 def _from_above(table: BlockTable, blocks: Bytes) -> Ints:
-    """Return [(surface, top, depth, glow), i, j]."""
+    """Return [(surface, top, depth, glow, bottom of a deck, top of a deck), i, j]."""
     water = table.surface[table.liquid] == TRANSLUCENT
     bulky = np.isin(table.shape, (CUBE, LIQUID)) & ~water
-    bed, surface = (
-        LAYERS - kind[blocks[..., ::-1]].argmax(axis=2) for kind in (bulky, bulky | water)
-    )
+    filled, layers = (bulky | water)[blocks], np.arange(LAYERS)
+    bed, surface = _above_highest(bulky[blocks]), _above_highest(filled)
     top, above = (
         np.take_along_axis(blocks, np.minimum(layer, LAYERS - 1)[..., None], 2)[..., 0]
         for layer in (bed - 1, bed)
     )
     glow = np.maximum(table.light[top], table.light[above])
-    return np.array([surface, top, surface - bed, glow], np.int32)
+    underside = _above_highest(~filled & (layers < surface[..., None]))
+    floor = _above_highest(filled & (layers < underside[..., None]))
+    deck = (underside - floor >= _LEAST_GAP) & (underside > SEA_LEVEL) & (floor >= SEA_LEVEL)
+    looks = (
+        np.where(deck, floor, surface),
+        top,
+        surface - bed,
+        glow,
+        underside * deck,
+        surface * deck,
+    )
+    return np.array(looks, np.int32)
+
+
+def _above_highest(found: Bools) -> Longs:
+    """For each column, the layer above the highest that is set, or 0 if none is."""
+    return (LAYERS - found[..., ::-1].argmax(axis=2)) * found.any(axis=2)

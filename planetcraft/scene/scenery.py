@@ -2,7 +2,7 @@
 
 import math
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future
 from functools import partial
 from itertools import compress
@@ -49,9 +49,11 @@ class Scenery:
         self._built: OrderedDict[Node, None] = OrderedDict()  # the longest unwanted first
         self._stale: set[Node] = set()
         self._missing: list[Node] = []
+        self._wanted: set[Node] = set()
         self._urgent: list[Node] = []
         self._around: dict[Node, list[ChunkKey]] = {}
         self._jobs: dict[Node | ChunkKey, Future[Any]] = {}
+        self._abandoned: list[Future[Any]] = []
         self._changed = False
 
     @property
@@ -61,7 +63,7 @@ class Scenery:
 
     @property
     def pending(self) -> int:
-        return len(self._missing) + len(self._landmarks.unread)
+        return len(self._missing) + len(self._jobs) + len(self._landmarks.unread)
 
     def follow(self, eye: Vector, look: Look) -> None:
         """Want the land around an eye that may turn any way."""
@@ -75,11 +77,15 @@ class Scenery:
     def work(self, has_time: Callable[[], bool]) -> None:
         """Show every edit, then take in finished jobs and start new ones for as long as allowed."""
         self._show_edits()
+        for job in [job for job in self._abandoned if job.done()]:
+            self._abandoned.remove(job)
+            job.result()  # for its exception, if it has one
         for key in [key for key, job in self._jobs.items() if job.done()]:
             self._accept(self._jobs.pop(key).result())
             if not has_time():
                 break
-        if self._landmarks.unread and has_time():
+        # Each look makes tiles be built again, so land that keeps changing waits for a lull.
+        if self._landmarks.unread and not self._jobs and has_time():
             self._outdate(self._landmarks.read_one())
         self._start_jobs(has_time)
         if self._changed:
@@ -91,15 +97,15 @@ class Scenery:
         while self._landmarks.unread:
             self._outdate(self._landmarks.read_one())
         self._want(self._focus_on(eye, look)._replace(gaze=gaze, cone=cone), fixed=True)
-        while self._missing or self._changed:
+        while self.pending or self._changed:
             self.work(lambda: True)
 
     def _focus_on(self, eye: Vector, look: Look) -> Focus:
         quality = QUALITY[look.quality]
         if quality.far_texels != self._texels:
             self._texels = quality.far_texels
-            self._outdate([node for node in self._built if node.level > 0])
-        ceiling = float(self._landmarks.ceiling)
+            self._outdate(node for node in self._built if node.level > 0)
+        ceiling = float(self.chunks.ceiling)
         return Focus(
             self.chunks.lattice, eye, float(look.view_distance), quality.far_detail, ceiling
         )
@@ -117,6 +123,7 @@ class Scenery:
         order = np.argsort(priority, kind="stable")
         order = order[buildable[order]]
         wanted = [tree.nodes[index] for index in order.tolist()]
+        self._wanted = set(wanted)
         self._urgent = list(compress(wanted, priority[order] < _URGENT))
         self._missing = [node for node in wanted if node not in self._built or node in self._stale]
         self._around = {
@@ -124,7 +131,7 @@ class Scenery:
             for node in wanted
             if node.level == 0
         }
-        self.chunks.pin(set().union(*self._around.values()))
+        self.chunks.pin("scenery", set().union(*self._around.values()))
         for node in tree.nodes:
             if node in self._built:
                 self._built.move_to_end(node)
@@ -136,25 +143,28 @@ class Scenery:
         self._stale.discard(node)
         self.land.drop(node)
 
-    def _outdate(self, nodes: list[Node]) -> None:
-        """Have these built again. Until then the old meshes stay up."""
+    def _outdate(self, nodes: Iterable[Node]) -> None:
+        """Have these built again. Meanwhile old meshes stay up, and jobs in flight count."""
         for node in nodes:
-            self._jobs.pop(node, None)
-            if node in self._built:
+            if (node in self._built or node in self._jobs) and node not in self._stale:
                 self._stale.add(node)
-                self._focus = None
+                if node in self._wanted:
+                    self._missing.insert(0 if node.level == 0 else len(self._missing), node)
 
     def _show_edits(self) -> None:
-        edited, restyled = self.chunks.take_changes()
-        self._landmarks.unread |= edited
-        for key in restyled:
+        changes = self.chunks.take_changes()
+        self._landmarks.unread |= changes.edited
+        self._outdate(Node(0, *key) for key in changes.unhurried - changes.restyled)
+        for key in changes.restyled:
             node = Node(0, *key)
-            # A job in flight has the old blocks.
-            self._jobs.pop(node, None)
+            # A job in flight has the old blocks, and would undo the edit for a moment.
+            if (job := self._jobs.pop(node, None)) and not job.cancel():
+                self._abandoned.append(job)
             if node in self._built and node in self._around:
                 self.land.put_chunk(self._mesher(key)())
-            elif node in self._built:
-                self._drop(node)
+                self._stale.discard(node)
+            else:
+                self._outdate([node])
 
     def _mesher(self, key: ChunkKey) -> Callable[[], ChunkMesh]:
         return partial(mesh_chunk, self.chunks.kinds.table, key, *self.chunks.padded(key))
@@ -170,6 +180,7 @@ class Scenery:
             if node in jobs:
                 continue
             if node.level > 0:
+                self._stale.discard(node)
                 marks = self._landmarks.within(node)
                 jobs[node] = self._executor.submit(
                     far_tile, chunks.terrain, node, self._texels, marks
@@ -180,6 +191,7 @@ class Scenery:
                 if key not in jobs:
                     jobs[key] = self._executor.submit(chunks.loader(key))
             if not absent:
+                self._stale.discard(node)
                 jobs[node] = self._executor.submit(self._mesher(ChunkKey(*node[1:])))
 
     def _accept(self, result: LoadedChunk | ChunkMesh | FarTile) -> None:
@@ -192,8 +204,8 @@ class Scenery:
         else:
             node = result.node
             self.land.put_tile(result)
-        self._built[node], self._changed = None, True
-        self._stale.discard(node)
+        self._changed |= node not in self._built or node.level > 0
+        self._built[node] = None
 
     def _publish(self) -> None:
         assert self._tree

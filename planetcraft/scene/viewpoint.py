@@ -1,41 +1,60 @@
 """Describes the world around a camera to the renderer."""
 
+import math
+
 from planetcraft.content.blocks import AIR, MAX_LIGHT
 from planetcraft.game.player import Gaze
 from planetcraft.game.simulation import Simulation
-from planetcraft.meshing.layout import FINE
-from planetcraft.planet.lattice import LAYERS, Cell, cell_from_position, layer_from_position
+from planetcraft.meshing.layout import FINE, WAVE_HEIGHT
+from planetcraft.planet.lattice import (
+    Cell,
+    cell_from_position,
+    layer_from_position,
+    scale_at,
+    up_at,
+)
+from planetcraft.planet.vectors import advanced
 from planetcraft.render.view import Immersion, View, Weather
+from planetcraft.scene.figures import animal_boxes
 from planetcraft.settings import Look
 from planetcraft.world.chunks import Chunks
+
+# In layers from a liquid's surface.
+_WATERLINE, _CLEAR_OF_SURFACE = 0.2, 0.03
 
 
 def view_from(simulation: Simulation, gaze: Gaze, look: Look) -> View:
     chunks, lattice = simulation.chunks, simulation.lattice
     cell = cell_from_position(lattice, gaze.eye)
     sky, block = chunks.light(cell)
+    layer = layer_from_position(lattice, gaze.eye)
+    above, eye = _surface_above(chunks, cell, layer), gaze.eye
+    if abs(above) < _CLEAR_OF_SURFACE:
+        nudge = (above - math.copysign(_CLEAR_OF_SURFACE, above)) * scale_at(lattice, layer)
+        eye = advanced(eye, up_at(lattice, eye), nudge)
+    molten = bool(chunks.kinds.table.light[chunks.kinds.table.liquid[chunks.block(cell)]])
     return View(
         lattice=lattice,
         weather=Weather(chunks.terrain.recipe.cloud_cover, chunks.terrain.cloud_seed),
         look=look,
-        eye=gaze.eye,
+        eye=eye,
         forward=gaze.forward,
         pitch=gaze.pitch,
         hour=simulation.hour,
         seconds=simulation.seconds,
         eye_light=(sky / MAX_LIGHT, block / MAX_LIGHT),
-        immersion=_immersion(chunks, cell, layer_from_position(lattice, gaze.eye)),
+        immersion=Immersion(molten, max(above, _CLEAR_OF_SURFACE)) if above > 0 else None,
+        at_waterline=abs(above) < _WATERLINE,
+        boxes=animal_boxes(simulation),
     )
 
 
-def _immersion(chunks: Chunks, cell: Cell, layer: float) -> Immersion | None:
-    table = chunks.kinds.table
+def _surface_above(chunks: Chunks, cell: Cell, layer: float) -> float:
+    """How far above `layer` the surface of the liquid in `cell` is. Negative if below."""
+    table, top = chunks.kinds.table, cell
     liquid = table.liquid[chunks.block(cell)]
     if liquid == AIR:
-        return None
-    column, top = chunks.column_blocks(cell), cell.layer
-    while top + 1 < LAYERS and table.liquid[column[top + 1]] == liquid:
-        top += 1
-    # Less the half of a wave by which the surface is lower on average.
-    above = top + int(table.fullness[column[top]]) / FINE - 0.05 - layer
-    return Immersion(bool(table.light[liquid]), above) if above > 0 else None
+        return -1.0
+    while table.liquid[chunks.block(top._replace(layer=top.layer + 1))] == liquid:
+        top = top._replace(layer=top.layer + 1)
+    return top.layer + int(table.fullness[chunks.block(top)]) / FINE - WAVE_HEIGHT - layer

@@ -13,16 +13,6 @@ from planetcraft.ui.icons import block_icon
 from planetcraft.ui.style import BACKING, FAINT, TEXT, font, label, plate, shortened, unit_for
 
 Rows = tuple[tuple[str, ...], ...]
-CONTROLS: Rows = (
-    ("W A S D", "Walk; Ctrl sprints, Shift sneaks"),
-    ("Space", "Jump or swim"),
-    ("F", "Fly; hold Space to climb to orbit"),
-    ("Left, right click", "Break, place"),
-    ("Middle click", "Pick"),
-    ("1 to 9, wheel", "Choose a block"),
-    ("F2", "Screenshot"),
-    ("Esc", "Free the mouse"),
-)
 
 
 class Hud(NamedTuple):
@@ -30,6 +20,7 @@ class Hud(NamedTuple):
     slot: int
     notice: str = ""
     stats: Rows = ()
+    controls: Rows = ()
     shows_controls: bool = False
     paused: bool = False
 
@@ -52,8 +43,8 @@ def hud_panels(blocks: Blocks, hud: Hud, size: Size) -> list[Panel]:
         panels.append(centred(notice, panels[0].y - notice.height - margin))
     if hud.stats:
         panels.append(Panel(label(hud.stats, unit, 15), margin, margin))
-    if hud.shows_controls or hud.paused:
-        controls = label(CONTROLS, unit, 15)
+    if hud.controls and (hud.shows_controls or hud.paused):
+        controls = label(hud.controls, unit, 15)
         panels.append(Panel(controls, width - controls.width - margin, margin))
     return panels
 

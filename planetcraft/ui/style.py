@@ -18,7 +18,8 @@ _SUPERSAMPLE = 3
 
 def unit_for(size: Size) -> float:
     """Pixels per unit, in steps, so that dragging a window's edge does not repaint everything."""
-    return max(round(min(size[0] / 1280, size[1] / 720) * 8) / 8, _SMALLEST_UNIT)
+    unit = max(round(min(size[0] / 1280, size[1] / 720) * 8) / 8, _SMALLEST_UNIT)
+    return min(unit, max(size[0] // 65, 2) / 8)  # the hotbar is about 520 units wide
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import OrderedDict
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -47,6 +47,12 @@ class LoadedChunk(NamedTuple):
     light: Bytes
 
 
+class Changes(NamedTuple):
+    edited: set[ChunkKey]
+    restyled: set[ChunkKey]  # all that look different, which must show at once
+    unhurried: set[ChunkKey]  # the same, where a frame or two of delay would not be noticed
+
+
 class Chunks:
     """Used from one thread, apart from the functions that `loader` returns."""
 
@@ -54,17 +60,19 @@ class Chunks:
         self.terrain, self.lattice, self.kinds = terrain, terrain.lattice, terrain.blocks
         self.columns = empty_columns(_FIRST_CAPACITY)
         self.directory = Directory(np.empty(0, np.int64), np.empty(0, np.int64))
+        self.ceiling = terrain.ceiling
+        """There is only air from this layer up, so nothing need be loaded to know it."""
         self.edits: dict[ChunkKey, int] = {}
         self._slots: OrderedDict[ChunkKey, int] = OrderedDict()
         self._keys: dict[int, ChunkKey] = {}
         self._free = list(reversed(range(_FIRST_CAPACITY)))
         self._flood = new_flood(_FIRST_CAPACITY)
         self._shelved: dict[ChunkKey, bytes] = {}
-        self._pinned: Container[ChunkKey] = ()
+        self._pins: dict[str, set[ChunkKey]] = {}
+        self._pinned: set[ChunkKey] = set()
         self._limit = SPARE_CHUNKS
         self._surrounded: set[ChunkKey] = set()
-        self._restyled: set[ChunkKey] = set()
-        self._edited: set[ChunkKey] = set()
+        self._changes, self._hurried = Changes(set(), set(), set()), True
         self._bedrock = self.kinds.id_of("bedrock")
 
     def __contains__(self, key: ChunkKey) -> bool:
@@ -74,21 +82,21 @@ class Chunks:
         return len(self._slots)
 
     def block(self, cell: Cell) -> int:
-        if not 0 <= cell.layer < LAYERS:
+        if not 0 <= cell.layer < self.ceiling:
             return self._bedrock if cell.layer < 0 else AIR
         column = self._column(cell)
         return int(self.columns.blocks[column, cell.layer])
 
     def light(self, cell: Cell) -> tuple[int, int]:
         """Return (sky, block)."""
-        if not 0 <= cell.layer < LAYERS:
+        if not 0 <= cell.layer < min(self.ceiling + MAX_LIGHT, LAYERS):
             return (0 if cell.layer < 0 else MAX_LIGHT), 0
         self.require_around(chunk_of(cell))
         column = self._column(cell)
         light = int(self.columns.light[column, cell.layer])
         return level_of(light, SKY), level_of(light, BLOCK)
 
-    def set_block(self, cell: Cell, block: int) -> None:
+    def set_block(self, cell: Cell, block: int, hurried: bool = True) -> None:
         if not 0 <= cell.layer < LAYERS:
             raise PlanetcraftError(f"layer {cell.layer} is outside 0..{LAYERS - 1}")
         old = self.block(cell)
@@ -101,8 +109,15 @@ class Chunks:
         column = self._column(cell)
         self.columns.blocks[column, cell.layer] = block
         self.edits[key] = self.edits.get(key, 0) + 1
-        self._edited.add(key)
-        relight(self.kinds.table, self.columns, self._flood, column, cell.layer)
+        self._changes.edited.add(key)
+        if hurried != self._hurried:
+            self._collect_touched()
+            self._hurried = hurried
+        self.ceiling = max(self.ceiling, cell.layer + 1)
+        table = self.kinds.table
+        traits = table.opaque, table.shades, table.light
+        alters_light = any(trait[old] != trait[block] for trait in traits)
+        relight(table, self.columns, self._flood, column, cell.layer, alters_light)
 
     def surface(self, face: int, i: int, j: int) -> Cell:
         """The highest block of a column that a body could stand on."""
@@ -123,11 +138,10 @@ class Chunks:
         self.require_around(key)
         return pad_chunk(self.lattice, self.columns, self.directory, key)
 
-    def take_changes(self) -> tuple[set[ChunkKey], set[ChunkKey]]:
-        """Since the last call: the chunks that were edited, and all that now look different."""
+    def take_changes(self) -> Changes:
+        """What has changed since the last call."""
         self._collect_touched()
-        changes = self._edited, self._restyled
-        self._edited, self._restyled = set(), set()
+        changes, self._changes = self._changes, Changes(set(), set(), set())
         return changes
 
     def require_around(self, key: ChunkKey) -> None:
@@ -164,9 +178,11 @@ class Chunks:
         unseen = self._flood._replace(touched=self._flood.touched.copy())
         join_light(self.kinds.table, self.columns, unseen, slot)
 
-    def pin(self, keys: set[ChunkKey]) -> None:
-        """Keep these chunks loaded once they are, in place of those pinned before."""
-        self._pinned, self._limit = keys, len(keys) + SPARE_CHUNKS
+    def pin(self, purpose: str, keys: set[ChunkKey]) -> None:
+        """Keep these chunks loaded once they are, in place of the purpose's last ones."""
+        self._pins[purpose] = keys
+        self._pinned = set().union(*self._pins.values())
+        self._limit = len(self._pinned) + SPARE_CHUNKS
 
     def unload(self, key: ChunkKey) -> None:
         self._collect_touched()
@@ -208,7 +224,8 @@ class Chunks:
 
     def _collect_touched(self) -> None:
         touched = self._flood.touched
-        self._restyled.update(self._keys[slot] for slot in np.flatnonzero(touched).tolist())
+        found = self._changes.restyled if self._hurried else self._changes.unhurried
+        found.update(self._keys[slot] for slot in np.flatnonzero(touched).tolist())
         touched[:] = False
 
 

@@ -158,8 +158,13 @@ def _put_out(table: BlockTable, columns: Columns, flood: Flood, start: int, chan
 
 
 @kernel
-def relight(table: BlockTable, columns: Columns, flood: Flood, column: int, layer: int) -> None:
-    """Bring the light up to date after one block has changed."""
+def relight(
+    table: BlockTable, columns: Columns, flood: Flood, column: int, layer: int, alters_light: bool
+) -> None:
+    """After one block has changed, bring the light up to date and mark the chunks that show it."""
+    _touch(columns.links, flood.touched, column)
+    if not alters_light:
+        return
     for channel in (SKY, BLOCK):
         sources = _put_out(table, columns, flood, column * LAYERS + layer, channel)
         _spread(table, columns, flood, sources, channel)

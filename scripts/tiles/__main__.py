@@ -2,7 +2,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from scripts.tiles import built, ground, wood
+from scripts.tiles import animals, built, ground, plants, wood
 from scripts.tiles.canvas import Canvas
 
 FOLDER = Path(__file__).parents[2] / "assets" / "tiles"
@@ -10,7 +10,7 @@ FOLDER = Path(__file__).parents[2] / "assets" / "tiles"
 
 def painted_tiles() -> dict[str, Image.Image]:
     tiles = {}
-    for group in (ground.TILES, wood.TILES, built.TILES):
+    for group in (ground.TILES, wood.TILES, built.TILES, plants.TILES, animals.TILES):
         for name, paint in group.items():
             canvas = Canvas(name)
             paint(canvas)

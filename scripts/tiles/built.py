@@ -1,8 +1,12 @@
 """Masonry, glass and lights."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from scripts.tiles.canvas import RIM, Canvas, X, Y, courses
+from scripts.tiles.palette import DYES
 
 
 def cobblestone(canvas: Canvas) -> None:
@@ -55,10 +59,39 @@ def torch_top(canvas: Canvas) -> None:
     canvas.stamp("glow", 7, 7, ["43", "34"])
 
 
-TILES = {
+def mossy_cobblestone(canvas: Canvas) -> None:
+    cobblestone(canvas)
+    canvas.paint("moor grass", canvas.blotches((0.4, 0.6), 2, 2), canvas.blotches((0.62, 0.38)) > 0)
+
+
+def shingles(canvas: Canvas, ramp: str) -> None:
+    along = (X + Y // 4 * 2) % 4
+    canvas.paint(ramp, np.array([1, 2, 3, 3])[Y % 4] + (along == 1) - (along == 3))
+    canvas.paint(ramp, 0, (Y % 4 == 3) & (along == 3))
+
+
+def pavement(canvas: Canvas) -> None:
+    canvas.pieces("mortar", Y // 8 * 2 + X // 8, (2, 2, 3), gap=1)
+
+
+def asphalt(canvas: Canvas) -> None:
+    canvas.paint("grey dye", canvas.blotches((0.6, 0.4), wide=4, tall=4))
+    canvas.scatter("grey dye", 9, ["4"], ["33"], ["3", "0"])
+
+
+def wool(canvas: Canvas, ramp: str) -> None:
+    """Columns of knitted Vs."""
+    canvas.paint(
+        ramp, np.array([[4, 2, 2, 3], [3, 4, 3, 1], [3, 2, 2, 3], [1, 3, 3, 1]])[Y % 4, X % 4]
+    )
+
+
+TILES: dict[str, Callable[[Canvas], None]] = {
     paint.__name__: paint
     for paint in (
         *(cobblestone, stone_brick, brick, sandstone, sandstone_top),
-        *(glass, lamp, torch, torch_top),
+        *(glass, lamp, torch, torch_top, mossy_cobblestone, pavement, asphalt),
     )
 }
+TILES |= {"roof_tile": partial(shingles, ramp="brick"), "slate": partial(shingles, ramp="slate")}
+TILES |= {f"{dye}_wool": partial(wool, ramp=f"{dye} dye") for dye in DYES}

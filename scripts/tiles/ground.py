@@ -1,13 +1,16 @@
 """Rock, soil, ice and liquids."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from scripts.tiles.canvas import Canvas, X, Y
 
 
-def stone(canvas: Canvas) -> None:
-    canvas.paint("stone", 2 + canvas.blotches((0.62, 0.38), wide=5, tall=2.4))
-    canvas.scatter("stone", 7, ["1111", ".333"], [".11", "1343"], ["11..", "3111", "..33"], ["11"])
+def stone(canvas: Canvas, ramp: str = "stone") -> None:
+    canvas.paint(ramp, 2 + canvas.blotches((0.62, 0.38), wide=5, tall=2.4))
+    canvas.scatter(ramp, 7, ["1111", ".333"], [".11", "1343"], ["11..", "3111", "..33"], ["11"])
 
 
 def bedrock(canvas: Canvas) -> None:
@@ -25,22 +28,22 @@ def dirt(canvas: Canvas) -> None:
     canvas.scatter("stone", 2, ["32"])
 
 
-def grass(canvas: Canvas) -> None:
-    canvas.paint("grass", 2 + canvas.blotches((0.6, 0.4), wide=3, tall=3))
-    canvas.scatter("grass", 15, ["4.", "31"], ["3.3", "131"], [".3", "11"], ["4", "1"], ["3", "1"])
+def grass(canvas: Canvas, ramp: str = "grass") -> None:
+    canvas.paint(ramp, 2 + canvas.blotches((0.6, 0.4), wide=3, tall=3))
+    canvas.scatter(ramp, 15, ["4.", "31"], ["3.3", "131"], [".3", "11"], ["4", "1"], ["3", "1"])
 
 
-def grass_side(canvas: Canvas) -> None:
+def grass_side(canvas: Canvas, ramp: str = "grass") -> None:
     dirt(canvas)
     fringe = np.array([6, 5, 6, 8, 7, 5, 5, 6, 9, 7, 5, 6, 5, 7, 8, 6])[X]
     canvas.paint("dirt", 0, fringe == Y)
     shade = 2 + canvas.blotches((0.6, 0.4), wide=1.5, tall=4) - 2 * (fringe - 1 == Y)
-    canvas.paint("grass", shade, fringe > Y)
+    canvas.paint(ramp, shade, fringe > Y)
 
 
-def sand(canvas: Canvas) -> None:
-    canvas.paint("sand", 2 + canvas.blotches((0.55, 0.45), wide=5, tall=2.5))
-    canvas.scatter("sand", 8, [".44.", "1..1"], ["4", "1"], ["44", ".1"], ["1"])
+def sand(canvas: Canvas, ramp: str = "sand") -> None:
+    canvas.paint(ramp, 2 + canvas.blotches((0.55, 0.45), wide=5, tall=2.5))
+    canvas.scatter(ramp, 8, [".44.", "1..1"], ["4", "1"], ["44", ".1"], ["1"])
 
 
 def gravel(canvas: Canvas) -> None:
@@ -78,10 +81,54 @@ def lava(canvas: Canvas) -> None:
     )
 
 
-TILES = {
+def petal_grass(canvas: Canvas) -> None:
+    grass(canvas)
+    canvas.scatter("blossom", 6, ["43", "2."], ["3"], [".3", "32"])
+
+
+def pack_ice(canvas: Canvas) -> None:
+    labels = canvas.cells(3)
+    canvas.paint("snow", 1 + canvas.blotches((0.4, 0.6), wide=6, tall=4))
+    canvas.paint("ice", 3, labels != np.roll(labels, 1, 0))
+
+
+def granite(canvas: Canvas) -> None:
+    canvas.paint("granite", 1 + canvas.blotches((0.2, 0.5, 0.3), wide=3, tall=3))
+    canvas.scatter("granite", 9, ["44", "30"], ["4", "0"], ["00"])
+
+
+def marble(canvas: Canvas) -> None:
+    canvas.paint("marble", 2 + canvas.blotches((0.35, 0.65), wide=7, tall=7))
+    canvas.scatter("marble", 3, ["....11", "..10..", ".1....", "1....."], ["1..", ".01", "...1"])
+
+
+def ore(canvas: Canvas, ramp: str) -> None:
+    stone(canvas)
+    canvas.scatter(ramp, 5, [".43.", "3221", ".10."], ["43", "21"], ["33.", "121"])
+
+
+def coral(canvas: Canvas, ramp: str) -> None:
+    canvas.paint(ramp, 1 + canvas.blotches((0.4, 0.6), wide=3, tall=3))
+    canvas.scatter(ramp, 11, [".4.", "303", ".2."], ["43", "32"])
+
+
+TILES: dict[str, Callable[[Canvas], None]] = {
     paint.__name__: paint
     for paint in (
         *(stone, bedrock, obsidian, dirt, grass, grass_side, sand),
         *(gravel, clay, snow, ice, water, lava),
+        *(petal_grass, pack_ice, granite, marble),
     )
 }
+TILES |= {
+    "petal_grass_side": grass_side,
+    "dune_sand": partial(sand, ramp="dune"),
+    "basalt": partial(stone, ramp="basalt"),
+}
+for kind in ("jungle", "moor"):
+    TILES[f"{kind}_grass"] = partial(grass, ramp=f"{kind} grass")
+    TILES[f"{kind}_grass_side"] = partial(grass_side, ramp=f"{kind} grass")
+for kind, shades in {"coal": "obsidian", "iron": "teak", "gold": "gold", "diamond": "gem"}.items():
+    TILES[f"{kind}_ore"] = partial(ore, ramp=shades)
+for kind, shades in {"": "blossom", "blue_": "cobalt", "yellow_": "gold"}.items():
+    TILES[f"{kind}coral"] = partial(coral, ramp=shades)

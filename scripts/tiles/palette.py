@@ -20,5 +20,45 @@ RAMPS = {
     "brick": ("#6b3029", "#8d4032", "#a14e3a", "#b15f45", "#c67c5c"),
     "mortar": ("#857c76", "#9d948a", "#b0a79b", "#c1b9ac", "#d5cec0"),
     "obsidian": ("#0d0a17", "#181228", "#261b3d", "#3c2a5c", "#6a4d96"),
+    "jungle grass": ("#23662f", "#2c7d35", "#348a38", "#3d963c", "#56ad48"),
+    "moor grass": ("#5a7538", "#6d8a3e", "#7a9644", "#86a14b", "#a3b761"),
+    "birch leaf": ("#4a6b2a", "#628a32", "#7aa23c", "#95b84a", "#b9d066"),
+    "pine leaf": ("#143530", "#1c4638", "#265a42", "#326d4b", "#4a865a"),
+    "jungle leaf": ("#0f4426", "#165c2b", "#1e752f", "#2d9037", "#4db043"),
+    "blossom": ("#b4567f", "#d9789f", "#ee9bb9", "#f8bbd0", "#ffe1ea"),
+    "dune": ("#b8813f", "#d5a055", "#e2b064", "#eabd72", "#f5d493"),
+    "granite": ("#6f4c48", "#8e6259", "#a07265", "#b08373", "#c9a290"),
+    "marble": ("#a9a9b2", "#c9c8cb", "#dddbd8", "#e8e6e1", "#f6f4ee"),
+    "birch": ("#a08c62", "#c4b07e", "#d6c491", "#e1d1a1", "#eee2bb"),
+    "pine": ("#3f2b1e", "#5c4029", "#6c4c30", "#795737", "#8f6b45"),
+    "cherry": ("#8c5654", "#bd817a", "#d1988d", "#dca79a", "#ebc1b2"),
+    "cherry bark": ("#241519", "#382026", "#4a2b30", "#5d393b", "#744a49"),
+    "teak": ("#643823", "#8f5534", "#a4663e", "#b37448", "#c78f5d"),
+    "slate": ("#272f40", "#37435a", "#43516a", "#4f5e78", "#67778f"),
+    "gold": ("#8a5a14", "#c48a1c", "#e8b52c", "#f8d64c", "#fff2a0"),
+    "gem": ("#136b78", "#1c9aa6", "#38c6c9", "#7be6dd", "#d6fff6"),
+    "violet": ("#4a2d6e", "#6b3f94", "#8b56b3", "#a975cc", "#cba3e3"),
+    "scarlet": ("#6e1420", "#a31d24", "#d02f2a", "#ea5340", "#f98a6a"),
+    "cobalt": ("#1d2f7d", "#2848ad", "#3a68d4", "#5c8fe8", "#9bc0f7"),
     "glow": ("#c98a38", "#f0b850", "#ffd775", "#ffeba6", "#fffbe0"),
 }
+
+DYES = {
+    **{"white": "#e9ebee", "silver": "#a9acb3", "grey": "#5e616b", "black": "#24242b"},
+    **{"brown": "#7a5235", "red": "#b8322e", "orange": "#e87f24", "yellow": "#f2cb3a"},
+    **{"lime": "#86bf3a", "green": "#3b7a35", "cyan": "#23979c", "sky": "#69aee0"},
+    **{"blue": "#3450ad", "purple": "#7342a6", "magenta": "#bd4ca8", "pink": "#ee9bb9"},
+}
+
+
+def _ramp(color: str) -> tuple[str, str, str, str, str]:
+    red, green, blue = bytes.fromhex(color[1:])
+    a, b, c, d, e = (
+        "#"
+        + bytes(min(round(v), 255) for v in (red * k, green * k, blue * (0.25 + 0.75 * k))).hex()
+        for k in (0.78, 0.89, 0.96, 1.0, 1.07)
+    )
+    return a, b, c, d, e
+
+
+RAMPS |= {f"{name} dye": _ramp(color) for name, color in DYES.items()}

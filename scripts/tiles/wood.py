@@ -31,14 +31,37 @@ def planks(canvas: Canvas, ramp: str) -> None:
 
 def leaves(canvas: Canvas, ramp: str) -> None:
     canvas.paint(
-        ramp, canvas.blotches((0.4, 0.6), 2, 2), canvas.blotches((0.36, 0.64), 1.6, 1.6) > 0
+        ramp, 1 + canvas.blotches((0.6, 0.4), 2, 2), canvas.blotches((0.36, 0.64), 1.6, 1.6) > 0
     )
-    canvas.scatter(ramp, 19, [".43", "332", "21."], ["32.", "221", ".10"], [".3.", "322", ".1."])
+    canvas.scatter(ramp, 19, [".43", "332", "21."], ["43.", "332", ".10"], [".4.", "332", ".1."])
 
 
-TILES: dict[str, Callable[[Canvas], None]] = {
-    "log": partial(bark, ramp="bark"),
-    "log_end": partial(rings, ramp="oak", skin="bark"),
-    "planks": partial(planks, ramp="oak"),
-    "leaves": partial(leaves, ramp="leaf"),
+def birch_bark(canvas: Canvas) -> None:
+    canvas.paint("marble", 2 + canvas.blotches((0.5, 0.5), wide=6, tall=2))
+    canvas.scatter("basalt", 7, ["2112"], ["311", ".23"], ["43"])
+
+
+def cactus(canvas: Canvas) -> None:
+    canvas.paint("leaf", np.array([1, 3, 4, 3])[X % 4])
+    canvas.paint("sand", 4, (X % 4 == 2) & ((Y + X // 4 * 2) % 4 == 0))
+
+
+def cactus_top(canvas: Canvas) -> None:
+    canvas.paint("leaf", np.array([1, 3, 4, 3])[RIM % 4])
+    canvas.stamp("blossom", 6, 6, [".22.", "2442", "2442", ".22."])
+
+
+# For each tree: the ramps of its bark, its wood and its leaves.
+_TREES = {
+    "": ("bark", "oak", "leaf"),
+    "birch_": ("marble", "birch", "birch leaf"),
+    "pine_": ("pine", "pine", "pine leaf"),
+    "cherry_": ("cherry bark", "cherry", "blossom"),
+    "jungle_": ("dirt", "teak", "jungle leaf"),
 }
+TILES: dict[str, Callable[[Canvas], None]] = {"cactus": cactus, "cactus_top": cactus_top}
+for tree, (outside, inside, foliage) in _TREES.items():
+    TILES[f"{tree}log"] = birch_bark if tree == "birch_" else partial(bark, ramp=outside)
+    TILES[f"{tree}log_end"] = partial(rings, ramp=inside, skin=outside)
+    TILES[f"{tree}planks"] = partial(planks, ramp=inside)
+    TILES[f"{tree}leaves"] = partial(leaves, ramp=foliage)

@@ -1,6 +1,7 @@
 // What lies between the eye and a surface: haze, the flat world's fog, and clouds.
 
 #include "clouds.glsl"
+#include "daylight.glsl"
 
 // From backdrop.frag.
 uniform sampler2D haze_view;
@@ -10,13 +11,14 @@ const float HAZE_OVERHEAD = 0.075;
 const float FOG_START = 0.62;
 
 // How much of the air's colour, and how much of the clouds along its ray, lie in front of a point.
-vec2 air_shares(vec3 point, Place place) {
+vec2 air_shares(vec3 point, Place place, float sun_height) {
     float distance = length(point);
     // The path through the haze is the whole distance, or the slant out of it if that is shorter.
     // Nearby it is shorter still, which keeps the foreground crisp.
     float slant = frame.haze_height / (max(-dot(point, place.up) / distance, 0.0) + frame.haze_slant);
     float path = distance * slant / (distance + slant + frame.haze_height);
     float thickness = HAZE_OVERHEAD * path / (frame.haze_height + max(place.altitude, 0.0));
+    thickness *= 1.0 + 3.5 * on_terminator(sun_height);
     vec2 shares = vec2(thickness / (thickness + 1.0), 0.0);
 #ifdef CLOUDS_AHEAD
     vec2 stretch = cloud_stretch(point / distance);

@@ -21,6 +21,12 @@ vec3 air_color(float sun_height, vec3 direction, float thickness) {
     return mix(PALETTE(zenith, sun_height), low, thickness);
 }
 
+// From 0 to 1, along the band where light that has grazed the planet reddens the air. It shows from space.
+float on_terminator(float sun_height) {
+    float nearness = max(1.0 - abs(sun_height - 0.02) / 0.26, 0.0);
+    return frame.in_space * nearness * nearness * (3.0 - 2.0 * nearness);
+}
+
 struct Daylight {
     float sun_height;
     vec3 toward;  // the sun, or the moon at night

@@ -14,7 +14,9 @@ vec4 ripple_angles(vec3 point) {
 // In layers, along the world's axes.
 vec3 displacement(uint motion, vec3 point, vec3 up) {
     float swell = dot(sin(ripple_angles(point).xy), vec2(0.5));
-    if (motion == uint(WAVING)) return up * (0.05 * swell - 0.05);
+    // Calm right at the eye, so that the game knows which side of the surface the camera is on.
+    float stirred = smoothstep(1.8, 4.0, length(point) / frame.scale);
+    if (motion == uint(WAVING)) return up * WAVE_HEIGHT * (swell * stirred - 1.0);
     float reach = motion == uint(SWAYING) ? 0.11 : motion == uint(RUSTLING) ? 0.035 : 0.0;
     return cross(up, vec3(0.48, 0.6, 0.64)) * swell * reach;
 }

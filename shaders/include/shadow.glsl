@@ -3,6 +3,8 @@
 
 uniform sampler2DShadow old_shadows;
 uniform sampler2DShadow new_shadows;
+// Animals have a small map of their own around the eye, drawn every frame along the new map's axes.
+uniform sampler2DShadow moving_shadows;
 
 float lit_in(sampler2DShadow map, mat4x3 map_from_point, vec3 point) {
     vec3 place = map_from_point * vec4(point, 1.0);
@@ -22,6 +24,11 @@ float sunlit_share(vec3 point, vec3 normal, vec3 toward) {
         lit_in(old_shadows, frame.old_shadow, point),
         lit_in(new_shadows, frame.new_shadow, point),
         frame.shadow_blend);
+#ifdef MOVING_SHADOWS
+    mat4x3 zoomed = mat4x3(frame.new_shadow[0], frame.new_shadow[1], frame.new_shadow[2], vec3(0.0, 0.0, frame.new_shadow[3].z));
+    for (int column = 0; column < 3; column++) zoomed[column].xy *= MOVING_SHADOW_ZOOM;
+    lit = min(lit, lit_in(moving_shadows, zoomed, point));
+#endif
     return mix(1.0, lit, max(dot(toward, frame.sun) * frame.shadow_strength, 0.0));
 #endif
 }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Floats, Ints
+from planetcraft.content.arrays import Bools, Bytes, Floats, Ints
 from planetcraft.content.blocks import AIR, Blocks
 from planetcraft.content.recipe import Caves
 from planetcraft.jit import helper, inlined, kernel
@@ -20,8 +20,8 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.planet.terrain.fields import Fitting
-from planetcraft.planet.vectors import advanced
+from planetcraft.planet.terrain.fields import SILENCE, Fitting
+from planetcraft.planet.vectors import Vector, advanced
 
 _STEP = 4
 _POSTS, _LEVELS = CHUNK // _STEP + 1, LAYERS // _STEP + 1
@@ -44,7 +44,9 @@ class CaveShapes(NamedTuple):
     lava: int
 
 
-def fit_caves(caves: Caves, blocks: Blocks, fitting: Fitting) -> CaveShapes:
+def fit_caves(caves: Caves | None, blocks: Blocks, fitting: Fitting) -> CaveShapes:
+    if caves is None:
+        return CaveShapes(SILENCE, SILENCE, SILENCE, SILENCE, 1.0, 0.0, 1.0, LAYERS, 0, AIR)
     # A player is the same size on every planet, so caves are too.
     unscaled = fitting._replace(scale=1.0)
     return CaveShapes(
@@ -62,12 +64,15 @@ def fit_caves(caves: Caves, blocks: Blocks, fitting: Fitting) -> CaveShapes:
 
 
 def carve_caves(
-    lattice: Lattice, shapes: CaveShapes, key: ChunkKey, heights: Ints, blocks: Bytes
+    lattice: Lattice, shapes: CaveShapes, key: ChunkKey, heights: Ints, sealed: Bools, blocks: Bytes
 ) -> None:
-    """`heights` has a border of one column, so that no cave opens sideways into the sea."""
+    """`heights` has a border of one column, so that no cave opens sideways into the sea.
+
+    No mouth opens where `sealed`, which has the same border, is set.
+    """
     levels = min(heights.max() // _STEP + 2, _LEVELS)
     posts, profile = np.empty((_POSTS, _POSTS, 4, levels)), np.empty((4, levels))
-    _carve(lattice, shapes, key, heights, posts, profile, blocks)
+    _carve(lattice, shapes, key, heights, sealed, posts, profile, blocks)
 
 
 @kernel
@@ -76,6 +81,7 @@ def _carve(
     shapes: CaveShapes,
     key: ChunkKey,
     heights: Ints,
+    sealed: Bools,
     posts: Floats,
     profile: Floats,
     blocks: Bytes,
@@ -90,7 +96,32 @@ def _carve(
             _blend_posts(posts, i, j, levels, profile)
             lowest = min(heights[i, j + 1], heights[i + 2, j + 1], heights[i + 1, j + 1])
             lowest = min(lowest, heights[i + 1, j], heights[i + 1, j + 2])
-            _carve_column(shapes, profile, heights[i + 1, j + 1], lowest, blocks[i, j])
+            opens = lowest > SEA_LEVEL + 1 and profile[_MOUTH, 0] > shapes.mouth_threshold
+            end = (
+                heights[i + 1, j + 1]
+                if opens and not sealed[i + 1, j + 1]
+                else lowest - shapes.roof
+            )
+            _carve_column(shapes, profile, end, lowest - shapes.roof, blocks[i, j])
+
+
+@inlined
+def _noise_point(lattice: Lattice, ground: Vector, layer: int) -> Vector:
+    # Layers are sampled at even steps, whatever their thickness, and never near the centre.
+    lowest = -0.5 * SEA_LEVEL * _FLATTENING
+    if is_round(lattice):
+        lowest = max(lowest, -0.5 * lattice.radius)
+    return advanced(ground, up_at(lattice, ground), lowest + layer * _FLATTENING)
+
+
+@helper
+def may_open(lattice: Lattice, shapes: CaveShapes, ground: Vector, layer: int) -> bool:
+    """Whether a mouth could take away the ground here. The margins allow for interpolation."""
+    if fbm(shapes.mouths, ground, 0.0) < shapes.mouth_threshold - 0.1:
+        return False
+    point = _noise_point(lattice, ground, layer)
+    across, along = fbm(shapes.tunnels_a, point, 0.0), fbm(shapes.tunnels_b, point, 0.0)
+    return across * across + along * along < 3.0 * shapes.tunnel_width * shapes.tunnel_width
 
 
 @helper
@@ -98,14 +129,9 @@ def _sample_post(
     lattice: Lattice, shapes: CaveShapes, face: int, x: float, y: float, levels: int, post: Floats
 ) -> None:
     ground = ground_from_grid(lattice, face, x, y)
-    up = up_at(lattice, ground)
-    # Layers are sampled at even steps, whatever their thickness, and never near the centre.
-    lowest = -0.5 * SEA_LEVEL * _FLATTENING
-    if is_round(lattice):
-        lowest = max(lowest, -0.5 * lattice.radius)
     post[_MOUTH, 0] = fbm(shapes.mouths, ground, 0.0)
     for level in range(levels):
-        point = advanced(ground, up, lowest + level * _STEP * _FLATTENING)
+        point = _noise_point(lattice, ground, level * _STEP)
         post[_CAVERN, level] = fbm(shapes.caverns, point, 0.0)
         post[_TUNNEL_A, level] = fbm(shapes.tunnels_a, point, 0.0)
         post[_TUNNEL_B, level] = fbm(shapes.tunnels_b, point, 0.0)
@@ -124,11 +150,10 @@ def _blend_posts(posts: Floats, i: int, j: int, levels: int, profile: Floats) ->
 
 @inlined
 def _carve_column(
-    shapes: CaveShapes, profile: Floats, height: int, lowest: int, column: Bytes
+    shapes: CaveShapes, profile: Floats, end: int, ceiling: int, column: Bytes
 ) -> None:
-    ceiling = lowest - shapes.roof
-    opens = lowest > SEA_LEVEL + 1 and profile[_MOUTH, 0] > shapes.mouth_threshold
-    end, width = height if opens else ceiling, shapes.tunnel_width
+    """Caverns stay below the layer `ceiling`, and tunnels below `end`."""
+    width = shapes.tunnel_width
     for level in range(CORE_LAYERS // _STEP, (end + _STEP - 1) // _STEP):
         cavern, next_cavern = profile[_CAVERN, level], profile[_CAVERN, level + 1]
         a, next_a = profile[_TUNNEL_A, level], profile[_TUNNEL_A, level + 1]

@@ -1,40 +1,35 @@
 """Runs a recipe's stages. A result depends on the seed and the place alone."""
 
 import math
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Ints
+from planetcraft.content.arrays import Bytes, Longs
 from planetcraft.content.blocks import Blocks
 from planetcraft.content.recipe import Recipe
-from planetcraft.jit import kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL, Lattice, ground_from_grid
 from planetcraft.planet.noise import spline
-from planetcraft.planet.seams import NO_FACE, ChunkKey, unfold
+from planetcraft.planet.seams import ChunkKey
+from planetcraft.planet.terrain import ground, trees
+from planetcraft.planet.terrain.biomes import highest_rise
 from planetcraft.planet.terrain.caves import carve_caves, fit_caves
-from planetcraft.planet.terrain.cover import Materials, fill_column, fit_materials, site_at
+from planetcraft.planet.terrain.city import Town
 from planetcraft.planet.terrain.fields import Fitting, knots
-from planetcraft.planet.terrain.relief import Landforms, fit_landforms, highest_peak
+from planetcraft.planet.terrain.ground import Patch, Survey
+from planetcraft.planet.terrain.growth import fit_rules
+from planetcraft.planet.terrain.ores import fit_ores, lay_ores
+from planetcraft.planet.terrain.plants import sow_plants
+from planetcraft.planet.terrain.relief import highest_peak
+from planetcraft.planet.terrain.rivers import NO_REACHES, RiverMap
+from planetcraft.planet.terrain.species import REACH, grow_nursery
+from planetcraft.planet.terrain.trees import Forestry, Skyline
 from planetcraft.settings import DEFAULT_SIZE
 
-
-class Patch(NamedTuple):
-    """A square of `count` x `count` samples, each standing for `step` x `step` columns."""
-
-    face: int
-    i: int
-    j: int
-    step: int
-    count: int  # type: ignore[assignment]
-
-
-class Survey(NamedTuple):
-    """The untouched surface of a patch, as [i, j] arrays."""
-
-    height: Ints  # how many layers of ground there are
-    top: Bytes
-    soil: Bytes
+# Samples farther apart than these would miss a river, or a single tree.
+_COARSEST_WITH_RIVERS, _COARSEST_WITH_TREES = 8, 2
+# From the middle of a square to its corner, over its side, where columns are widest.
+_HALF_DIAGONAL = 0.87
 
 
 class Terrain:
@@ -46,52 +41,115 @@ class Terrain:
         if relief := recipe.relief:
             size = lattice.size or relief.flat_size
             fitting = Fitting(seed, size, spline(knots(relief.scale_by_size), size))
-        self._forms = fit_landforms(lattice, relief, fitting)
-        self._materials = fit_materials(recipe.cover, blocks, fitting)
-        self._caves = recipe.caves and fit_caves(recipe.caves, blocks, fitting)
-        self.cloud_seed = fitting.seed_for("clouds")
-        self.ceiling = min(SEA_LEVEL + math.ceil(highest_peak(self._forms)), LAYERS)
+        self._shaper = shaper = ground.fit_shaper(lattice, recipe, blocks, fitting)
+        height = partial(ground.height_for_rivers, shaper)
+        self.rivers = recipe.rivers and RiverMap(lattice, recipe.rivers, fitting, height)
+        self._caves, self._ores = (
+            fit_caves(recipe.caves, blocks, fitting),
+            fit_ores(recipe.ores, blocks),
+        )
+        self._town = recipe.city and Town(
+            lattice, recipe, recipe.city, blocks, fitting, self._probe
+        )
+        self._levelled = np.array([biome.level is not None for biome in recipe.biomes])
+
+        patches = recipe.climate.patch_wavelength if recipe.climate else 1.0
+        rules = partial(fit_rules, blocks=blocks, fitting=fitting, patch_wavelength=patches)
+        self._plants = rules([biome.plants for biome in recipe.biomes], blocks.id_of)
+        tree_rules = rules([biome.trees for biome in recipe.biomes], list(recipe.species).index)
+        nursery = grow_nursery(list(recipe.species.values()), blocks)
+        tree_seed, water = fitting.seed_for("trees"), shaper.materials.water
+        self._forestry = Forestry(lattice, tree_rules, nursery, self._caves, tree_seed, water)
+        self._ore_seed, self._plant_seed = fitting.seed_for("ores"), fitting.seed_for("plants")
+        self.cloud_seed, self.animal_seed = fitting.seed_for("clouds"), fitting.seed_for("animals")
+
+        rise = highest_rise(recipe.biomes) * fitting.scale
+        tallest = max(
+            int(nursery.extents[:, 1].max(initial=0)), self._town.tallest if self._town else 0
+        )
+        # Nothing tall grows or is built on the highest peaks.
+        peak = max(highest_peak(shaper.forms), 0.5 * highest_peak(shaper.forms) + tallest) + rise
+        self.ceiling = min(SEA_LEVEL + math.ceil(peak), LAYERS)
         """No generated block lies in this layer or above."""
 
     def survey(self, patch: Patch) -> Survey:
-        shape = (patch.count, patch.count)
-        survey = Survey(
-            np.full(shape, SEA_LEVEL, np.int32),
-            np.zeros(shape, np.uint8),
-            np.zeros(shape, np.uint8),
-        )
-        _survey(self.lattice, self._forms, self._materials, patch, survey)
-        return survey
+        """The bare ground, as [i, j] arrays."""
+        return self._survey(patch, ground.columns_of(self.lattice, patch)).shaped(patch.count)
+
+    def biome(self, face: int, i: int, j: int) -> int:
+        return int(self._probe(np.array([(face, i, j)])).biome[0])
+
+    def skyline(self, patch: Patch) -> Skyline:
+        """The view from above, with trees, buildings and ice, made without generating a chunk."""
+        if patch.step <= _COARSEST_WITH_TREES:
+            land, grown = self._land_and_trees(patch, patch)
+        else:
+            land, grown = self.survey(patch), None
+        skyline = Skyline(land.height.copy(), land.top.copy(), np.zeros_like(land.top))
+        if grown is None:
+            trees.guess_crowns(self._forestry, patch, land, skyline)
+        else:
+            trees.raise_crowns(self._forestry, grown, patch, skyline)
+        iced = land.frozen & (skyline.height < SEA_LEVEL)
+        skyline.height[iced], skyline.top[iced] = SEA_LEVEL, self._shaper.materials.ice
+        if self._town and self._town.biome in land.biome:
+            self._town.raise_roofs(patch, land, skyline)
+        return skyline
 
     def generate(self, key: ChunkKey) -> Bytes:
         """Return a chunk's blocks as [i, j, layer]."""
-        survey = self.survey(Patch(key.face, key.i * CHUNK - 1, key.j * CHUNK - 1, 1, CHUNK + 2))
-        blocks = np.zeros((CHUNK, CHUNK, LAYERS), np.uint8)
-        _fill(self._materials, survey, blocks)
-        if self._caves:
-            carve_caves(self.lattice, self._caves, key, survey.height, blocks)
+        i, j, materials = key.i * CHUNK, key.j * CHUNK, self._shaper.materials
+        bordered = Patch(key.face, i - 1, j - 1, 1, CHUNK + 2)
+        land, grown = self._land_and_trees(bordered, Patch(key.face, i, j, 1, CHUNK))
+        blocks, near_tree = (
+            np.zeros((CHUNK, CHUNK, LAYERS), np.uint8),
+            np.zeros((CHUNK, CHUNK), np.bool_),
+        )
+        ground.fill_chunk(materials, land, blocks)
+        lay_ores(self._ores, materials.rock, self._ore_seed, key, blocks)
+        if self.recipe.caves:
+            carve_caves(
+                self.lattice, self._caves, key, land.height, self._levelled[land.biome], blocks
+            )
+        if len(grown):
+            trees.plant_trees(self._forestry, grown, key, blocks, near_tree)
+        if self._town and self._town.biome in land.biome:
+            self._town.build(key, blocks)
+        liquids = self.blocks.table.liquid
+        sow_plants(
+            self.lattice, self._plants, liquids, self._plant_seed, key, land, near_tree, blocks
+        )
         return blocks
 
+    def compile_rare_stages(self) -> None:
+        """Run the kernels that only some places need."""
+        key, columns = ChunkKey(0, 0, 0), np.zeros((1, 3), np.int64)
+        ground.height_for_rivers(self._shaper, ground_from_grid(self.lattice, 0, 0.0, 0.0))
+        no_trees, near_tree = np.zeros((0, 6), np.int64), np.zeros((CHUNK, CHUNK), np.bool_)
+        trees.plant_trees(self._forestry, no_trees, key, self.generate(key), near_tree)
+        if self._town:
+            self._town.pave(columns, self._probe(columns))
 
-@kernel
-def _survey(
-    lattice: Lattice, forms: Landforms, materials: Materials, patch: Patch, survey: Survey
-) -> None:
-    step = patch.step
-    spacing = 0.0 if step == 1 else float(step)
-    for a in range(patch.count):
-        for b in range(patch.count):
-            i, j = patch.i + a * step + step // 2, patch.j + b * step + step // 2
-            face, i, j = unfold(lattice.size, patch.face, i, j)
-            if face != NO_FACE:
-                ground = ground_from_grid(lattice, face, i + 0.5, j + 0.5)
-                site = site_at(lattice, forms, materials, ground, spacing)
-                survey.height[a, b], survey.top[a, b], survey.soil[a, b] = site
+    def _land_and_trees(self, patch: Patch, wooded: Patch) -> tuple[Survey, Longs]:
+        """Survey `patch`, and with it the roots of every tree that could reach `wooded`."""
+        roots = trees.candidates(self._forestry, *wooded[:3], wooded.step * wooded.count)
+        both = self._survey(patch, np.concatenate([ground.columns_of(self.lattice, patch), roots]))
+        under_roots = Survey._make(values[patch.count**2 :] for values in both)
+        return both.shaped(patch.count), trees.choose_trees(self._forestry, roots, under_roots)
 
+    def _probe(self, columns: Longs) -> Survey:
+        """Survey a few columns, all within a chunk's width of the first."""
+        face, i, j = columns[0].tolist()
+        return self._survey(Patch(face, i - CHUNK, j - CHUNK, 1, 2 * CHUNK), columns)
 
-@kernel
-def _fill(materials: Materials, survey: Survey, blocks: Bytes) -> None:
-    for i in range(CHUNK):
-        for j in range(CHUNK):
-            at = i + 1, j + 1
-            fill_column(materials, survey.height[at], survey.top[at], survey.soil[at], blocks[i, j])
+    def _survey(self, around: Patch, columns: Longs) -> Survey:
+        reaches, span = NO_REACHES, around.step * around.count
+        if self.rivers and around.step <= _COARSEST_WITH_RIVERS:
+            middle = ground_from_grid(
+                self.lattice, around.face, around.i + span / 2, around.j + span / 2
+            )
+            reaches = self.rivers.near(middle, _HALF_DIAGONAL * (span + 4 * REACH))
+        survey = ground.survey_columns(self._shaper, columns, reaches, around.step)
+        if self._town and self._town.biome in survey.biome:
+            self._town.pave(columns, survey)
+        return survey

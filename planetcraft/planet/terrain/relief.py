@@ -6,13 +6,14 @@ import numpy as np
 
 from planetcraft.content.arrays import Floats
 from planetcraft.content.recipe import Relief
-from planetcraft.jit import helper, kernel
+from planetcraft.jit import helper, inlined, kernel
 from planetcraft.planet.lattice import Lattice, ground_from_grid, is_round
 from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep, spline
 from planetcraft.planet.terrain.fields import SILENCE, Fitting, knots, rank_spline
 from planetcraft.planet.vectors import Vector
 
 _SAMPLES_ACROSS = 24
+SAMPLES = 6 * _SAMPLES_ACROSS**2
 _FLAT_SAMPLE_SPACING = 397.0
 # Ridged noise averages this, so mountains keep their height when seen too coarsely to show ridges.
 _MEAN_RIDGE = 0.4
@@ -33,6 +34,14 @@ class Landforms(NamedTuple):
     mountain_height: Floats
     lake_share: Floats
     lake_depth: float
+
+
+class Landform(NamedTuple):
+    height: float  # over the sea, in a default planet's layers, before lakes and rivers
+    continent: float  # a rank
+    uplift: float  # a rank
+    hills: float  # from -1 to 1
+    lake: float  # how far the land sinks towards a lake's bed, from 0 to 1
 
 
 def fit_landforms(lattice: Lattice, relief: Relief | None, fitting: Fitting) -> Landforms:
@@ -57,7 +66,7 @@ def fit_landforms(lattice: Lattice, relief: Relief | None, fitting: Fitting) -> 
         lake_depth=float(relief.lake_depth),
     )
     # The uplift depends on the continents' rank, so the two are measured in turn.
-    samples = np.empty((2, 6 * _SAMPLES_ACROSS**2))
+    samples = np.empty((2, SAMPLES))
     _sample_fields(lattice, forms, samples)
     forms = forms._replace(continent_rank=rank_spline(samples[0]))
     _sample_fields(lattice, forms, samples)
@@ -65,7 +74,7 @@ def fit_landforms(lattice: Lattice, relief: Relief | None, fitting: Fitting) -> 
 
 
 def highest_peak(forms: Landforms) -> float:
-    """A bound on `height_at`."""
+    """A bound on a landform's height."""
     base, hills, mountains = forms.base_height, forms.hill_height, forms.mountain_height
     return forms.scale * float(base[:, 1].max() + hills[:, 1].max() + mountains[:, 1].max())
 
@@ -92,12 +101,12 @@ def _sample_fields(lattice: Lattice, forms: Landforms, samples: Floats) -> None:
         samples[1, index] = _uplift(forms, spline(forms.continent_rank, continents), ground, 0.0)
 
 
-@helper
+@inlined
 def _uplift(forms: Landforms, continent: float, ground: Vector, spacing: float) -> float:
-    return 1.6 * spline(forms.inland, continent) + fbm(forms.ranges, ground, spacing)
+    return 1.3 * spline(forms.inland, continent) + fbm(forms.ranges, ground, spacing)
 
 
-@helper
+@inlined
 def _ridge(forms: Landforms, ground: Vector, spacing: float) -> float:
     """1 along crests, falling to 0 in the valleys between them."""
     crest = max(1.0 - 1.15 * abs(fbm(forms.ridges, ground, spacing)), 0.0)
@@ -105,18 +114,16 @@ def _ridge(forms: Landforms, ground: Vector, spacing: float) -> float:
     return mix(crest * crest, _MEAN_RIDGE, blurred)
 
 
-@helper
-def height_at(forms: Landforms, ground: Vector, spacing: float) -> float:
-    """The land's height over the sea, in a default planet's layers."""
+@inlined
+def landform_at(forms: Landforms, ground: Vector, spacing: float) -> Landform:
     continent = spline(forms.continent_rank, fbm(forms.continents, ground, spacing))
     uplift = spline(forms.uplift_rank, _uplift(forms, continent, ground, spacing))
-    hills = min(fbm(forms.hills, ground, spacing), 1.0)
+    hills = min(max(fbm(forms.hills, ground, spacing), -1.0), 1.0)
     height = spline(forms.base_height, continent) + hills * spline(forms.hill_height, uplift)
     mountains = spline(forms.mountain_height, uplift)
     if mountains > 0:
-        height += mountains * mix(0.5, 1.0, _ridge(forms, ground, spacing))
-    lowland = spline(forms.inland, continent) * smoothstep(10.0, 2.0, mountains)
-    if lowland > 0:
-        lake = lowland * spline(forms.lake_share, fbm(forms.lakes, ground, spacing))
-        height = mix(height, -forms.lake_depth, lake)
-    return height
+        height += mountains * mix(0.55, 1.0, _ridge(forms, ground, spacing))
+    lake = spline(forms.inland, continent) * smoothstep(4.0, 0.5, mountains)
+    if lake > 0:
+        lake *= spline(forms.lake_share, fbm(forms.lakes, ground, spacing))
+    return Landform(height, continent, uplift, hills, lake)

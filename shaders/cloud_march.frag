@@ -1,5 +1,6 @@
-// Marches a ray through the cloud layer.
+// Marches each ray through the cloud layer. The result is premultiplied, and grainy until it is blurred.
 
+#include "camera.glsl"
 #include "clouds.glsl"
 #include "color.glsl"
 #include "daylight.glsl"
@@ -8,26 +9,35 @@
 const float DENSITY = 10.0;
 const float WAIST = 0.2;
 
-// Premultiplied.
-vec4 clouds_along(vec3 direction, vec3 haze) {
+in vec2 screen;
+out vec4 clouds;
+
+void main() {
+    vec3 direction = normalize(ray_through(screen));
     vec2 stretch = cloud_stretch(direction);
     float thickness = frame.cloud_top - frame.cloud_base;
-    float span = clamp(stretch.y - stretch.x, 0.0, 40.0 * thickness);
+    // A ray that dips under the layer and misses the planet passes through it a second time.
+    vec2 base = crossings(direction, frame.cloud_base);
+    bool twice = base.x > 0.0 && crossings(direction, 0.0).x < 0.0;
+    float first = max(stretch.y - stretch.x, 0.0), gap = twice ? base.y - base.x : 0.0;
+    float second = twice ? crossings(direction, frame.cloud_top).y - base.y : 0.0;
+    float span = min(first + second, 30.0 * thickness);
 
     // Inside the layer, steps crowd towards the eye.
-    float crowding = stretch.x > 0.0 ? 0.0 : 0.9, jitter = 0.35 + 0.3 * dither(gl_FragCoord.xy);
+    float crowding = stretch.x > 0.0 ? 0.0 : 0.9, jitter = dither(gl_FragCoord.xy);
     float clear = 1.0;
     vec3 seen = vec3(0.0);  // weighted sums of distance, level in the layer, and the cloud's height
     for (int index = 0; index < CLOUD_STEPS; index++) {
         float share = (float(index) + jitter) / float(CLOUD_STEPS);
         float distance = span * share * mix(1.0, share, crowding);
         float stride = span / float(CLOUD_STEPS) * mix(1.0, 2.0 * share, crowding);
+        distance += distance > first ? gap : 0.0;
         vec3 point = direction * (stretch.x + distance);
         float level = (place_of(point).altitude - frame.cloud_base) / thickness;
         float bulge = level > WAIST ? (level - WAIST) / (1.0 - WAIST) : 0.6 * (WAIST - level) / WAIST;
         float height = cloud_height_over(point);
         float density = smoothstep(0.0, 0.4, height - bulge * (0.4 + 0.6 * bulge));
-        float depth = DENSITY * density * min(stride / thickness, 0.4);
+        float depth = DENSITY * density * min(stride / thickness, 0.25);
         float absorbed = clear * (1.0 - 1.0 / (1.0 + depth * (1.0 + 0.6 * depth)));
         seen += absorbed * vec3(distance, level, height);
         clear -= absorbed;
@@ -43,11 +53,11 @@ vec4 clouds_along(vec3 direction, vec3 haze) {
     vec3 sideways = day.toward - place.up * dot(day.toward, place.up) + 0.25 * frame.cloud_ahead;
     float sunward = cloud_height_over(point + sideways * 0.45 * thickness) - cloud_height_over(point);
     float lit = clamp(0.95 - 1.15 * overhead - 1.9 * sunward, 0.06, 1.35);
-    vec3 color = day.direct * lit + day.ambient * (0.62 + 0.35 * seen.y) + 0.22 * haze;
+    vec3 color = day.direct * lit + day.ambient * (0.62 + 0.35 * seen.y) + 0.22 * air_color(day.sun_height, direction, 0.8);
 
     // From below, far clouds melt into the haze. From space, those past the rim are too thin to see.
     float remoteness = (1.0 - frame.in_space) * (stretch.x + seen.x) / frame.cloud_sight;
     float lowest = place_of(direction * max(-dot(direction, frame.eye_outward) / frame.air_curvature, 0.0)).altitude;
     float fade = exp(-remoteness * remoteness) * (1.0 - frame.in_space * smoothstep(-0.7, 0.35, lowest / frame.cloud_base));
-    return vec4(color, 1.0) * opacity * fade;
+    clouds = vec4(color, 1.0) * opacity * fade;
 }

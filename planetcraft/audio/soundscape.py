@@ -1,0 +1,81 @@
+"""What a listener hears: happenings, panned and faded, over the sound of the place."""
+
+import math
+import random
+
+from planetcraft.audio.mixer import Mixer
+from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.game.happenings import Happening
+from planetcraft.game.player import Gaze
+from planetcraft.planet.lattice import LAYERS, SEA_LEVEL, cell_from_position, scale_at, up_at
+from planetcraft.planet.noise import smoothstep
+from planetcraft.planet.sun import heavens
+from planetcraft.planet.vectors import cross, dot, length, subtract
+from planetcraft.world.chunks import Chunks
+
+EARSHOT = 32.0  # layers
+_FULL_VOLUME_WITHIN = 3.0
+_SECONDS_BETWEEN_LOOKS = 0.4
+_AMBIENCE = 0.55
+_ASLEEP_AT_NIGHT = ("birds", "meadow")
+# A block is placed with the sound of a firm step on it.
+_SOUNDS = {"break": ("break", 1.0), "place": ("step", 1.0), "step": ("step", 0.7)}
+
+
+class Soundscape:
+    def __init__(self, chunks: Chunks, mixer: Mixer) -> None:
+        self._chunks, self._mixer, self._random = chunks, mixer, random.Random(0)
+        self._gaze: Gaze | None = None
+        self._scale, self._last_look = 1.0, -math.inf
+
+    def listen(self, gaze: Gaze, hour: float, seconds: float, paused: bool = False) -> None:
+        chunks, cell = self._chunks, cell_from_position(self._chunks.lattice, gaze.eye)
+        self._gaze, self._scale = gaze, scale_at(chunks.lattice, min(cell.layer, LAYERS))
+        submerged = self._mixer.muffled = bool(chunks.kinds.table.liquid[chunks.block(cell)])
+        if paused:
+            self._mixer.loops, self._last_look = {}, -math.inf
+        elif submerged:
+            self._mixer.loops, self._last_look = {"under_water": _AMBIENCE}, -math.inf
+        elif seconds - self._last_look > _SECONDS_BETWEEN_LOOKS:
+            self._mixer.loops, self._last_look = self._ambience(gaze, hour), seconds
+
+    def react(self, happening: Happening) -> None:
+        if self._gaze is None:
+            return
+        name, gain = happening.animal or happening.what, 1.0
+        if happening.what in _SOUNDS:
+            entry, (action, gain) = (
+                self._chunks.kinds.entries[happening.block],
+                _SOUNDS[happening.what],
+            )
+            name = "swim" if entry.shape == "liquid" else f"{action}_{entry.sound}"
+        offset = subtract(happening.position, self._gaze.eye)
+        distance = length(offset) / self._scale
+        gain *= happening.strength * smoothstep(EARSHOT, 0.6 * EARSHOT, distance)
+        gain *= math.sqrt(_FULL_VOLUME_WITHIN / max(distance, _FULL_VOLUME_WITHIN))
+        if gain > 0 and name in self._mixer.sounds:
+            right = cross(self._gaze.forward, up_at(self._chunks.lattice, self._gaze.eye))
+            pan = 0.85 * dot(offset, right) / (self._scale * max(distance, 1.0))
+            take = self._random.choice(self._mixer.sounds[name])
+            self._mixer.play(take, gain, pan, self._random.uniform(0.92, 1.08))
+
+    def _ambience(self, gaze: Gaze, hour: float) -> dict[str, float]:
+        chunks, lattice = self._chunks, self._chunks.lattice
+        cell, terrain = cell_from_position(lattice, gaze.eye), chunks.terrain
+        outdoors = smoothstep(0.0, 0.7, chunks.light(cell)[0] / MAX_LIGHT)
+        buried = (1 - outdoors) * smoothstep(SEA_LEVEL + 2, SEA_LEVEL - 8, cell.layer)
+        aloft = smoothstep(SEA_LEVEL + 25, SEA_LEVEL + 60, cell.layer)
+        # Space is silent.
+        airy = smoothstep(SEA_LEVEL + 330, SEA_LEVEL + 130, cell.layer)
+        levels = {"cave": buried, "wind": outdoors * aloft * airy}
+        if aloft < 1:
+            own = terrain.recipe.biomes[terrain.biome(*cell[:3])].ambience
+            day = smoothstep(-0.15, 0.05, dot(heavens(lattice, hour)[0], up_at(lattice, gaze.eye)))
+            awake, near = day if own in _ASLEEP_AT_NIGHT else 1.0, outdoors * (1 - aloft)
+            levels[own] = levels.get(own, 0.0) + near * awake
+            levels["crickets"] = near * (1 - awake)
+        return {
+            name: _AMBIENCE * level
+            for name, level in levels.items()
+            if level and name in self._mixer.sounds
+        }

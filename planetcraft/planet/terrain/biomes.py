@@ -1,0 +1,123 @@
+"""Which biome a place has, and how the biomes around it reshape the land.
+
+Each biome scores a place by the fields that it likes. The score that it takes to win is measured
+for each seed, so every planet has every biome in the share that the recipe asks for.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from planetcraft.content.arrays import Bools, Floats
+from planetcraft.content.recipe import Biome, Climate, Field
+from planetcraft.jit import inlined
+from planetcraft.planet.lattice import Lattice, is_round
+from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep, worley_masks
+from planetcraft.planet.terrain.fields import Fitting
+from planetcraft.planet.terrain.relief import Landform
+from planetcraft.planet.vectors import Vector
+
+FIELDS: tuple[Field, ...] = get_args(Field)
+ALTITUDE, WARMTH, RAGGED = (FIELDS.index(name) for name in ("altitude", "warmth", "ragged"))
+_FIELD_COUNT = len(FIELDS)
+_ALWAYS = -1e9
+_CHILL_A_LAYER = 0.012
+_THRESHOLD, _BLEND, _ROLLING, _BUMPS, _LEVEL = range(5)
+
+
+class Biomes(NamedTuple):
+    warmth: Fbm
+    moisture: Fbm
+    ragged: Fbm
+    mask_seed: int
+    mask_spacing: float
+    likes: Floats  # [biome, field]
+    traits: Floats  # [biome, (threshold, blend, rolling, bumps, level or -1)]
+    sea: Bools
+
+
+def fit_biomes(biomes: Sequence[Biome], climate: Climate | None, fitting: Fitting) -> Biomes:
+    """Until they are `calibrated`, the first biome wins everywhere."""
+    return Biomes(
+        warmth=fitting.noise("warmth", climate.warmth if climate else None),
+        moisture=fitting.noise("moisture", climate.moisture if climate else None),
+        ragged=fitting.noise("ragged", climate.ragged if climate else None),
+        mask_seed=fitting.seed_for("masks"),
+        mask_spacing=climate.mask_spacing * min(fitting.scale, 1.0) if climate else 1.0,
+        likes=np.array([[biome.likes.get(name, 0) for name in FIELDS] for biome in biomes], float),
+        traits=np.array(
+            [
+                (_ALWAYS, b.blend, b.rolling, b.bumps, -1 if b.level is None else b.level)
+                for b in biomes
+            ]
+        ),
+        sea=np.array([biome.sea for biome in biomes]),
+    )
+
+
+def calibrated(table: Biomes, biomes: Sequence[Biome], samples: Floats) -> Biomes:
+    """`samples` are the fields, as [sample, field], at points spread evenly over the world."""
+    traits, left = table.traits.copy(), np.ones(len(samples), np.bool_)
+    for index, biome in enumerate(biomes):
+        # Added one by one: a matrix product rounds differently from one processor to the next.
+        scores = sum(samples[:, field] * like for field, like in enumerate(table.likes[index]))
+        open_to = left & ((samples[:, ALTITUDE] < 0) == biome.sea)
+        ranked, wanted = np.sort(np.asarray(scores)[open_to]), round(biome.share * len(samples))
+        if wanted < len(ranked) and any(later.sea == biome.sea for later in biomes[index + 1 :]):
+            traits[index, _THRESHOLD] = ranked[-wanted - 1]
+        left &= ~(open_to & (scores > traits[index, _THRESHOLD]))
+    return table._replace(traits=traits)
+
+
+def highest_rise(biomes: Sequence[Biome]) -> float:
+    return max(max(biome.rolling + biome.bumps, biome.level or 0) for biome in biomes)
+
+
+@inlined
+def fields_at(
+    lattice: Lattice, biomes: Biomes, form: Landform, ground: Vector, spacing: float
+) -> tuple[float, ...]:
+    """In the order of `FIELDS`."""
+    warmth = fbm(biomes.warmth, ground, spacing)
+    if is_round(lattice):
+        polar = ground[2] / lattice.radius
+        warmth = 1.0 - 2.0 * polar * polar + 0.4 * warmth
+    warmth -= _CHILL_A_LAYER * max(form.height, 0.0)
+    moisture, ragged = fbm(biomes.moisture, ground, spacing), fbm(biomes.ragged, ground, spacing)
+    town, grove, cell = 0.0, 0.0, biomes.mask_spacing
+    if form.height >= 0:
+        town, grove = worley_masks(
+            biomes.mask_seed, ground[0] / cell, ground[1] / cell, ground[2] / cell + 0.3
+        )
+    return form.height, form.continent, form.uplift, warmth, moisture, town, grove, ragged
+
+
+@inlined
+def blend_biomes(
+    biomes: Biomes, form: Landform, fields: tuple[float, ...]
+) -> tuple[int, float, float]:
+    """Return the biome, then the height and the lake that it and its neighbours leave the land."""
+    left, height, winner, lake = 1.0, 0.0, 0, form.lake
+    for index in range(len(biomes.sea)):
+        if biomes.sea[index] != (form.height < 0):
+            continue
+        margin = -biomes.traits[index, _THRESHOLD]
+        for field in range(_FIELD_COUNT):
+            margin += biomes.likes[index, field] * fields[field]
+        weight = left * smoothstep(-biomes.traits[index, _BLEND], 0.0, margin)
+        own = form.height + biomes.traits[index, _ROLLING] * (0.5 + 0.5 * form.hills)
+        own += biomes.traits[index, _BUMPS] * min(abs(fields[RAGGED]), 1.0)
+        own = own if biomes.traits[index, _LEVEL] < 0 else biomes.traits[index, _LEVEL]
+        lake -= weight * form.lake * (biomes.traits[index, _LEVEL] >= 0)
+        left, height, winner = left - weight, height + weight * own, index
+        if margin > 0:
+            break
+    # Land and sea have biomes of their own, so neither may move the shore.
+    inshore = smoothstep(0.0, 2.2, abs(form.height))
+    return winner, mix(form.height, height + left * form.height, inshore), lake
+
+
+@inlined
+def is_levelled(biomes: Biomes, biome: int) -> bool:
+    return biomes.traits[biome, _LEVEL] >= 0

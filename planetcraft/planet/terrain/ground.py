@@ -1,0 +1,173 @@
+"""The bare ground of any column: relief, biomes, lakes, rivers and cover, in that order."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from planetcraft.content.arrays import Bools, Bytes, Floats, Ints, Longs
+from planetcraft.content.blocks import Blocks
+from planetcraft.content.recipe import Recipe
+from planetcraft.jit import kernel
+from planetcraft.planet.lattice import (
+    CHUNK,
+    CORE_LAYERS,
+    LAYERS,
+    SEA_LEVEL,
+    Lattice,
+    ground_from_grid,
+)
+from planetcraft.planet.noise import mix
+from planetcraft.planet.seams import NO_FACE, unfold
+from planetcraft.planet.terrain import biomes
+from planetcraft.planet.terrain.biomes import (
+    FIELDS,
+    RAGGED,
+    WARMTH,
+    Biomes,
+    blend_biomes,
+    fields_at,
+    is_levelled,
+)
+from planetcraft.planet.terrain.cover import Materials, fit_materials, ground_blocks
+from planetcraft.planet.terrain.fields import Fitting
+from planetcraft.planet.terrain.relief import (
+    SAMPLES,
+    Landforms,
+    fit_landforms,
+    landform_at,
+    sample_ground,
+)
+from planetcraft.planet.terrain.rivers import carved
+from planetcraft.planet.vectors import Vector
+
+
+class Patch(NamedTuple):
+    """A square of `count` x `count` samples, each standing for `step` x `step` columns."""
+
+    face: int
+    i: int
+    j: int
+    step: int
+    count: int  # type: ignore[assignment]
+
+
+class Survey(NamedTuple):
+    """Bare ground, with one entry for each column that was asked about."""
+
+    height: Ints  # how many layers of ground there are
+    top: Bytes
+    soil: Bytes
+    biome: Bytes
+    frozen: Bools  # any water here has a lid of ice
+
+    def shaped(self, count: int) -> "Survey":
+        """The first entries as a square."""
+        return Survey._make(values[: count * count].reshape(count, count) for values in self)
+
+
+class Shaper(NamedTuple):
+    lattice: Lattice
+    forms: Landforms
+    biomes: Biomes
+    materials: Materials
+
+
+def fit_shaper(lattice: Lattice, recipe: Recipe, blocks: Blocks, fitting: Fitting) -> Shaper:
+    table = biomes.fit_biomes(recipe.biomes, recipe.climate, fitting)
+    shaper = Shaper(
+        lattice,
+        fit_landforms(lattice, recipe.relief, fitting),
+        table,
+        fit_materials(recipe, blocks),
+    )
+    samples = np.empty((SAMPLES, len(FIELDS)))
+    _sample_fields(shaper, samples)
+    return shaper._replace(biomes=biomes.calibrated(table, recipe.biomes, samples))
+
+
+def columns_of(lattice: Lattice, patch: Patch) -> Longs:
+    """Rows of (face, i, j). A patch may hang over the edge of its face."""
+    columns = np.empty((patch.count * patch.count, 3), np.int64)
+    _list_columns(lattice.size, patch, columns)
+    return columns
+
+
+def survey_columns(shaper: Shaper, columns: Longs, reaches: Floats, step: int) -> Survey:
+    top, soil, biome = np.zeros((3, len(columns)), np.uint8)
+    survey = Survey(
+        np.full(len(columns), SEA_LEVEL, np.int32),
+        top,
+        soil,
+        biome,
+        np.zeros(len(columns), np.bool_),
+    )
+    _survey(shaper, columns, reaches, 0.0 if step == 1 else float(step), survey)
+    return survey
+
+
+@kernel
+def height_for_rivers(shaper: Shaper, ground: Vector) -> float:
+    """The height before lakes and rivers. A town counts as a mountain, which rivers keep out of."""
+    form = landform_at(shaper.forms, ground, 0.0)
+    fields = fields_at(shaper.lattice, shaper.biomes, form, ground, 0.0)
+    biome, height, _ = blend_biomes(shaper.biomes, form, fields)
+    return float(LAYERS) if is_levelled(shaper.biomes, biome) else height
+
+
+@kernel
+def _list_columns(size: int, patch: Patch, columns: Longs) -> None:
+    for index in range(len(columns)):
+        i = patch.i + index // patch.count * patch.step + patch.step // 2
+        j = patch.j + index % patch.count * patch.step + patch.step // 2
+        columns[index, 0], columns[index, 1], columns[index, 2] = unfold(size, patch.face, i, j)
+
+
+@kernel
+def _sample_fields(shaper: Shaper, samples: Floats) -> None:
+    for index in range(len(samples)):
+        ground = sample_ground(shaper.lattice, index)
+        form = landform_at(shaper.forms, ground, 0.0)
+        for field, value in enumerate(fields_at(shaper.lattice, shaper.biomes, form, ground, 0.0)):
+            samples[index, field] = value
+
+
+@kernel
+def _survey(
+    shaper: Shaper, columns: Longs, reaches: Floats, spacing: float, survey: Survey
+) -> None:
+    lattice, forms, table, materials = shaper
+    for index in range(len(columns)):
+        if columns[index, 0] == NO_FACE:
+            continue
+        ground = ground_from_grid(
+            lattice, columns[index, 0], columns[index, 1] + 0.5, columns[index, 2] + 0.5
+        )
+        form = landform_at(forms, ground, spacing)
+        fields = fields_at(lattice, table, form, ground, spacing)
+        biome, height, lake = blend_biomes(table, form, fields)
+        height = carved(reaches, ground, mix(height, -forms.lake_depth, lake), forms.scale)
+        layers = SEA_LEVEL + math.floor(height * forms.scale + 0.5)
+        survey.height[index], survey.biome[index] = min(max(layers, CORE_LAYERS + 1), LAYERS), biome
+        survey.top[index], survey.soil[index] = ground_blocks(
+            materials, biome, height, fields[RAGGED]
+        )
+        survey.frozen[index] = fields[WARMTH] + 0.04 * fields[RAGGED] < materials.freezes_below
+
+
+@kernel
+def fill_chunk(materials: Materials, survey: Survey, blocks: Bytes) -> None:
+    """The survey has a border of one column."""
+    for i in range(1, CHUNK + 1):
+        for j in range(1, CHUNK + 1):
+            heights, column = survey.height, blocks[i - 1, j - 1]
+            height = heights[i, j]
+            lowest = min(heights[i - 1, j], heights[i + 1, j], heights[i, j - 1], heights[i, j + 1])
+            column[:height] = materials.rock
+            if height - lowest < materials.cliff:
+                column[max(height - 1 - materials.soil_depth, 0) : height] = survey.soil[i, j]
+                column[height - 1] = survey.top[i, j]
+            column[:CORE_LAYERS] = materials.bedrock
+            column[height:SEA_LEVEL] = materials.water
+            if survey.frozen[i, j] and height < SEA_LEVEL:
+                column[SEA_LEVEL - 1] = materials.ice

@@ -1,0 +1,206 @@
+"""Rivers: L-systems grown from points on the coast, and the valleys that they carve.
+
+Their water lies at sea level, so it can never hang or stand as a wall. Each depends on its own
+mouth alone, so any chunk can find the few that reach it.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from planetcraft.content.arrays import Floats
+from planetcraft.content.recipe import LSystem, River, Rivers
+from planetcraft.jit import inlined
+from planetcraft.planet.lattice import Lattice, ground_from_position, is_round, up_at
+from planetcraft.planet.noise import Dice, hash_point, mix, smoothstep
+from planetcraft.planet.terrain.fields import Fitting
+from planetcraft.planet.terrain.turtle import Turtle, walk
+from planetcraft.planet.vectors import Vector, advanced, cross, dot, length, scaled, subtract, unit
+
+NO_REACHES = np.empty((0, 8))
+_LONGEST = 300.0
+_NARROWEST = 1.1
+_OPEN_WATER = -2.5
+_STEPS_TO_COAST, _STEPS_TO_SEA = 14, 16
+_WIDTH, _VALLEY = 6, 7
+
+
+class _Stroke(NamedTuple):
+    start: Vector
+    end: Vector
+    half_width: float
+
+
+class RiverMap:
+    """`height` gives the land's height at a point, before rivers have changed it."""
+
+    def __init__(
+        self, lattice: Lattice, rivers: Rivers, fitting: Fitting, height: Callable[[Vector], float]
+    ) -> None:
+        self._lattice, self._rivers, self._height = lattice, rivers, height
+        self._seed, self._scale = fitting.seed_for("rivers"), min(fitting.scale, 1.0)
+        self._spacing = rivers.spacing * self._scale
+        self._from_mouth = lru_cache(maxsize=8192)(self._grow)
+        self._in_region = lru_cache(maxsize=512)(self._gather)
+
+    def near(self, ground: Vector, radius: float) -> Floats:
+        """Rows of (start, end, half width, valley) for the reaches that come that close."""
+        size = 128.0 if radius <= 64 else 2.0 ** math.frexp(radius)[1]
+        x, y, z = (math.floor(at / size) for at in ground)
+        return _within(self._in_region(x, y, z, size), ground, radius)
+
+    def _gather(self, x: int, y: int, z: int, size: float) -> Floats:
+        middle, spacing = ((x + 0.5) * size, (y + 0.5) * size, (z + 0.5) * size), self._spacing
+        radius = 0.87 * size + (0.5 * size if size == 128 else size)
+        reach = radius + (_LONGEST + 130) * self._scale
+        spans = [
+            np.arange(math.floor((at - reach) / spacing), (at + reach) // spacing + 1)
+            for at in middle
+        ]
+        cubes = np.stack(np.meshgrid(*spans), axis=-1).reshape(-1, 3)
+        middles = (cubes + 0.5) * spacing
+        if is_round(self._lattice):
+            off = np.linalg.norm(middles, axis=1) - self._lattice.radius
+        else:
+            off = middles[:, 2] - ground_from_position(self._lattice, middle)[2]
+        close = (np.abs(off) < 1.4 * spacing) & (
+            np.linalg.norm(middles - middle, axis=1) < reach + spacing
+        )
+        rivers = [self._from_mouth(*cube) for cube in cubes[close].astype(int).tolist()]
+        return _within(np.concatenate([NO_REACHES, *rivers]), middle, radius)
+
+    def _grow(self, x: int, y: int, z: int) -> Floats:
+        dice, spacing = Dice(hash_point(self._seed, x, y, z)), self._spacing
+        luck, kind = dice.roll(), None
+        for candidate in self._rivers.kinds.values():
+            kind, luck = (
+                kind or (candidate if luck < candidate.chance else None),
+                luck - candidate.chance,
+            )
+        point = (
+            (x + dice.roll()) * spacing,
+            (y + dice.roll()) * spacing,
+            (z + dice.roll()) * spacing,
+        )
+        ground = ground_from_position(self._lattice, point)
+        if kind is None or length(subtract(point, ground)) > 0.5 * spacing:
+            return NO_REACHES
+        coast = self._find_coast(ground)
+        strokes = self._course(kind, dice, *coast) if coast else []
+        valley = self._rivers.valley * self._scale
+        return np.array([(*start, *end, width, valley) for start, end, width in strokes]).reshape(
+            -1, 8
+        )
+
+    def _moved(self, ground: Vector, direction: Vector, distance: float) -> Vector:
+        return ground_from_position(
+            self._lattice, advanced(ground, direction, distance * self._scale)
+        )
+
+    def _find_coast(self, ground: Vector) -> tuple[Vector, Vector] | None:
+        """Walk up or down hill to the water's edge. Return it, and the way inland."""
+        was_dry = self._height(ground) > 0
+        if abs(self._height(ground)) > self._rivers.highest:
+            return None
+        for _ in range(_STEPS_TO_COAST):
+            up = up_at(self._lattice, ground)
+            first = unit(cross(up, (0.6, 0.64, 0.48)))
+            slope = (0.0, 0.0, 1e-12)
+            for axis in (first, cross(up, first)):
+                rise = self._height(self._moved(ground, axis, 30)) - self._height(
+                    self._moved(ground, axis, -30)
+                )
+                slope = advanced(slope, axis, rise)
+            if (self._height(ground) > 0) != was_dry:
+                return ground, unit(slope)
+            ground = self._moved(ground, unit(slope), -5.0 if was_dry else 5.0)
+        return None
+
+    def _course(self, kind: River, dice: Dice, coast: Vector, inland: Vector) -> list[_Stroke]:
+        fork = self._moved(coast, inland, kind.fork)
+        if not -1 < self._height(self._moved(coast, inland, kind.fork + 24)) < self._rivers.highest:
+            return []
+        arms, parents = self._draw(kind.downstream, kind.width, dice, fork, scaled(inland, -1.0))
+        kept: dict[_Stroke, None] = {}
+        for tip in set(range(len(arms))) - set(parents):
+            arm = [arms[stroke] for stroke in _lineage(parents, tip)]
+            outflow = self._to_the_sea(arms[tip], scaled(inland, -1.0))
+            if outflow is not None and all(self._is_low(stroke.end) for stroke in arm + outflow):
+                kept |= dict.fromkeys(arm + outflow)
+        if not kept:
+            return []
+        reaches, parents = self._draw(kind.upstream, kind.width, dice, fork, inland)
+        flows: list[bool] = []
+        for stroke, parent in zip(reaches, parents, strict=True):
+            near = length(subtract(stroke.end, fork)) < _LONGEST * self._scale - kind.fork
+            fits = near and _OPEN_WATER < self._height(stroke.end) < self._rivers.highest
+            flows.append(fits and (parent < 0 or flows[parent]))
+        return [*kept, *(stroke for stroke, flow in zip(reaches, flows, strict=True) if flow)]
+
+    def _is_low(self, ground: Vector) -> bool:
+        return self._height(ground) < self._rivers.highest
+
+    def _draw(
+        self, system: LSystem, width: float, dice: Dice, start: Vector, heading: Vector
+    ) -> tuple[list[_Stroke], list[int]]:
+        """Return strokes on the ground, and for each the number of the one that it grows from."""
+        left = cross(up_at(self._lattice, start), heading)
+        strokes, parents = [], []
+        for symbol, before, after in walk(system, dice, Turtle((0.0, 0.0, 0.0), heading, left)):
+            if symbol == "F":
+                half_width = max(0.5 * width * after.size * self._scale, _NARROWEST)
+                strokes.append(
+                    _Stroke(
+                        self._moved(start, before.at, 1),
+                        self._moved(start, after.at, 1),
+                        half_width,
+                    )
+                )
+                parents.append(before.stroke)
+        return strokes, parents
+
+    def _to_the_sea(self, tip: _Stroke, seaward: Vector) -> list[_Stroke] | None:
+        """The strokes that carry an arm on to open water, or None if it never gets there."""
+        outflow: list[_Stroke] = []
+        while self._height(tip.end) > _OPEN_WATER:
+            if len(outflow) == _STEPS_TO_SEA:
+                return None
+            heading = unit(advanced(unit(subtract(tip.end, tip.start)), seaward, 0.2))
+            tip = _Stroke(tip.end, self._moved(tip.end, heading, 6.0), tip.half_width)
+            outflow.append(tip)
+        return outflow
+
+
+def _lineage(parents: list[int], stroke: int) -> Iterator[int]:
+    while stroke >= 0:
+        yield stroke
+        stroke = parents[stroke]
+
+
+def _within(reaches: Floats, point: Vector, radius: float) -> Floats:
+    if not len(reaches):
+        return NO_REACHES
+    # No stroke is longer than this.
+    slack = 12.0 + reaches[:, _WIDTH] + reaches[:, _VALLEY]
+    return reaches[np.square(reaches[:, :3] - point).sum(axis=1) < np.square(radius + slack)]
+
+
+@inlined
+def carved(reaches: Floats, ground: Vector, height: float, scale: float) -> float:
+    """Lower a height, given in a default planet's layers, into the beds and valleys near it."""
+    lowest = height
+    for row in range(len(reaches)):
+        start = reaches[row, 0], reaches[row, 1], reaches[row, 2]
+        along = subtract((reaches[row, 3], reaches[row, 4], reaches[row, 5]), start)
+        offset, width, valley = subtract(ground, start), reaches[row, _WIDTH], reaches[row, _VALLEY]
+        offset = advanced(
+            offset, along, -min(max(dot(offset, along) / dot(along, along), 0.0), 1.0)
+        )
+        if dot(offset, offset) < (width + valley) * (width + valley):
+            outside = length(offset) - width
+            bank = mix(0.3, max(height, 0.3), smoothstep(-0.15 * valley, valley, outside))
+            lowest = min(lowest, bank if outside > 0 else (-0.9 + 0.7 * outside) / min(scale, 1.0))
+    return lowest

@@ -1,0 +1,49 @@
+"""Draws animals and particles: many boxes, from one cube."""
+
+import moderngl
+import numpy as np
+
+from planetcraft.meshing.quads import CORNERS
+from planetcraft.planet.seams import SIDE_STEPS
+from planetcraft.render.view import View
+
+CUBE_LAYOUT = ("3f 3f 3f", "corner", "corner_texel", "corner_normal")
+_BOX_LAYOUT = ("3f 9f 3f 3f 2f/i", "middle", "axes", "box_tiles", "window", "box_light")
+_TEXELS = ((0, 1), (1, 1), (1, 0), (0, 0))
+_TRIANGLES = (0, 1, 2, 0, 2, 3)
+
+
+def unit_cube(gl: moderngl.Context) -> moderngl.Buffer:
+    """Six vertices for each side in turn. The third number of a texel is the side."""
+    rows = [
+        (*CORNERS[side, corner], *_TEXELS[corner], side, *SIDE_STEPS[side])
+        for side in range(6)
+        for corner in _TRIANGLES
+    ]
+    return gl.buffer(np.array(rows, np.float32))
+
+
+class BoxBuffer:
+    def __init__(self, gl: moderngl.Context) -> None:
+        self._cube, self._boxes = unit_cube(gl), gl.buffer(reserve=4, dynamic=True)
+        self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
+        self.count = 0
+
+    def fill(self, view: View) -> None:
+        parts = [
+            np.c_[it.middles - view.eye, it.axes.reshape(-1, 9), it.tiles, it.windows, it.light]
+            for it in view.boxes
+        ]
+        self.count = sum(map(len, parts))
+        if self.count:
+            rows = np.concatenate(parts, dtype=np.float32)
+            self._boxes.orphan(rows.nbytes)
+            self._boxes.write(rows)
+
+    def draw(self, program: moderngl.Program) -> None:
+        if not self.count:
+            return
+        if program not in self._arrays:
+            content = [(self._cube, *CUBE_LAYOUT), (self._boxes, *_BOX_LAYOUT)]
+            self._arrays[program] = program.ctx.vertex_array(program, content, skip_errors=True)
+        self._arrays[program].render(vertices=36, instances=self.count)

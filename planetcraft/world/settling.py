@@ -1,0 +1,141 @@
+"""What happens after a block changes: liquids flow, sand falls, and what lost its support goes.
+
+Only cells beside a change are ever looked at, so still water costs nothing. A tick does a bounded
+amount of work and leaves the rest waiting, so a great flood is slow rather than a stall.
+"""
+
+import heapq
+from collections import deque
+
+from planetcraft.content.blocks import AIR, TORCH
+from planetcraft.planet.lattice import LAYERS, Cell
+from planetcraft.planet.seams import BOTTOM, TOP, WALLS, neighbors
+from planetcraft.world.chunks import Chunks
+
+# Looking at a cell costs 1. Changing it costs more, and most if light has to be spread again.
+WORK_A_TICK = 64
+_CHANGE_WORK, _RELIGHT_WORK = 2, 10
+_FALL_SECONDS = 0.06
+
+
+class Settling:
+    def __init__(self, chunks: Chunks, tick_seconds: float) -> None:
+        self._chunks, self._kinds = chunks, chunks.kinds
+        table, entries = chunks.kinds.table, chunks.kinds.entries
+        # Lists, which Python indexes several times faster than arrays.
+        self._solid, self._source = table.solid.tolist(), table.source.tolist()
+        self._liquid, self._level = table.liquid.tolist(), table.level.tolist()
+        self._delays = [
+            max(round((_FALL_SECONDS if entry.falls else entry.pace) / tick_seconds), 1)
+            if entry.falls or entry.shape == "liquid"
+            else 0
+            for entry in (entries[self._liquid[block] or block] for block in range(len(entries)))
+        ]
+        self._now = 0
+        self._disturbed: deque[Cell] = deque()
+        self._agenda: list[tuple[int, Cell]] = []  # a heap, by the tick at which each is due
+        self._due: dict[Cell, int] = {}
+        self._work = 0
+
+    @property
+    def waiting(self) -> int:
+        return len(self._disturbed) + len(self._due)
+
+    def set_block(self, cell: Cell, block: int, hurried: bool = True) -> None:
+        chunks, entries = self._chunks, self._kinds.entries
+        chunks.set_block(cell, block, hurried)
+        self._disturbed.append(cell)
+        above = cell._replace(layer=cell.layer + 1)
+        plant = chunks.block(above)
+        if entries[plant].rooted and not self.supports(above, plant):
+            self.set_block(above, self._liquid[plant], hurried)
+
+    def supports(self, cell: Cell, block: int) -> bool:
+        """Whether a block could stay in a cell."""
+        entry, chunks = self._kinds.entries[block], self._chunks
+        if entry.rooted:
+            below = chunks.block(cell._replace(layer=cell.layer - 1))
+            return self._solid[below] or (below == block and entry.stands_in is not None)
+        if self._kinds.table.shape[block] == TORCH:
+            return any(
+                self._solid[chunks.block(other)] for other in neighbors(chunks.lattice, cell)[:TOP]
+            )
+        return True
+
+    def tick(self) -> None:
+        self._now, self._work = self._now + 1, 0
+        while self._disturbed and self._work < WORK_A_TICK // 2:
+            self._wake_around(self._disturbed.popleft())
+        while self._agenda and self._agenda[0][0] <= self._now and self._work < WORK_A_TICK:
+            due, cell = heapq.heappop(self._agenda)
+            if self._due.get(cell) == due:
+                del self._due[cell]
+                self._settle(cell)
+
+    def _wake_around(self, changed: Cell) -> None:
+        self._work += 1
+        cells = (changed, *neighbors(self._chunks.lattice, changed))
+        blocks = [self._chunks.block(cell) for cell in cells]
+        paces = [self._delays[block] for block in blocks if self._liquid[block]]
+        for cell, block in zip(cells, blocks, strict=True):
+            if self._delays[block]:
+                self._schedule(cell, self._delays[block])
+            elif paces and not self._solid[block]:
+                self._schedule(cell, min(paces))
+            if cell != changed and self._kinds.table.shape[block] == TORCH:
+                self._schedule(cell, 1)
+
+    def _schedule(self, cell: Cell, delay: int) -> None:
+        if 0 <= cell.layer < LAYERS and self._now + delay < self._due.get(cell, 2**62):
+            self._due[cell] = self._now + delay
+            heapq.heappush(self._agenda, (self._now + delay, cell))
+
+    def _settle(self, cell: Cell) -> None:
+        self._work += 1
+        block, around = self._chunks.block(cell), neighbors(self._chunks.lattice, cell)
+        if self._kinds.entries[block].falls:
+            below = self._chunks.block(around[BOTTOM])
+            if not self._solid[below]:
+                # It changes places with a source, so that sand sinking in the sea leaves no hole.
+                self._change(cell, block, self._liquid[below] if self._source[below] else AIR)
+                self._change(around[BOTTOM], below, block)
+        elif not self._solid[block]:
+            kept = block if self.supports(cell, block) else AIR
+            if (becomes := self._after_flow(kept, around)) != block:
+                self._change(cell, block, becomes)
+
+    def _after_flow(self, block: int, around: tuple[Cell, ...]) -> int:
+        """What the liquids around a cell make of the block in it."""
+        beside = [self._chunks.block(cell) for cell in around]
+        own, entries = self._liquid[block], self._kinds.entries
+        hardened = entries[own].hardens
+        if hardened and any(self._liquid[other] not in (AIR, own) for other in beside):
+            return self._kinds.id_of(hardened)
+        if self._source[block]:
+            return block
+        level, liquid, sources = 0, AIR, 0
+        for cell, other in zip(around[:WALLS], beside, strict=False):
+            feeds = self._liquid[other]
+            if feeds and own in (AIR, feeds) and self._spreads_sideways(cell, other):
+                level, liquid = max((level, liquid), (self._level[other] - 1, feeds))
+                sources += self._source[other] and entries[feeds].renews
+        if sources >= 2 and (self._solid[beside[BOTTOM]] or self._source[beside[BOTTOM]]):
+            return liquid
+        if (falling := self._liquid[beside[TOP]]) and own in (AIR, falling):
+            return self._kinds.flowing(falling, self._level[falling])
+        if level > 0:
+            return self._kinds.flowing(liquid, level)
+        return AIR if own else block
+
+    def _spreads_sideways(self, cell: Cell, block: int) -> bool:
+        """A flow that can fall does that instead."""
+        return (
+            self._source[block]
+            or self._solid[self._chunks.block(cell._replace(layer=cell.layer - 1))]
+        )
+
+    def _change(self, cell: Cell, old: int, new: int) -> None:
+        table = self._kinds.table
+        relights = table.light[old] != table.light[new] or table.opaque[old] != table.opaque[new]
+        self._work += _RELIGHT_WORK if relights else _CHANGE_WORK
+        self.set_block(cell, new, hurried=False)

@@ -1,0 +1,99 @@
+"""Short sounds: steps and breaking by material, water, and animals."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from planetcraft.content.arrays import Floats
+from scripts.sounds.bench import Bench, arch, clock, lay, pulse, voiced
+
+
+class Material(NamedTuple):
+    modes: tuple[float, ...]  # the pitches that it rings at
+    ring: float  # for how many seconds
+    band: tuple[float, float]  # of its grit
+    grains: int
+    grit: float  # against the ring
+
+
+MATERIALS = {
+    "stone": Material((140, 390, 820, 1370), 0.022, (500, 2600), 5, 0.4),
+    "grass": Material((85, 150), 0.03, (600, 2600), 22, 0.5),
+    "sand": Material((75, 120), 0.03, (350, 1900), 36, 0.65),
+    "snow": Material((95, 610), 0.025, (500, 1400), 16, 0.9),
+    "wood": Material((175, 340, 590, 980), 0.045, (300, 1500), 3, 0.16),
+    "glass": Material((620, 1710, 2480, 3300), 0.04, (1200, 3200), 3, 0.12),
+    "cloth": Material((80, 130), 0.04, (150, 800), 12, 0.35),
+}
+
+
+def step(bench: Bench, material: Material) -> Floats:
+    return bench.knock(0.26, material.modes, material.ring) + material.grit * bench.crunch(
+        0.26, material.grains, *material.band
+    )
+
+
+def shatter(bench: Bench, material: Material) -> Floats:
+    """One blow, and then the pieces landing."""
+    track = 1.3 * material.grit * bench.crunch(0.6, 2 * material.grains + 6, *material.band)
+    for piece in range(7):
+        modes = [hertz * (bench.between(1.0, 1.5) if piece else 0.8) for hertz in material.modes]
+        start = bench.between(0.03, 0.3) if piece else 0.0
+        lay(track, start, bench.knock(0.28, modes, material.ring), 0.35 if piece else 1.0)
+    return track
+
+
+def water(bench: Bench, seconds: float, attack: float, bubbles: int) -> Floats:
+    time = clock(seconds)
+    track = (
+        0.4
+        * bench.noise(time, 250, 1900)
+        * pulse(time, attack, seconds / 5)
+        * (0.4 + bench.swell(time, 25))
+    )
+    for _ in range(bubbles):
+        start = bench.between(0.02, seconds - 0.2)
+        lay(track, start, bench.bubble(bench.between(280, 900)), 0.7 * (1 - start / seconds))
+    return track
+
+
+def sheep(bench: Bench) -> Floats:
+    time = clock(bench.between(0.7, 0.95))
+    quaver = np.sin(2 * np.pi * bench.between(8, 10) * time)
+    pitch = bench.between(225, 290) * (0.9 + 0.12 * arch(time) ** 0.5 + 0.045 * quaver)
+    lips = np.minimum(time / 0.09, 1)
+    vowel = voiced(pitch, ((780, 170, 1.0), (1650, 240, 0.55), (2650, 300, 0.16)))
+    return (
+        (lips * vowel + (1 - lips) * voiced(pitch, ((260, 120, 1.0),)))
+        * arch(time) ** 0.6
+        * (0.72 + 0.28 * quaver)
+    )
+
+
+def chicken(bench: Bench) -> Floats:
+    track, start, clucks = np.zeros(len(clock(1.1))), 0.01, int(bench.random.integers(3, 5))
+    for cluck in range(clucks):
+        last = cluck == clucks - 1
+        time = clock(0.24 if last else 0.075)
+        pitch = bench.between(330, 400) * (1 + (0.6 if last else 0.3) * arch(time))
+        lay(
+            track,
+            start,
+            voiced(pitch, ((640, 160, 1.0), (1300, 260, 0.6), (2500, 300, 0.12))) * arch(time) ** 2,
+        )
+        start += bench.between(0.14, 0.2)
+    return track
+
+
+# For each sound: how it is made, how many takes it has, and its peak level.
+SOUNDS: dict[str, tuple[Callable[[Bench], Floats], int, float]] = {
+    "splash": (partial(water, seconds=0.95, attack=0.012, bubbles=16), 2, 0.7),
+    "swim": (partial(water, seconds=0.6, attack=0.14, bubbles=4), 3, 0.3),
+    "sheep": (sheep, 3, 0.55),
+    "chicken": (chicken, 3, 0.45),
+}
+for name, stuff in MATERIALS.items():
+    SOUNDS[f"step_{name}"] = partial(step, material=stuff), 3, 0.5
+    SOUNDS[f"break_{name}"] = partial(shatter, material=stuff), 1, 0.7

@@ -1,0 +1,15 @@
+// Writes a box to the G-buffer, where it is lit like the land.
+
+#define WRITES_GBUFFER
+#include "gbuffer.glsl"
+
+uniform sampler2DArray tiles;
+
+in vec3 texel;
+flat in vec4 packed_look;
+
+void main() {
+#ifndef SHADOW
+    write_surface(texture(tiles, texel).rgb, float(MATTE), packed_look.xy, packed_look.zw);
+#endif
+}
