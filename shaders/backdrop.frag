@@ -4,11 +4,13 @@
 #include "sky_table.glsl"
 
 uniform sampler2D sky_table;
-uniform sampler2D source;  // from cloud_march.frag
+// From cloud_march.frag.
+uniform sampler2D source;
+uniform sampler2D second_source;
 
 in vec2 screen;
 layout(location = 0) out vec4 backdrop;  // all of it, and how much of space shows through
-layout(location = 1) out vec4 haze;
+layout(location = 1) out vec4 haze;  // then how far into their layer the clouds lie
 layout(location = 2) out vec4 clouds;
 
 void main() {
@@ -21,13 +23,17 @@ void main() {
     // Underground, what lies past the last chunk is rock.
     float outdoors = max(frame.outdoors, smoothstep(0.0, 0.3, rise));
 
-    haze = vec4(frame.fog_density > 0.0 ? sky : air.rgb, 1.0);
+    haze = vec4(frame.fog_density > 0.0 ? sky : air.rgb, 0.0);
     clouds = vec4(0.0);
 #ifdef CLOUDS
     vec2 reach = 0.62 / vec2(textureSize(source, 0));
     for (int tap = 0; tap < 4; tap++) {
-        clouds += 0.25 * outdoors * textureLod(source, screen + reach * (2.0 * vec2(tap & 1, tap >> 1) - 1.0), 0.0);
+        vec2 place = screen + reach * (2.0 * vec2(tap & 1, tap >> 1) - 1.0);
+        clouds += 0.25 * textureLod(source, place, 0.0);
+        haze.a += 0.25 * textureLod(second_source, place, 0.0).r;
     }
+    haze.a /= max(clouds.a, 1e-3);
+    clouds *= outdoors;
 #endif
     float clear = 1.0 - clouds.a;
     backdrop = vec4(sky * clear + clouds.rgb, open * clear * clear * clear) * outdoors;

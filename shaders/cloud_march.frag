@@ -10,7 +10,9 @@ const float DENSITY = 10.0;
 const float WAIST = 0.2;
 
 in vec2 screen;
-out vec4 clouds;
+layout(location = 0) out vec4 clouds;
+// How far past the start of the layer they lie, in its thicknesses, times their opacity.
+layout(location = 1) out float remoteness_in_layer;
 
 void main() {
     vec3 direction = normalize(ray_through(screen));
@@ -26,7 +28,8 @@ void main() {
     // Inside the layer, steps crowd towards the eye.
     float crowding = stretch.x > 0.0 ? 0.0 : 0.9, jitter = dither(gl_FragCoord.xy);
     float clear = 1.0;
-    vec3 seen = vec3(0.0);  // weighted sums of distance, level in the layer, and the cloud's height
+    // Weighted sums of distance, level in the layer, the cloud's height, and nearness.
+    vec4 seen = vec4(0.0);
     for (int index = 0; index < CLOUD_STEPS; index++) {
         float share = (float(index) + jitter) / float(CLOUD_STEPS);
         float distance = span * share * mix(1.0, share, crowding);
@@ -39,7 +42,7 @@ void main() {
         float density = smoothstep(0.0, 0.4, height - bulge * (0.4 + 0.6 * bulge));
         float depth = DENSITY * density * min(stride / thickness, 0.25);
         float absorbed = clear * (1.0 - 1.0 / (1.0 + depth * (1.0 + 0.6 * depth)));
-        seen += absorbed * vec3(distance, level, height);
+        seen += absorbed * vec4(distance, level, height, thickness / (thickness + distance));
         clear -= absorbed;
     }
     float opacity = 1.0 - clear;
@@ -60,4 +63,5 @@ void main() {
     float lowest = place_of(direction * max(-dot(direction, frame.eye_outward) / frame.air_curvature, 0.0)).altitude;
     float fade = exp(-remoteness * remoteness) * (1.0 - frame.in_space * smoothstep(-0.7, 0.35, lowest / frame.cloud_base));
     clouds = vec4(color, 1.0) * opacity * fade;
+    remoteness_in_layer = clouds.a * min(1.0 / max(seen.w, 1e-3) - 1.0, 60.0);
 }

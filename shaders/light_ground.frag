@@ -25,13 +25,13 @@ void main() {
     vec3 albedo = linear_from_encoded(surface.color);
     vec3 color = surface.finish == GLOWING ? glow_of(albedo) : as_seen(albedo, light);
 
-    vec3 haze = haze_at(screen);
+    vec4 haze = haze_at(screen);
 #ifndef FOG
     // Far water is seen at a glance or from above, where the sky that it mirrors is close to the haze.
     Mirror mirror = mirror_at(point, normal, day.toward);
-    vec3 mirrored = mix(color, haze * mix(vec3(0.3, 0.5, 0.85), vec3(1.0), mirror.fresnel), mirror.fresnel);
+    vec3 mirrored = mix(color, haze.rgb * mix(vec3(0.3, 0.5, 0.85), vec3(1.0), min(2.2 * mirror.fresnel, 1.0)), mirror.fresnel);
     color = surface.finish == WATERY ? mirrored + day.direct * direct * mirror.glint : color;
 #endif
-    color = through_air(color, air_shares(point, place, day.sun_height), haze, screen, surface.light.x);
+    color = through_air(color, air_before(point, place, day.sun_height), haze, screen, surface.light.x);
     result = vec4(for_scene_target(color), 1.0);
 }

@@ -36,6 +36,6 @@ void main() {
     float above = max(dot(direction, frame.up) - frame.horizon_rise, 0.0) / (1.0 - frame.horizon_rise);
     float thickness = mix(exp(-4.6 * above), min(0.15 + 0.7 * from_space, 1.0), frame.in_space);
     float opacity = screen.y < 0.5 ? 1.0 : 1.0 - exp(-depth);
-    vec3 color = mix(air_color(sun_height, direction, thickness), 0.42 * frame.glow[1], on_terminator(sun_height));
+    vec3 color = mix(air_color(sun_height, direction, thickness), frame.glow[1] * vec3(0.42, 0.24, 0.6), on_terminator(sun_height));
     air = vec4(color, screen.y > 0.99 && frame.air_top_rise < 1.0 ? 0.0 : opacity);
 }

@@ -26,15 +26,16 @@ out vec4 result;
 
 void main() {
     vec2 screen = gl_FragCoord.xy * frame.pixel;
-    vec4 tile = texture(tiles, vec3(texel.xy, style.x));
+    vec4 tile = textureGrad(tiles, vec3(texel.x, texel.y + (texel.y < 0.0 && style.y == WATERY ? 1.0 : 0.0), style.x), dFdx(texel.xy), dFdy(texel.xy));
     // Ripples and foam fade with distance, before they are small enough to sparkle.
     float lively = 1.0 - indirect.a, sky = texel.w;
     vec4 waves = cos(ripples);
 
     float beyond = max(forward_from_depth(depth_at(screen)) * gl_FragCoord.w - 1.0, 0.0) / frame.scale;
-    float path = beyond * length(point), depth = mix(0.5 * path, beyond * abs(dot(point, normal.xyz)), normal.w);
+    // Behind a wall of water there may be only air, which the depth buffer cannot tell.
+    float path = min(beyond * length(point), mix(5.0, 1e4, normal.w)), depth = mix(0.5 * path, beyond * abs(dot(point, normal.xyz)), normal.w);
     vec4 water = gl_FrontFacing ? water_body(depth, path) : water_from_below(point, normal.xyz, waves);
-    water.rgb += (tile.g - 0.44) * 0.35 * lively;
+    water.rgb += (tile.g - 0.44) * mix(1.1, 0.4, normal.w) * lively;
     // Foam laps wherever the surface meets a block.
     float shore = normal.w * (1.0 - texel.z + 0.04 * (waves.x + waves.z) + 0.9 * (tile.g - 0.44));
     water = mix(water, vec4(0.93, 0.98, 1.0, 0.85), 0.75 * smoothstep(0.34, 0.48, shore) * lively);

@@ -23,6 +23,8 @@ void main() {
     point = site.point + displacement(MOTION(look), site.point, site.axes[2]) * frame.motion_scale;
     vec2 light = vertex_light();
     texel = vec4(vertex_texel().xy, float(OPENNESS(look)) / 3.0, light.x);
+    // Falling water runs down its tile.
+    if (FINISH(look) == uint(WATERY) && SIDE(look) < uint(WALLS)) texel.y -= fract(1.5 * frame.seconds);
     ripples = ripple_angles(site.point);
     normal = vec4(normal_of(site.axes, SIDE(look)), SIDE(look) == uint(TOP));
     style = ivec2(TILE(look), FINISH(look));
@@ -33,6 +35,6 @@ void main() {
     indirect.a = smoothstep(10.0, 110.0, length(point) / frame.scale);
     direct = day.direct * open_share(point, place, day, light.x);
     toward_light = day.toward;
-    air = air_shares(point, place, day.sun_height);
+    air = air_before(point, place, day.sun_height);
     gl_Position = clip_from_point(point);
 }

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageGrab
 
 SCREEN = (800, 450)
 PATIENCE = 120
@@ -73,6 +73,16 @@ class Game:
 
     def screenshot(self):
         return np.asarray(Image.open(Path(self.press_f2().removeprefix("Saved "))), float)
+
+    def on_screen(self):
+        """What the window really shows, which F2 does not read."""
+        place = dict(
+            line.split("=")
+            for line in self.do(f"getwindowgeometry --shell {self.window()}").split()
+        )
+        x, y, width, height = (int(place[name]) for name in ("X", "Y", "WIDTH", "HEIGHT"))
+        box = x, y, x + width, y + height
+        return np.asarray(ImageGrab.grab(box, xdisplay=self.environment["DISPLAY"]), float)
 
     def middle(self):
         """The colour beside the crosshair."""

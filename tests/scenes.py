@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from planetcraft import Cell, World
+from planetcraft.planet.seams import ChunkKey
+from planetcraft.planet.terrain.ground import Patch
 
 EARTH = 2**23
 SITES = {
@@ -72,3 +74,22 @@ def pixels(world, eye, direction, size=(160, 90), **options):
 
 def sky_mask(world, eye, direction, size=(160, 90), **options):
     return ~pixels(world, eye, direction, size, view="normals", **options).any(axis=2)
+
+
+def terrain(size=512, seed=0):
+    return make(size, "default", seed)._chunks.terrain
+
+
+def region(land, first_i, first_j, side, face=0):
+    """The blocks of a square of chunks, as [i, j, layer]."""
+    keys = [[ChunkKey(face, first_i + a, first_j + b) for b in range(side)] for a in range(side)]
+    return np.concatenate([np.concatenate([land.generate(key) for key in row], 1) for row in keys])
+
+
+def heartland(land, biome, side=6):
+    """The face and first chunk of the square of chunks that has the most of a biome."""
+    wanted = [each.name for each in land.recipe.biomes].index(biome)
+    count, faces = (32, range(6)) if land.lattice.size else (160, [0])
+    found = np.array([land.survey(Patch(face, 0, 0, 16, count)).biome == wanted for face in faces])
+    shares = np.lib.stride_tricks.sliding_window_view(found, (side, side), (1, 2)).mean(axis=(3, 4))
+    return tuple(map(int, np.unravel_index(shares.argmax(), shares.shape)))

@@ -1,9 +1,11 @@
 import math
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from scenes import make
 
 import planetcraft
@@ -55,6 +57,8 @@ def test_beyond_the_layers_lie_bedrock_and_air():
         (lambda w: w.raycast((50, 0, 0), (0, 0, 0), 5), "direction must not be zero"),
         (lambda w: w.raycast((50, 0, 0), (1, 0, 0), -1), "reach"),
         (lambda w: w.step(-1), "seconds"),
+        (lambda w: w.step(10**400), "seconds"),
+        (lambda w: w.step(np.zeros(2)), "seconds"),
         (lambda w: w.step(math.inf), "seconds"),
         (lambda w: Controls(forward=math.nan), "forward"),
         (lambda w: setattr(w.spawn(CELL), "controls", None), "Controls"),
@@ -66,3 +70,9 @@ def test_beyond_the_layers_lie_bedrock_and_air():
 def test_a_mistake_is_named(mistake, cause):
     with pytest.raises(PlanetcraftError, match=cause):
         mistake(make(64))
+
+
+def test_the_manual_s_script_runs():
+    manual = (Path(__file__).parents[1] / "docs" / "scripting.md").read_text("utf-8")
+    exec(manual.split("```python")[1].split("```")[0])
+    assert Image.open("walk.png").size == (640, 360)

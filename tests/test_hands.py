@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from scenes import above, everywhere, fill, plain, point
 
 from planetcraft.game.hands import Hands
@@ -44,3 +45,28 @@ def test_the_arm_is_as_long_at_the_core_and_cannot_break_it(site):
     assert hands.target.cell == above(floor, -1)
     assert not hands.break_block()
     assert aiming(world, world.spawn(above(floor, 5)), floor).target is None
+
+
+@everywhere
+def test_a_block_takes_the_place_of_a_flower(site):
+    world, feet = plain(site)
+    player, near = world.spawn(feet), world.neighbors(feet)[0]
+    world.set_block(near, "poppy")
+    assert aiming(world, player, near).place_block()
+    assert world.block(near) == "grass"
+
+
+@pytest.mark.parametrize(
+    ("held", "around", "placed"),
+    [("torch", "water", False), ("kelp", "air", False), ("kelp", "water", True)],
+)
+def test_only_water_plants_go_in_water_and_they_leave_it_behind(held, around, placed):
+    world, feet = plain("corner", 120)
+    fill(world, feet, 2, 3, around)
+    player = world.spawn(feet)
+    hands = aiming(world, player, above(feet, -1))
+    hands.hotbar[0] = world._chunks.kinds.id_of(held)
+    assert hands.place_block() == placed
+    if placed:
+        assert aiming(world, player, feet).break_block()
+    assert world.block(feet) == around

@@ -51,9 +51,17 @@ def test_arrow_keys_look():
     assert -right == up > 0
 
 
-@pytest.mark.parametrize("size", [(640, 360), (1280, 720), (1920, 1080), (2560, 1440), (800, 1200)])
+@pytest.mark.parametrize(
+    "size", [(640, 360), (1280, 720), (1920, 1080), (2560, 1440), (800, 1200), (300, 600)]
+)
 def test_the_hud_fits_and_the_crosshair_is_central(size):
-    hud = Hud(tuple(range(1, 10)), 8, "Saved " + "long/" * 90, shows_controls=True)
+    hud = Hud(
+        tuple(range(1, 10)),
+        8,
+        "Saved " + "long/" * 90,
+        controls=(("Space", "Jump"),),
+        shows_controls=True,
+    )
     panels = hud_panels(builtin_blocks(), hud, size)
     for picture, x, y in panels:
         assert 0 <= x <= size[0] - picture.width

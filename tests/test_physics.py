@@ -227,5 +227,24 @@ def test_a_ray_from_orbit_passes_through_water(site):
 
 
 def test_an_endless_level_ray_is_refused():
+    world = make(0)
+    world.set_block(Cell(0, 0, 5, 140), "stone")
     with pytest.raises(PlanetcraftError, match="shorter reach"):
-        make(0).raycast((0.5, 0.5, 130.5), (1, 0, 0), 1e9)
+        world.raycast((0.5, 0.5, 130.5), (1, 0, 0), 1e9)
+
+
+@pytest.mark.parametrize("size", [0, EARTH])
+def test_a_shallow_ray_from_high_up_finds_the_ground(size):
+    world = make(size)
+    origin, direction = (
+        ((0.7 * size + 872, 0, 0), (-0.03, 1, 0)) if size else ((0, 0, 1000), (1, 0, -0.003))
+    )
+    assert world.raycast(origin, direction, math.inf).cell.layer == 127
+
+
+def test_flying_above_everything_loads_nothing():
+    world = make(512, "default")
+    player = world.spawn(Cell(0, 0, 0, 250))
+    player.flying, player.controls = True, Controls(forward=1, sprint=True)
+    world.step(5)
+    assert len(world._chunks) == 0

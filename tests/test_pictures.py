@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scenes import (
     CORNER_COLUMNS,
     EARTH,
@@ -10,6 +11,7 @@ from scenes import (
     both_shapes,
     everywhere,
     fill,
+    heartland,
     make,
     normalized,
     pixels,
@@ -237,3 +239,53 @@ def test_a_flat_world_ends_in_fog_that_meets_the_sky():
 @pytest.mark.parametrize("size", [(1, 1), (1, 300), (801, 3)])
 def test_any_size_of_picture_works(size):
     assert make(64).photo((50, 0, 0), (-1, 0, 0), size, style="ink").size == size
+
+
+def test_the_sea_has_no_seam_where_chunks_give_way_to_far_land():
+    world = make(512, "default", 1)
+    face, i, j = heartland(world._chunks.terrain, "ocean", 16)
+    eye = point(world, Cell(face, 16 * i + 128, 16 * j + 128, 225))
+    world._chunks.terrain.recipe = replace(world._chunks.terrain.recipe, cloud_cover=0.0)
+    picture = pixels(world, eye, -eye, (240, 240), hour=9.5, quality="low")
+    land = studio().scenery.land
+    assert land.slots
+    assert land.shown_tiles
+    assert (np.abs(np.diff(picture[..., 1], axis=0)) > 22).mean() < 0.002
+
+
+@pytest.mark.parametrize("height", [127.8, 127.87, 127.89, 127.9, 127.95, 128.05])
+def test_water_shows_from_every_height_at_the_waterline(height):
+    world = make(0)
+    fill(world, Cell(0, 0, 0, 124), 8, 4, "water")
+    red, _, blue = pixels(world, (0.5, 0.5, height), (0, 1, -0.5), quality="low")[60:].mean(
+        axis=(0, 1)
+    )
+    assert blue > 1.5 * red
+
+
+def test_a_bridge_is_not_a_wall_from_afar():
+    world = make(4096)
+    for i, j in np.ndindex(60, 6):
+        world.set_block(Cell(0, 2020 + i, 2250 + j, 150), "planks")
+    eye, under, deck = (
+        point(world, Cell(0, 2050, j, k)) for j, k in ((2050, 146), (2250, 142), (2250, 150))
+    )
+    assert sky_mask(world, eye, under - eye, (641, 361))[180, 320]
+    assert not sky_mask(world, eye, deck - eye, (641, 361))[178:183, 320].all()
+
+
+def test_the_city_s_lamps_show_on_the_night_side():
+    world = make(512, "default", 1)
+    face, i, j = heartland(world._chunks.terrain, "city")
+    eye = 2 * point(world, Cell(face, 16 * i + 48, 16 * j + 48, 128))
+    red, _, blue = pixels(world, eye, -eye, (400, 400), hour=0)[160:240, 160:240].transpose(2, 0, 1)
+    assert ((red > 90) & (red > 1.3 * blue)).sum() > 100
+
+
+@pytest.mark.parametrize(("block", "moves"), [("leaves", True), ("poppy", True), ("glass", False)])
+def test_the_wind_moves_leaves_and_plants(block, moves):
+    world = make(0)
+    world.set_block(Cell(0, 0, 2, 128), block)
+    before = pixels(world, (0.5, 0, 128.6), (0, 1, 0), view="albedo")
+    world.step(1.5)
+    assert (before != pixels(world, (0.5, 0, 128.6), (0, 1, 0), view="albedo")).any() == moves

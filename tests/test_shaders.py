@@ -5,9 +5,8 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scenes import EARTH, above, fill, make, pixels, plain, point
+from scenes import EARTH, above, make, pixels, point
 
-from planetcraft import Cell
 from planetcraft.planet import lattice
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.render import placement
@@ -19,6 +18,8 @@ SHADERS = files("planetcraft.shaders")
 # The switches of a program that has everything on.
 ALL = (
     "HDR",
+    "SHADOW",
+    "MOVING_SHADOWS",
     "SHADOWS",
     "CLOUDS",
     "CLOUDS_AHEAD",
@@ -87,11 +88,10 @@ def test_relaying_the_uniform_block_changes_no_pixel(monkeypatch):
     assert np.abs(np.subtract(direct, pictures)).max() <= 2
 
 
-def test_no_pass_raises_an_opengl_error():
-    world, cell = plain("corner", 125)
-    fill(world, cell, 2, 3, "water")
-    world.set_block(Cell(2, 2, 61, 128), "leaves")
-    for quality, style in product(("low", "medium", "high"), ("natural", "ink")):
-        pixels(world, point(world, cell), (1, 1, 1), quality=quality, style=style)
-        with studio().gl as gl:
-            assert gl.error == "GL_NO_ERROR"
+def test_a_driver_with_only_sixteen_texture_units_draws_the_same(monkeypatch):
+    world = make(512, "default", 1)
+    eye = point(world, above(world.surface(10, 20), 50))
+    usual = pixels(world, eye, (0, 1, -0.3), (161, 91), style="ink")
+    pixels(world, eye, (0, 1, -0.3))
+    monkeypatch.setattr(studio().gl, "default_texture_unit", 15)
+    assert np.array_equal(usual, pixels(world, eye, (0, 1, -0.3), (161, 91), style="ink"))

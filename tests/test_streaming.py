@@ -1,24 +1,33 @@
 """The land and the renderer from frame to frame, as the game runs them."""
 
+import subprocess
+import sys
 from concurrent.futures import Executor, Future
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
-from scenes import EARTH, above, both_shapes, fill, make, point, up_at
+from scenes import EARTH, above, both_shapes, fill, make, normalized, point, up_at
 
-from planetcraft import Cell, jit
+from planetcraft import Cell
+from planetcraft.content.blocks import builtin_blocks
+from planetcraft.game.hands import Hands
+from planetcraft.game.start import start_player
 from planetcraft.meshing.far import Node
 from planetcraft.planet.seams import chunk_of
 from planetcraft.render.context import Target
 from planetcraft.render.land import Land
-from planetcraft.render.view import PointLight
+from planetcraft.render.renderer import Renderer
+from planetcraft.render.view import Immersion, PointLight
+from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.photo import gaze_along, studio
 from planetcraft.scene.quadtree import Focus, grow_tree
 from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.viewpoint import view_from
-from planetcraft.scene.warm_up import warm_up
+from planetcraft.scene.warm_up import rehearse
 from planetcraft.settings import Look
+from planetcraft.ui.hud import Hud, hud_panels
 
 
 class Workers(Executor):
@@ -122,17 +131,18 @@ def test_an_exception_in_a_worker_reaches_the_main_thread():
 
 @pytest.mark.parametrize("size", [512, EARTH])
 def test_slow_workers_leave_no_hole_on_the_way_to_orbit_and_back(size):
-    session = Session(make(size), view="normals", quality="low")
-    _, eye, down = overhead(session.world)
+    session = Session(make(size, "default", 1), view="normals", quality="low")
+    _, eye, down = overhead(session.world, 30)
     session.settle(eye)
-    climb = np.geomspace(1, 0.07 * size, 25)
+    climb, radius = np.geomspace(1, 2.5 * size, 30), 0.7 * size
     for altitude in (*climb, *climb[::-1]):
         session.workers.finish(6)
-        assert (
-            session.frame(eye - altitude * down + (0, 0.3 * altitude, 0), down)[:, 40:120]
-            .any(axis=2)
-            .all()
-        )
+        here = eye - altitude * down + (0, 0.3 * altitude, 0)
+        up, limb = normalized(here), np.arcsin((radius - 30) / np.linalg.norm(here))
+        # Straight down, and then at land just short of the horizon.
+        for angle in (0, 0.93 * limb):
+            direction = np.sin(angle) * normalized(np.cross(up, (0, 0, 1))) - np.cos(angle) * up
+            assert session.frame(here, direction)[45:55, 78:82].any(axis=2).all()
 
 
 @both_shapes
@@ -177,9 +187,74 @@ def test_a_point_light_lights_a_cave_and_fades_with_distance():
     assert lit[45, 80].mean() > 1.3 * lit[0, 0].mean() > 1.3 * session.frame(eye, -eye).mean()
 
 
-def test_warming_up_compiles_every_kernel_once():
-    session = Session(make(64, "default"))
-    warm_up(session.scenery.land)
-    session.settle((60, 0, 0))
-    session.frame((60, 0, 0), (-1, 0, 0))
-    assert {kernel.__name__ for kernel in jit.KERNELS if len(kernel.signatures) != 1} == set()
+def test_after_warming_up_every_kernel_is_compiled_and_play_compiles_none():
+    script = """
+from planetcraft import Controls, World, jit
+from planetcraft.game.start import start_player
+from planetcraft.render.land import Land
+from planetcraft.scene.photo import studio
+from planetcraft.scene.warm_up import warm_up
+import planetcraft.app.play
+
+def odd_ones():
+    return [kernel.__name__ for kernel in jit.KERNELS if len(kernel.signatures) != 1]
+
+for world in (World.planet(1, 64), World.flat(1)):
+    with studio().gl as gl:
+        warm_up(Land(gl, world._lattice))
+    assert not odd_ones(), odd_ones()
+    player = start_player(world._simulation)
+    player.controls = Controls(forward=1, jump=True)
+    world.step(5)
+    world.photo(player.gaze().eye, player.body.forward, (16, 9))
+    assert not odd_ones(), odd_ones()
+"""
+    result = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=False
+    )
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("quality", ["low", "high"])
+def test_after_a_rehearsal_play_links_no_program_and_raises_no_error(quality, monkeypatch):
+    session, gl = Session(make(512, "default", 1), quality=quality), studio().gl
+    monkeypatch.setattr(studio(), "renderer", Renderer(gl, builtin_blocks()))
+    renderer, simulation = studio().renderer, session.world._simulation
+    player, hands = start_player(simulation), Hands(simulation)
+    eyes, gaze = FirstPerson(simulation, player, hands), player.gaze()
+    session.settle(gaze.eye)
+    for _ in rehearse(renderer, session.scenery.land, view_from(simulation, gaze, session.look)):
+        pass
+    known, panels = (
+        set(renderer.programs.linked),
+        hud_panels(builtin_blocks(), Hud((1, 2), 0), (160, 90)),
+    )
+    for seconds, slot, hour, style in product((0, 4), (0, 7), (0, 12), ("natural", "ink")):
+        simulation.step(seconds)
+        hands.choose(slot)
+        view = replace(
+            eyes.view(replace(session.look, style=style), True), hour=hour, target=Cell(0, 0, 0, 0)
+        )
+        for changes in (
+            {},
+            {"immersion": Immersion(True, 1)},
+            {"eye": tuple(np.multiply(view.eye, 2).tolist())},
+        ):
+            renderer.draw(
+                session.scenery.land, replace(view, **changes), session.target.framebuffer, panels
+            )
+    assert view.boxes
+    assert set(renderer.programs.linked) == known
+    assert gl.error == "GL_NO_ERROR"
+
+
+def test_a_flow_is_meshed_by_workers_and_shows_in_the_end():
+    session = Session(make(0), quality="low")
+    ground, eye, down = overhead(session.world)
+    session.world.set_block(above(ground), "lava")
+    session.settle(eye)
+    session.world.step(5)
+    for workers_ran in (False, True):
+        red, green, _ = session.frame(eye, down)[45, 100]
+        assert (red > green) == workers_ran
+        session.settle(eye)

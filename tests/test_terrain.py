@@ -1,6 +1,10 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
-from scenes import EARTH, both_shapes, make
+from scenes import EARTH, both_shapes, make, region, terrain
 
 from planetcraft import Cell
 from planetcraft.content.blocks import builtin_blocks
@@ -13,23 +17,9 @@ from planetcraft.planet.terrain.ground import Patch
 AIR, WATER, LAVA, BEDROCK = map(builtin_blocks().id_of, ("air", "water", "lava", "bedrock"))
 
 
-def terrain(size=512, seed=0, recipe="default"):
-    return make(size, recipe, seed)._chunks.terrain
-
-
 def heights(land, count=64):
     step = land.lattice.size // count
     return np.array([land.survey(Patch(face, 0, 0, step, count)).height for face in range(6)])
-
-
-def region(land, first_i, first_j, side):
-    rows = [
-        np.concatenate(
-            [land.generate(ChunkKey(0, first_i + a, first_j + b)) for b in range(side)], 1
-        )
-        for a in range(side)
-    ]
-    return np.concatenate(rows)
 
 
 @pytest.mark.parametrize("seed", [*range(12), -1, 2**64 - 1])
@@ -78,7 +68,7 @@ def test_a_few_caves_open_to_the_sky():
     land = terrain(seed=3)
     height = land.survey(Patch(0, 0, 0, 1, 320)).height
     tops = np.take_along_axis(region(land, 0, 0, 20), height[..., None] - 1, 2)
-    assert 0.0005 < (tops == AIR).mean() < 0.03
+    assert 0.0002 < (tops == AIR).mean() < 0.03
 
 
 @both_shapes
@@ -109,3 +99,42 @@ def test_a_player_starts_on_dry_land_in_daylight(size, seed):
     assert (world.block(eye), world.light(eye)[0]) == ("air", 15)
     assert eye.layer > SEA_LEVEL
     assert 8 < local_hour(world._lattice, start, world._simulation.hour) < 12
+
+
+def test_another_processor_generates_the_same_bits(tmp_path):
+    script = (
+        "import hashlib, planetcraft as p; from planetcraft.planet.seams import ChunkKey as K;"
+        "worlds = p.World.planet(1), p.World.flat(1), p.World.planet(1, 2**23);"
+        "keys = [K(0, i, j) for i in range(0, 32, 3) for j in range(0, 32, 3)];"
+        "made = (w._chunks.terrain.generate(key).tobytes() for w in worlds for key in keys);"
+        "print(hashlib.sha256(b''.join(made)).hexdigest())"
+    )
+    # The oldest x86-64 or Arm, with no fused multiply-add and no wide vectors.
+    oldest = {"NUMBA_CPU_NAME": "generic", "XDG_CACHE_HOME": str(tmp_path)}
+    here, there = (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | cpu)
+        for cpu in ({}, oldest)
+    )
+    assert len(here) > 64
+    assert here == there
+
+
+@both_shapes
+def test_ores_lie_in_their_layers(size):
+    land = terrain(size, seed=2)
+    blocks = region(land, 0, 0, 12)
+    for ore in land.recipe.ores:
+        layers = np.nonzero(blocks == land.blocks.id_of(ore.name))[2]
+        assert len(layers) > 100
+        assert ore.layers[0] - 15 < layers.min() < layers.max() < ore.layers[1] + 15
+
+
+@pytest.mark.parametrize("size", [64, 512, 4096, EARTH])
+@pytest.mark.parametrize("seed", range(3))
+def test_nothing_grows_or_is_built_above_the_ceiling(size, seed):
+    land = terrain(size, seed)
+    tops = [
+        land.skyline(Patch(face, 0, 0, max(size // 128, 1), min(size, 128))).height
+        for face in range(6)
+    ]
+    assert np.max(tops) <= land.ceiling

@@ -1,8 +1,14 @@
+import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import glfw
+import numpy as np
 import pytest
-from desktop import SCREEN, display, playing
+from desktop import PATIENCE, SCREEN, display, playing
+
+from planetcraft.app.window import Window
 
 LOOK_DOWN = "mousemove_relative 0 1 sleep 0.3" + " mousemove_relative 0 50 sleep 0.1" * 5
 
@@ -21,7 +27,7 @@ def test_a_player_breaks_and_places_a_block(shape):
         game.do("key 5 click 3 sleep 0.3")
         red, green, _ = game.middle()
         assert red > 1.2 * green
-        game.do("click 1 sleep 0.3")
+        game.do("click 1 sleep 2")  # until its chips have gone
         assert is_grass(game.middle())
 
         # Esc frees the mouse, and the click that takes it back breaks nothing and turns nothing.
@@ -38,6 +44,7 @@ def test_the_window_survives_resizing_fullscreen_and_every_view():
         for width, height in ((1, 1), (700, 1), (600, 300)):
             game.do(f"windowsize {window} {width} {height} sleep 0.5")
             assert game.screenshot().shape == (height, width, 3)
+        assert np.abs(game.screenshot() - game.on_screen()).mean() < 8
         game.do(f"windowunmap {window} sleep 0.5 windowmap {window} sleep 0.3 windowfocus {window}")
         game.do("key F11 sleep 1")
         assert game.screenshot().shape[1::-1] == SCREEN
@@ -67,3 +74,24 @@ def test_a_refused_context_gets_a_plain_message():
         )
     (line,) = result.stderr.splitlines()
     assert "OpenGL 3.3 is not available" in line
+
+
+def test_ctrl_c_ends_the_game_quietly(capfd):
+    with playing("--terrain", "level") as game:
+        game.screenshot()
+        game.process.send_signal(signal.SIGINT)
+        assert game.process.wait(PATIENCE) == 130
+    assert "Traceback" not in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("pixels", "viewport"),
+    [((0, 0), None), ((800, 0), None), ((1920, 1080), (0, 0, 1920, 1080))],
+    ids=["minimised", "rolled up", "dense display"],
+)
+def test_the_framebuffer_and_not_the_window_decides_what_is_drawn(pixels, viewport, monkeypatch):
+    window = Window.__new__(Window)
+    window._handle, window.gl = None, SimpleNamespace(screen=SimpleNamespace())
+    monkeypatch.setattr(glfw, "get_framebuffer_size", lambda handle: pixels)
+    monkeypatch.setattr(glfw, "get_window_attrib", lambda handle, attribute: 0)
+    assert getattr(window.screen(), "viewport", None) == viewport

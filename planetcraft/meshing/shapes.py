@@ -172,7 +172,10 @@ def _add_plant(table: BlockTable, sheet: Sheet, spot: Spot, salt: int) -> None:
     wet = put(layout.SUBMERGED, int(is_water(table, block)))
     look = style_of(table, block, TOP) | even_shade(sheet.light[spot.at])
     tip = look | put(layout.MOTION, layout.SWAYING if table.sways[block] else layout.STILL)
-    root = tip if table.shape[sheet.blocks[spot.at + STEPS[BOTTOM]]] == PLANT else look
+    # Shade at the root is what sets a tuft off from the grass that it stands on.
+    root = look - put(layout.OPENNESS, 2)
+    if table.shape[sheet.blocks[spot.at + STEPS[BOTTOM]]] == PLANT:
+        root = tip
     for start, end in ((j, j + 12), (j + 12, j)):
         places = (
             place(spot, i, start, 0) | wet,

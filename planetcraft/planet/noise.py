@@ -8,9 +8,11 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from planetcraft.content.arrays import Floats
 from planetcraft.jit import helper, inlined
-from planetcraft.planet.vectors import Vector
+from planetcraft.planet.vectors import Vector, scaled
 
 _Option = TypeVar("_Option")
 _WORD = 0xFFFFFFFF
@@ -49,6 +51,16 @@ def chance(bits: int) -> float:
     return bits / (_WORD + 1.0)
 
 
+# In opposite pairs, so that the noise has no bias.
+_GRADIENTS = np.array(
+    [
+        [sign * (3.2 * chance(scramble(3 * n + axis + 1)) - 1.6) for axis in range(3)]
+        for n in range(128)
+        for sign in (1, -1)
+    ]
+)
+
+
 @inlined
 def mix(a: float, b: float, share: float) -> float:
     return a + (b - a) * share
@@ -66,9 +78,15 @@ def _fade(t: float) -> float:
 
 
 @inlined
-def _slope(bits: int, x: float, y: float, z: float) -> float:
-    """The height at (x, y, z) of the plane whose gradient is spelt by a hash."""
-    return ((bits & 255) - 127.5) * x + ((bits >> 8 & 255) - 127.5) * y + ((bits >> 24) - 127.5) * z
+def _slope(corner: int, x: float, y: float, z: float) -> float:
+    """The height at (x, y, z) of the plane that a corner of the grid has."""
+    pick = ((corner ^ corner >> 17) & _WORD) * 0x2C9277B5 >> 24 & 255
+    return _GRADIENTS[pick, 0] * x + _GRADIENTS[pick, 1] * y + _GRADIENTS[pick, 2] * z
+
+
+@inlined
+def _across(near: int, far: int, row: int, share: float, x: float, y: float, z: float) -> float:
+    return mix(_slope(near ^ row, x, y, z), _slope(far ^ row, x - 1.0, y, z), share)
 
 
 @helper
@@ -77,13 +95,20 @@ def perlin(seed: int, x: float, y: float, z: float) -> float:
     i, j, k = math.floor(x), math.floor(y), math.floor(z)
     x, y, z = x - i, y - j, z - k
     u, v, w = _fade(x), _fade(y), _fade(z)
-    total = 0.0
-    for dj in range(2):
-        for dk in range(2):
-            near = _slope(hash_point(seed, i, j + dj, k + dk), x, y - dj, z - dk)
-            far = _slope(hash_point(seed, i + 1, j + dj, k + dk), x - 1.0, y - dj, z - dk)
-            total += mix(near, far, u) * (v if dj else 1.0 - v) * (w if dk else 1.0 - w)
-    return total * (1.0 / 80.0)
+    near, far = seed ^ i * _STRIDE_X, seed ^ (i + 1) * _STRIDE_X
+    left, right, low, high = j * _STRIDE_Y, (j + 1) * _STRIDE_Y, k * _STRIDE_Z, (k + 1) * _STRIDE_Z
+    below = mix(
+        _across(near, far, left ^ low, u, x, y, z),
+        _across(near, far, right ^ low, u, x, y - 1.0, z),
+        v,
+    )
+    z -= 1.0
+    above = mix(
+        _across(near, far, left ^ high, u, x, y, z),
+        _across(near, far, right ^ high, u, x, y - 1.0, z),
+        v,
+    )
+    return mix(below, above, w)
 
 
 @inlined
@@ -100,13 +125,13 @@ def _turned(x: float, y: float, z: float) -> Vector:
 def fbm(noise: Fbm, point: Vector, spacing: float) -> float:
     """Sum the octaves, fading those too fine for samples that lie `spacing` apart."""
     wavelength, amplitude, total = noise.wavelength, 1.0, 0.0
-    x, y, z = point[0] / wavelength, point[1] / wavelength, point[2] / wavelength
+    x, y, z = scaled(point, 1.0 / wavelength)
     for octave in range(noise.octaves):
         if wavelength <= spacing:
             break
         x, y, z = _turned(x, y, z)
         weight = 1.0 if wavelength >= 2.0 * spacing else wavelength / spacing - 1.0
-        total += amplitude * weight * perlin(noise.seed + octave, x, y, z)
+        total += amplitude * weight * perlin(noise.seed + octave * _STRIDE_Z, x, y, z)
         x, y, z = 2.0 * x, 2.0 * y, 2.0 * z
         wavelength, amplitude = 0.5 * wavelength, amplitude * noise.gain
         if wavelength >= noise.knee:

@@ -69,6 +69,10 @@ class Renderer:
             self._resize(size)
         camera = camera_for(view, size)
         day = self._prepare(land, view, camera, quality)
+        # First, so that it is drawn while the CPU culls and sends the geometry.
+        if view.look.view == "lit":
+            self._draw_sky(view, quality, size)
+            lap("sky")
         visible = self._find_visible(land, camera)
         self._boxes.fill(view)
         lap("culling")
@@ -82,12 +86,6 @@ class Renderer:
         self.gl.enable_only(moderngl.NOTHING)
         self._gbuffer.bind()
         if view.look.view == "lit":
-            cloudy = view.weather.cloud_cover > 0
-            if cloudy:
-                self._clouds.draw(view)
-            shrink = min(quality.backdrop_shrink, max(size[1] // _FEWEST_BACKDROP_ROWS, 1))
-            self._sky.draw(shrunk(size, shrink), quality.cloud_steps * cloudy)
-            lap("sky")
             self._light(view, quality, day)
             lap("lighting")
             self._blend(land, view, quality, visible)
@@ -153,6 +151,14 @@ class Renderer:
         self._tiles.filter = mipmaps, moderngl.NEAREST
         bind("tiles", self._tiles)
         return day
+
+    def _draw_sky(self, view: View, quality: Quality, size: Size) -> None:
+        self.gl.enable_only(moderngl.NOTHING)
+        cloudy = view.weather.cloud_cover > 0
+        if cloudy:
+            self._clouds.draw(view)
+        shrink = min(quality.backdrop_shrink, max(size[1] // _FEWEST_BACKDROP_ROWS, 1))
+        self._sky.draw(shrunk(size, shrink), quality.cloud_steps * cloudy)
 
     def _light(self, view: View, quality: Quality, day: Daytime) -> None:
         """The depth test sorts ground from sky, since software pays for both sides of a branch."""

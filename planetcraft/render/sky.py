@@ -42,7 +42,8 @@ class SkyPass:
         self._table = Target(programs.gl, (48, 128), kind="f2")
         self._nebula: Target | None = None
         self._backdrop: moderngl.Framebuffer | None = None
-        self._marched = Target(programs.gl, (1, 1))
+        self._marched: moderngl.Framebuffer | None = None
+        self._clouds: list[moderngl.Texture] = []
         self._views: list[moderngl.Texture] = []
 
     def prepare(self, frame: Frame, view: View, camera: Camera) -> Daytime:
@@ -80,16 +81,19 @@ class SkyPass:
             self._programs.fill(self._nebula.framebuffer, "nebula")
         self._programs.fill(self._table.framebuffer, "sky_table")
         bind("sky_table", self._table.texture)
-        bind("nebula_map", self._nebula.texture)
         if self._backdrop is None or self._backdrop.size != size:
             self._views = [Target(gl, size, kind="f2").texture for _ in _VIEWS]
-            self._backdrop, self._marched = gl.framebuffer(self._views), Target(gl, size, kind="f2")
-        if cloud_steps:
-            self._programs.fill(
-                self._marched.framebuffer, "cloud_march", f"CLOUD_STEPS {cloud_steps}"
+            self._clouds = [Target(gl, size, channels, "f2").texture for channels in (4, 1)]
+            self._backdrop, self._marched = (
+                gl.framebuffer(self._views),
+                gl.framebuffer(self._clouds),
             )
-            bind("source", self._marched.texture)
+        if cloud_steps and self._marched:
+            self._programs.fill(self._marched, "cloud_march", f"CLOUD_STEPS {cloud_steps}")
+            bind("source", self._clouds[0])
+            bind("second_source", self._clouds[1])
         self._programs.fill(self._backdrop, "backdrop", *(["CLOUDS"] if cloud_steps else []))
+        bind("nebula_map", self._nebula.texture)
         for name, texture in zip(_VIEWS, self._views, strict=True):
             bind(name, texture)
 

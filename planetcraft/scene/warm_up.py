@@ -55,7 +55,9 @@ def warm_up(land: Land) -> None:
 def rehearse(renderer: Renderer, land: Land, view: View) -> Iterator[None]:
     """Draw tiny frames of everything that play can lead to at this quality, yielding after each."""
     aloft = position_from_ground(view.lattice, ground_from_position(view.lattice, view.eye), LAYERS)
-    box = Boxes(np.array([view.eye]), np.eye(3)[None], np.zeros((1, 3)), np.zeros((1, 3)), np.zeros((1, 2)))
+    box = Boxes(
+        np.array([view.eye]), np.eye(3)[None], np.zeros((1, 3)), np.zeros((1, 3)), np.zeros((1, 2))
+    )
     lit = replace(
         view, look=replace(view.look, view="lit"), target=Cell(0, 0, 0, 0), held=Held(1, 0, 0)
     )

@@ -96,8 +96,10 @@ class Settling:
         if self._kinds.entries[block].falls:
             below = self._chunks.block(around[BOTTOM])
             if not self._solid[below]:
-                # It changes places with a source, so that sand sinking in the sea leaves no hole.
-                self._change(cell, block, self._liquid[below] if self._source[below] else AIR)
+                # It changes places with a source while under its surface, so the sea gets no hole.
+                beside = [self._chunks.block(other) for other in around[:WALLS]]
+                sinking = self._source[below] and any(self._source[other] for other in beside)
+                self._change(cell, block, self._liquid[below] if sinking else AIR)
                 self._change(around[BOTTOM], below, block)
         elif not self._solid[block]:
             kept = block if self.supports(cell, block) else AIR

@@ -7,40 +7,42 @@
 uniform sampler2D haze_view;
 uniform sampler2D cloud_view;
 
-const float HAZE_OVERHEAD = 0.075;
+const float HAZE_OVERHEAD = 0.06;
 const float FOG_START = 0.62;
 
-// How much of the air's colour, and how much of the clouds along its ray, lie in front of a point.
-vec2 air_shares(vec3 point, Place place, float sun_height) {
+// How much of the air's colour lies in front of a point, and how far into the cloud layer it is.
+vec2 air_before(vec3 point, Place place, float sun_height) {
     float distance = length(point);
     // The path through the haze is the whole distance, or the slant out of it if that is shorter.
     // Nearby it is shorter still, which keeps the foreground crisp.
     float slant = frame.haze_height / (max(-dot(point, place.up) / distance, 0.0) + frame.haze_slant);
     float path = distance * slant / (distance + slant + frame.haze_height);
     float thickness = HAZE_OVERHEAD * path / (frame.haze_height + max(place.altitude, 0.0));
-    thickness *= 1.0 + 3.5 * on_terminator(sun_height);
-    vec2 shares = vec2(thickness / (thickness + 1.0), 0.0);
+    thickness *= 1.0 + 5.0 * on_terminator(sun_height);
+    vec2 air = vec2(thickness / (thickness + 1.0), 0.0);
 #ifdef CLOUDS_AHEAD
-    vec2 stretch = cloud_stretch(point / distance);
-    float passed = clamp((distance - stretch.x) / max(stretch.y - stretch.x, 1e-3), 0.0, 1.0);
-    shares.y = passed * (2.0 - passed) * frame.cloud_veil;
+    air.y = (distance - cloud_stretch(point / distance).x) / (frame.cloud_top - frame.cloud_base);
 #endif
 #ifdef FOG
     // Opaque at the view distance, so that chunks arrive unseen.
-    shares = mix(shares, vec2(1.0), smoothstep(FOG_START, 1.0, length(point.xy) * frame.fog_density));
+    air.x = mix(air.x, 1.0, smoothstep(FOG_START, 1.0, length(point.xy) * frame.fog_density));
 #endif
-    return shares;
+    return air;
 }
 
-vec3 haze_at(vec2 screen) {
-    return textureLod(haze_view, screen, 0.0).rgb;
+vec4 haze_at(vec2 screen) {
+    return textureLod(haze_view, screen, 0.0);
 }
 
 // `exposure` is the sky light at the surface. The air in a cave is not lit.
-vec3 through_air(vec3 color, vec2 shares, vec3 haze, vec2 screen, float exposure) {
-    color = mix(color, haze * max(exposure, frame.outdoors), shares.x);
+vec3 through_air(vec3 color, vec2 air, vec4 haze, vec2 screen, float exposure) {
+    color = mix(color, haze.rgb * max(exposure, frame.outdoors), air.x);
 #ifdef CLOUDS_AHEAD
-    vec4 clouds = textureLod(cloud_view, screen, 0.0) * shares.y;
+    float passed = smoothstep(0.55 * haze.a, 1.25 * haze.a + 0.3, air.y) * frame.cloud_veil;
+#ifdef FOG
+    passed = max(passed, smoothstep(0.3, 1.0, air.x));
+#endif
+    vec4 clouds = textureLod(cloud_view, screen, 0.0) * passed;
     color = color * (1.0 - clouds.a) + clouds.rgb;
 #endif
     return color;

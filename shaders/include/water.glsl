@@ -5,8 +5,8 @@ const vec3 SUBMERGED_TINT = vec3(0.76, 0.91, 0.96);
 
 // The water's own colour, as tiles encode theirs, and how much of the bed it hides.
 vec4 water_body(float depth, float path) {
-    vec2 left = exp(-vec2(0.16 * max(depth, 0.12 * path), 0.14 * depth + 0.08 * path));
-    return vec4(mix(vec3(0.035, 0.21, 0.48), vec3(0.1, 0.6, 0.68), left.x), 1.0 - 0.8 * left.y);
+    vec2 left = exp(-vec2(0.13 * max(depth, 0.12 * path), 0.12 * depth + 0.07 * path));
+    return vec4(mix(vec3(0.035, 0.21, 0.48), vec3(0.08, 0.62, 0.78), left.x), 1.0 - 0.68 * left.y);
 }
 
 struct Mirror {

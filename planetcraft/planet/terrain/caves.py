@@ -141,11 +141,16 @@ def _sample_post(
 def _blend_posts(posts: Floats, i: int, j: int, levels: int, profile: Floats) -> None:
     a, b = i // _STEP, j // _STEP
     u, v = (i % _STEP + 0.5) / _STEP, (j % _STEP + 0.5) / _STEP
+    first, second, third, fourth = (
+        posts[a, b],
+        posts[a + 1, b],
+        posts[a, b + 1],
+        posts[a + 1, b + 1],
+    )
     for field in range(4):
         for level in range(1 if field == _MOUTH else levels):
-            near = mix(posts[a, b, field, level], posts[a + 1, b, field, level], u)
-            far = mix(posts[a, b + 1, field, level], posts[a + 1, b + 1, field, level], u)
-            profile[field, level] = mix(near, far, v)
+            near = mix(first[field, level], second[field, level], u)
+            profile[field, level] = mix(near, mix(third[field, level], fourth[field, level], u), v)
 
 
 @inlined

@@ -1,0 +1,135 @@
+import numpy as np
+import pytest
+from scenes import both_shapes, heartland, make, region, terrain
+
+from planetcraft import Cell
+from planetcraft.content.blocks import PLANT, builtin_blocks
+from planetcraft.content.recipe import LSystem, builtin_recipe
+from planetcraft.planet.lattice import SEA_LEVEL
+from planetcraft.planet.noise import Dice
+from planetcraft.planet.seams import unfold
+from planetcraft.planet.terrain.ground import Patch
+from planetcraft.planet.terrain.species import SPECIMENS, grow_nursery
+from planetcraft.planet.terrain.turtle import Turtle, rewritten, walk
+
+BLOCKS = builtin_blocks()
+TABLE = BLOCKS.table
+
+
+def among(blocks, *names):
+    return np.isin(blocks, [BLOCKS.id_of(name) for name in names])
+
+
+def around(found):
+    """Set beside anything that is set, sideways."""
+    return np.any([np.roll(found, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0)
+
+
+def best_of(size, biome, side=8):
+    land = terrain(size, 1)
+    face, i, j = heartland(land, biome, side)
+    return region(land, i, j, side, face)
+
+
+def test_an_l_system_is_rewritten_in_parallel():
+    system = LSystem("A", 0, 1, {"A": ("AB",), "B": ("A",)}, depth=4)
+    assert rewritten(system, Dice(0)) == "ABAABABA"
+
+
+def test_the_turtle_turns_pitches_rolls_and_returns_from_a_branch():
+    system = LSystem("F[+F][&F][/&F]F", 90, 2, wobble=0)
+    ends = [
+        mark.after.at for mark in walk(system, Dice(0), Turtle((0, 0, 0), (0, 0, 1), (1, 0, 0)))
+    ]
+    assert np.round(ends, 9).tolist() == [[0, 0, 2], [2, 0, 2], [0, 2, 2], [-2, 0, 2], [0, 0, 4]]
+
+
+@pytest.mark.parametrize("name", ["oak", "birch", "pine", "cherry", "jungle", "cactus", "coral"])
+def test_specimens_vary_and_their_wood_is_in_one_piece(name):
+    nursery = grow_nursery([builtin_recipe("default").species[name]], BLOCKS)
+    specimens = np.split(nursery.voxels, nursery.starts[1:-1])
+    assert len({rows.tobytes() for rows in specimens}) >= SPECIMENS // 2
+    for rows in specimens:
+        wood, joined = {tuple(row) for row in rows[rows[:, 4] == 1, :3].tolist()}, [(0, 0, 0)]
+        for voxel in joined:
+            beside = {
+                tuple(np.add(voxel, step))
+                for step in (*np.eye(3, dtype=int), *-np.eye(3, dtype=int))
+            }
+            joined += beside & wood - set(joined)
+        assert set(joined) == wood
+
+
+def test_no_tree_is_cut_at_a_chunk_or_an_edge_of_the_cube():
+    world = make(128, "default", 3)
+    land, crossings = world._chunks.terrain, 0
+    nursery = land._forestry.nursery
+    for face in range(6):
+        patch = Patch(face, 0, 0, 1, 128)
+        for home, i, j, layer, specimen, turn in land._land_and_trees(patch, patch)[1].tolist():
+            if home != face or nursery.submerged[specimen // SPECIMENS]:
+                continue
+            assert TABLE.solid[world._chunks.block(Cell(face, i, j, layer - 1))]
+            for di, dj, up, _, _ in nursery.voxels[
+                nursery.starts[specimen] : nursery.starts[specimen + 1]
+            ].tolist():
+                di, dj = (dj, di) if turn & 4 else (di, dj)
+                column = unfold(
+                    128, face, i + di * (-1) ** (turn & 1), j + dj * (-1) ** (turn >> 1 & 1)
+                )
+                crossings += column[0] != face
+                assert world._chunks.block(Cell(*column, layer + up)) != 0
+    assert crossings > 200
+
+
+@both_shapes
+def test_the_skyline_of_far_land_is_that_of_its_chunks(size):
+    land = terrain(size, 1)
+    for biome in ("forest", "city", "reef"):
+        face, i, j = heartland(land, biome)
+        solid = TABLE.solid[region(land, i, j, 6, face)]
+        heights = 256 - solid[..., ::-1].argmax(axis=2)
+        bare = land.survey(Patch(face, 16 * i, 16 * j, 1, 96)).height
+        # It knows nothing of the mouths of caves.
+        heights = np.maximum(heights, bare)
+        assert (land.skyline(Patch(face, 16 * i, 16 * j, 1, 96)).height == heights).mean() > 0.995
+        coarse = land.skyline(Patch(face, 16 * i, 16 * j, 4, 24)).height
+        assert coarse.mean() == pytest.approx(heights.mean(), abs=1.5)
+
+
+@both_shapes
+def test_flowers_grow_on_grass_in_patches(size):
+    blocks = best_of(size, "plains")
+    flowers = among(blocks, "poppy", "dandelion", "daisy", "tall_grass")
+    assert among(np.roll(blocks, 1, 2), "grass", "moor_grass", "petal_grass", "jungle_grass")[
+        flowers
+    ].all()
+    dandelions = among(blocks, "dandelion")
+    assert np.nonzero(dandelions)[2].max() <= SEA_LEVEL + 16 * 1.2
+    from_above = dandelions.any(axis=2)
+    assert from_above[around(from_above)].mean() > 4 * from_above.mean() > 0
+
+
+@both_shapes
+def test_undergrowth_is_thicker_round_trees(size):
+    blocks = best_of(size, "forest")
+    growth = among(blocks, "tall_grass", "fern").any(axis=2)
+    trunks = (among(blocks, "log", "birch_log") & among(np.roll(blocks, 1, 2), "grass")).any(axis=2)
+    near = around(around(trunks) | trunks)
+    clear = among(blocks, "grass").any(axis=2) & ~around(around(around(near) | near)) & ~near
+    assert growth[near].mean() > 1.4 * growth[clear].mean()
+
+
+@both_shapes
+def test_the_reef_is_under_water_with_no_air_and_coral_keeps_off_the_kelp(size):
+    blocks = best_of(size, "reef", 12)
+    kelp, coral = among(blocks, "kelp"), among(blocks, "coral", "blue_coral", "yellow_coral")
+    sea_plants = (TABLE.shape[blocks] == PLANT) & (TABLE.liquid[blocks] != 0)
+    assert not (sea_plants | coral)[..., SEA_LEVEL - 1 :].any()
+    assert not (blocks == 0)[1:-1, 1:-1][
+        (around(sea_plants) | np.roll(sea_plants, 1, 2))[1:-1, 1:-1]
+    ].any()
+    assert len(set(kelp.sum(axis=2).flat)) >= 5
+    stalks = kelp.any(axis=2)
+    assert coral.sum() > 1000
+    assert (around(coral.any(axis=2)) & stalks).sum() < 0.1 * stalks.sum()
