@@ -50,12 +50,13 @@ void main() {
 
     vec3 point = direction * (stretch.x + seen.x);
     Place place = place_of(point);
-    Daylight day = daylight_at(Place(place.up, 0.1 * place.altitude));
+    // From the ground, clouds keep nearly the hour of the sky behind them.
+    Daylight day = daylight_at(Place(normalize(mix(frame.up, place.up, 0.3 + 0.7 * frame.in_space)), 0.1 * place.altitude));
     // Bright on top, where thin, and on the side that faces the light.
     float overhead = max(seen.z - seen.y, 0.0);
     vec3 sideways = day.toward - place.up * dot(day.toward, place.up) + 0.25 * frame.cloud_ahead;
     float sunward = cloud_height_over(point + sideways * 0.45 * thickness) - cloud_height_over(point);
-    float lit = clamp(0.95 - 1.15 * overhead - 1.9 * sunward, 0.06, 1.35);
+    float lit = clamp(0.85 - 0.8 * overhead - 2.0 * sunward, 0.06, 1.35);
     vec3 color = day.direct * lit + day.ambient * (0.62 + 0.35 * seen.y) + 0.22 * air_color(day.sun_height, direction, 0.8);
 
     // From below, far clouds melt into the haze. From space, those past the rim are too thin to see.

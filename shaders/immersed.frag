@@ -17,8 +17,8 @@ struct Liquid {
     float vignette;
 };
 
-const Liquid WATER = Liquid(vec3(0.86, 0.97, 1.0), 40.0, 0.0045, 0.45);
-const Liquid LAVA = Liquid(vec3(1.0, 0.5, 0.2), 1.8, 0.012, 1.1);
+const Liquid WATER = Liquid(vec3(1.08, 1.17, 1.2), 30.0, 0.0045, 0.45);
+const Liquid LAVA = Liquid(vec3(1.0, 0.5, 0.2), 1.2, 0.012, 1.1);
 
 in vec2 screen;
 out vec4 result;
@@ -48,7 +48,7 @@ void main() {
     float gloom = exp(-0.022 * surface_above / frame.scale);
     vec3 murk = vec3(0.008, 0.19, 0.38) * light * gloom * (1.0 + 0.6 * rise);
     if (molten) murk = vec3(0.8, 0.085 + 0.2 * swirl.x, 0.004);
-    color = mix(color * liquid.tint * mix(gloom, 1.0, 0.55), encoded_from_linear(murk), 1.0 - 0.9 * exp(-distance / liquid.sight));
+    color = mix(color * liquid.tint * mix(gloom, 1.0, 0.55), encoded_from_linear(murk), 1.0 - 0.95 * exp(-distance * distance / (liquid.sight * (distance + 0.5 * liquid.sight))));
     color *= 1.0 - liquid.vignette * dot(outward, outward) * vec3(molten ? 1.0 : 1.4, 1.4, 1.2);
     result = vec4(color + (dither(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
 }

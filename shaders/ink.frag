@@ -27,7 +27,11 @@ float edge_across(vec2 pixel, vec2 reach, float forward) {
     float near = forward_from_depth(depth_at(before)), far = forward_from_depth(depth_at(after));
     // Nearness is linear across a plane, so anything left over is a step.
     float gap = abs(forward / near + forward / far - 2.0);
-    float fold = 1.0 - dot(surface_at(before).normal, surface_at(after).normal);
+    Surface first = surface_at(before), second = surface_at(after);
+    // Foliage is a wash with an outline. Tracing every gap between leaves would blot it out.
+    float leafy = float(first.finish == FOLIAGE || second.finish == FOLIAGE);
+    float fold = (1.0 - dot(first.normal, second.normal)) * (1.0 - leafy);
+    gap *= 1.0 - 0.8 * leafy;
     float close = 1.0 - smoothstep(8.0, 42.0, max(near, far) / reference_length());
     return max(smoothstep(0.035, 0.14, gap), 0.7 * close * smoothstep(0.3, 0.7, fold));
 }

@@ -31,18 +31,20 @@ void main() {
     float lively = 1.0 - indirect.a, sky = texel.w;
     vec4 waves = cos(ripples);
 
-    float beyond = max(forward_from_depth(depth_at(screen)) * gl_FragCoord.w - 1.0, 0.0) / frame.scale;
+    float depth_behind = depth_at(screen);
+    float beyond = max(forward_from_depth(depth_behind) * gl_FragCoord.w - 1.0, 0.0) / frame.scale;
     // Behind a wall of water there may be only air, which the depth buffer cannot tell.
     float path = min(beyond * length(point), mix(5.0, 1e4, normal.w)), depth = mix(0.5 * path, beyond * abs(dot(point, normal.xyz)), normal.w);
     vec4 water = gl_FrontFacing ? water_body(depth, path) : water_from_below(point, normal.xyz, waves);
     water.rgb += (tile.g - 0.44) * mix(1.1, 0.4, normal.w) * lively;
+    // The skirt of far water is no sea bed. It already has the colour that the sea should.
+    vec4 behind = color_and_finish_at(screen);
+    if (int(behind.a) == WATERY && depth_behind < 1.0) water = vec4(behind.rgb, 1.0);
     // Foam laps wherever the surface meets a block.
     float shore = normal.w * (1.0 - texel.z + 0.04 * (waves.x + waves.z) + 0.9 * (tile.g - 0.44));
     water = mix(water, vec4(0.93, 0.98, 1.0, 0.85), 0.75 * smoothstep(0.34, 0.48, shore) * lively);
 
     bool wet = style.y == WATERY;
-    // The skirt of far water already has the sea's colour, so near water adds nothing over it.
-    if (wet && finish_at(screen) == WATERY) discard;
     vec4 body = wet ? water : tile;
     vec3 slope = RIPPLE_DIRECTIONS * waves * (wet ? 0.035 * lively : 0.0);
     Mirror mirror = mirror_at(point, normalize(normal.xyz + slope), toward_light);

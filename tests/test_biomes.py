@@ -139,7 +139,7 @@ def test_every_river_reaches_open_water_and_thins_as_it_goes(size, seed):
         assert all(
             row[6] <= reaches[tuple(row[:3])][6] for row in river if tuple(row[:3]) in reaches
         )
-        assert min(map(land.rivers._height, reaches)) <= -2.5
+        assert min(map(land.rivers._height, reaches)) <= -7
         for row in river[::3]:
             for share in (0.0, 0.5):
                 face, i, j, _ = world.cell_at(row[:3] + share * (row[3:6] - row[:3]))
@@ -152,7 +152,7 @@ def test_some_rivers_are_deltas_and_some_are_not():
     mouths = []
     for river in rivers:
         tips = {tuple(row[3:6]) for row in river} - {tuple(row[:3]) for row in river}
-        mouths.append(sum(land.rivers._height(tip) <= -2.5 for tip in tips))
+        mouths.append(sum(land.rivers._height(tip) <= -7 for tip in tips))
     assert min(mouths) == 1
     assert max(mouths) >= 5
 

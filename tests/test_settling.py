@@ -169,3 +169,15 @@ def test_a_flood_does_bounded_work_and_still_water_none(size, monkeypatch):
         busiest = max(busiest, len(looks))
     assert 2 * WORK_A_TICK < busiest <= 12 * WORK_A_TICK
     assert {cell for cell in hollow if cell.layer == 110} <= wet(world, hollow)
+
+
+def test_a_flow_makes_for_a_drop_beside_it():
+    world = make(0)
+    for j in range(-9, 10):
+        fill(world, Cell(0, 3, j, 120), 0, 8, "air")
+    world.set_block(Cell(0, 0, 0, 128), "water")
+    world.set_block(Cell(0, 0, 1, 128), "stone")
+    world.set_block(Cell(0, 1, 1, 128), "stone")
+    world.step(6)
+    assert [world.block(Cell(0, 2, j, 128)) for j in (0, 1)] == ["water", "air"]
+    assert world.block(Cell(0, 3, 0, 121)) == "water"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from planetcraft.content.blocks import MAX_LIGHT
 from planetcraft.game.player import Player
 from planetcraft.game.simulation import Simulation
 from planetcraft.planet.lattice import SEA_LEVEL, Cell, ground_from_grid, is_round
-from planetcraft.planet.seams import unfold
+from planetcraft.planet.seams import NO_FACE, unfold
+from planetcraft.world.chunks import Chunks
 from planetcraft.planet.sun import prime_hour
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.terrain.ground import Patch, Survey
@@ -18,7 +20,8 @@ from planetcraft.planet.vectors import length, subtract
 
 STARTING_HOUR = 9.0
 _SAMPLES = 48
-_SHUT_IN = 25
+# How much the scores of views favour flowering biomes, and shun wooded ones.
+_LUSH, _SHUT_IN = 18, 25
 _SIGHT = 9  # samples
 _HEADINGS = [(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b]
 
@@ -27,18 +30,7 @@ def start_player(simulation: Simulation) -> Player:
     chunks, lattice = simulation.chunks, simulation.lattice
     for cell, heading in _viewpoints(chunks.terrain):
         di, dj = heading
-        # The survey knows nothing of cave mouths, nor of trees that stand in the way.
-        ahead = (
-            unfold(lattice.size, cell.face, cell.i + n * di, cell.j + n * dj) for n in range(1, 12)
-        )
-        in_the_open = all(
-            face < 0 or chunks.surface(face, i, j).layer <= cell.layer for face, i, j in ahead
-        )
-        if (
-            in_the_open
-            and chunks.surface(*cell[:3]).layer == cell.layer - 1
-            and chunks.light(cell)[0] == MAX_LIGHT
-        ):
+        if _has_an_open_view(chunks, cell, di, dj):
             break
     else:
         cell, di, dj = chunks.surface(0, 0, 0), 1, 0
@@ -53,15 +45,32 @@ def start_player(simulation: Simulation) -> Player:
     return player
 
 
+def _has_an_open_view(chunks: Chunks, cell: Cell, di: int, dj: int) -> bool:
+    """The survey knows nothing of cave mouths, nor of trees that stand in the way."""
+    if chunks.surface(*cell[:3]).layer != cell.layer - 1 or chunks.light(cell)[0] < MAX_LIGHT:
+        return False
+    fan = [(ahead, 0) for ahead in range(1, 12)] + list(product((1, 2, 3), (-1, 1)))
+    for ahead, aside in fan:
+        i, j = cell.i + ahead * di + aside * dj, cell.j + ahead * dj - aside * di
+        face, i, j = unfold(chunks.lattice.size, cell.face, i, j)
+        if face != NO_FACE and chunks.surface(face, i, j).layer >= cell.layer + (ahead > 3):
+            return False
+    return True
+
+
 def _viewpoints(terrain: Terrain) -> Iterator[tuple[Cell, tuple[int, int]]]:
     """Cells to stand in and the way to face from each, the best first."""
     found = []
-    woodland = np.array(
-        [sum(tree.chance for tree in biome.trees) for biome in terrain.recipe.biomes]
+    appeal = np.array(
+        [
+            _LUSH * sum(plant.chance for plant in biome.plants)
+            - _SHUT_IN * sum(tree.chance for tree in biome.trees)
+            for biome in terrain.recipe.biomes
+        ]
     )
     for patch in _regions(terrain):
         survey = terrain.survey(patch)
-        scores = _score_views(survey) - _SHUT_IN * woodland[survey.biome]
+        scores = _score_views(survey) + appeal[survey.biome]
         for best in np.argsort(scores, axis=None, kind="stable")[-16:]:
             heading, a, b = (int(index) for index in np.unravel_index(best, scores.shape))
             i, j = (index * patch.step + patch.step // 2 for index in (a, b))

@@ -118,7 +118,11 @@ class Settling:
         level, liquid, sources = 0, AIR, 0
         for cell, other in zip(around[:WALLS], beside, strict=False):
             feeds = self._liquid[other]
-            if feeds and own in (AIR, feeds) and self._spreads_sideways(cell, other):
+            if (
+                feeds
+                and own in (AIR, feeds)
+                and self._spreads_sideways(cell, other, beside[BOTTOM])
+            ):
                 level, liquid = max((level, liquid), (self._level[other] - 1, feeds))
                 sources += self._source[other] and entries[feeds].renews
         if sources >= 2 and (self._solid[beside[BOTTOM]] or self._source[beside[BOTTOM]]):
@@ -129,12 +133,20 @@ class Settling:
             return self._kinds.flowing(liquid, level)
         return AIR if own else block
 
-    def _spreads_sideways(self, cell: Cell, block: int) -> bool:
-        """A flow that can fall does that instead."""
-        return (
-            self._source[block]
-            or self._solid[self._chunks.block(cell._replace(layer=cell.layer - 1))]
+    def _spreads_sideways(self, cell: Cell, block: int, under_goal: int) -> bool:
+        """A flow that can fall does only that, and one beside a drop runs only over the edge."""
+        if self._source[block]:
+            return True
+        if not self._is_solid(cell, -1):
+            return False
+        self._work += 1
+        others = neighbors(self._chunks.lattice, cell)[:WALLS]
+        return not self._solid[under_goal] or all(
+            self._is_solid(it, -1) or self._is_solid(it, 0) for it in others
         )
+
+    def _is_solid(self, cell: Cell, up: int) -> bool:
+        return self._solid[self._chunks.block(Cell(cell.face, cell.i, cell.j, cell.layer + up))]
 
     def _change(self, cell: Cell, old: int, new: int) -> None:
         table = self._kinds.table

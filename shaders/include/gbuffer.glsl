@@ -31,12 +31,12 @@ float depth_at(vec2 screen) {
     return textureLod(gbuffer_depth, screen, 0.0).r;
 }
 
-int finish_at(vec2 screen) {
-    return int(textureLod(gbuffer_color, screen, 0.0).a * 255.0 + 0.5);
+vec4 color_and_finish_at(vec2 screen) {
+    return textureLod(gbuffer_color, screen, 0.0) * vec4(1.0, 1.0, 1.0, 255.0) + vec4(0.0, 0.0, 0.0, 0.5);
 }
 
 Surface surface_at(vec2 screen) {
-    vec4 first = textureLod(gbuffer_color, screen, 0.0), second = textureLod(gbuffer_normal, screen, 0.0);
-    return Surface(first.rgb, direction_from_square(second.xy), second.zw, int(first.a * 255.0 + 0.5));
+    vec4 first = color_and_finish_at(screen), second = textureLod(gbuffer_normal, screen, 0.0);
+    return Surface(first.rgb, direction_from_square(second.xy), second.zw, int(first.a));
 }
 #endif

@@ -1,7 +1,7 @@
 // How water looks. Near chunks and far tiles share this, so they meet without a line.
 
 // What shows of a colour that lies under water.
-const vec3 SUBMERGED_TINT = vec3(0.76, 0.91, 0.96);
+const vec3 SUBMERGED_TINT = vec3(0.84, 0.95, 0.99);
 
 // The water's own colour, as tiles encode theirs, and how much of the bed it hides.
 vec4 water_body(float depth, float path) {

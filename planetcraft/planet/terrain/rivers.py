@@ -23,8 +23,9 @@ from planetcraft.planet.vectors import Vector, advanced, cross, dot, length, sca
 NO_REACHES = np.empty((0, 8))
 _LONGEST = 300.0
 _NARROWEST = 1.1
-_OPEN_WATER = -2.5
-_STEPS_TO_COAST, _STEPS_TO_SEA = 14, 16
+# Heights: too deep to be a pond, and too deep for a river to run on through.
+_OPEN_WATER, _SHALLOWS = -7.0, -2.5
+_STEPS_TO_COAST, _STEPS_TO_SEA = 14, 20
 _WIDTH, _VALLEY = 6, 7
 
 
@@ -136,7 +137,7 @@ class RiverMap:
         flows: list[bool] = []
         for stroke, parent in zip(reaches, parents, strict=True):
             near = length(subtract(stroke.end, fork)) < _LONGEST * self._scale - kind.fork
-            fits = near and _OPEN_WATER < self._height(stroke.end) < self._rivers.highest
+            fits = near and _SHALLOWS < self._height(stroke.end) < self._rivers.highest
             flows.append(fits and (parent < 0 or flows[parent]))
         return [*kept, *(stroke for stroke, flow in zip(reaches, flows, strict=True) if flow)]
 
