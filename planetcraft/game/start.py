@@ -12,11 +12,11 @@ from planetcraft.game.player import Player
 from planetcraft.game.simulation import Simulation
 from planetcraft.planet.lattice import SEA_LEVEL, Cell, ground_from_grid, is_round
 from planetcraft.planet.seams import NO_FACE, unfold
-from planetcraft.world.chunks import Chunks
 from planetcraft.planet.sun import prime_hour
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.terrain.ground import Patch, Survey
 from planetcraft.planet.vectors import length, subtract
+from planetcraft.world.chunks import Chunks
 
 STARTING_HOUR = 9.0
 _SAMPLES = 48

@@ -5,7 +5,6 @@ The map is made in the clouds' own frame, which drifts, so it lasts until the ey
 
 import math
 from statistics import NormalDist
-from typing import NamedTuple
 
 import numpy as np
 
@@ -29,21 +28,48 @@ _WIND = 0.9  # metres a second
 _LOWEST_BASE, _HIGHEST_BASE, _BASE_SHARE, _THICKNESS = 15.0, 88.0, 0.115, 0.3
 _PUFF_AMPLITUDES = (1.0, 0.8, 0.55, 0.34, 0.2)
 _WEATHER_STEP = 2.7
+_FRAMES_TO_BAKE = 8
 
 
-class _Map(NamedTuple):
-    made_for: object
-    middle: Floats  # at sea level, in the clouds' frame
-    axes: Floats  # rows: right, ahead, up
-    core: float  # half of the map's width covers this many metres from its middle
-    target: Target
+class _Map:
+    """Made in the clouds' frame around `middle`. Half of its width covers `core` metres."""
+
+    def __init__(
+        self, programs: Programs, view: View, texels: int, middle: Floats, core: float
+    ) -> None:
+        self._programs, self.middle, self.core = programs, middle, core
+        self.made_for = view.lattice, view.weather, texels
+        self.axes = np.array(
+            [*east_and_north(view.lattice, tuple(middle)), up_at(view.lattice, tuple(middle))]
+        )
+        self.target, self.rows_left = Target(programs.gl, (texels, texels), channels=1), texels
+
+    def bake(self, rows: int) -> None:
+        (lattice, weather, texels), first = self.made_for, max(self.rows_left - rows, 0)
+        wavelengths, amplitudes = np.array(_octaves(lattice)).T
+        seeded = np.random.default_rng(weather.seed).uniform(0, NOISE_PERIOD, (len(amplitudes), 3))
+        origins = (self.middle / wavelengths[:, None] + seeded) % NOISE_PERIOD
+        unused = (0, CLOUD_OCTAVES - len(amplitudes))
+        self.target.framebuffer.scissor = 0, first, texels, self.rows_left - first
+        self._programs.fill(
+            self.target.framebuffer,
+            "cloud_map",
+            map_axes=tuple(self.axes.flat),
+            map_core=self.core,
+            map_texels=texels,
+            threshold=NormalDist().inv_cdf(min(max(1 - weather.cloud_cover, 1e-3), 1 - 1e-3)),
+            octave_count=len(amplitudes),
+            octaves=list(map(tuple, np.pad(np.c_[origins, 1 / wavelengths], (unused, (0, 0))))),
+            amplitudes=list(np.pad(amplitudes, unused)),
+        )
+        self.rows_left = first
 
 
 class CloudPass:
     def __init__(self, programs: Programs) -> None:
         self._programs = programs
         self._map: _Map | None = None
-        self._baked = False
+        self._next: _Map | None = None
 
     def prepare(self, frame: Frame, view: View, quality: Quality) -> None:
         lattice, base = view.lattice, _base(view.lattice)
@@ -52,25 +78,10 @@ class CloudPass:
             angle = _WIND * view.seconds / lattice.radius
             turn[:2, :2] = (math.cos(angle), math.sin(angle)), (-math.sin(angle), math.cos(angle))
             shift *= 0
-        eye = turn @ view.eye - shift
+        eye, altitude = turn @ view.eye - shift, altitude_from_position(lattice, view.eye)
         ground = np.array(ground_from_position(lattice, tuple(eye)))
-        core = min(
-            3 * base + abs(altitude_from_position(lattice, view.eye)), 1.5 * lattice.radius or 1e9
-        )
-        made_for, known = (lattice, view.weather, quality), self._map
-        if (
-            view.still
-            or known is None
-            or known.made_for != made_for
-            or math.dist(known.middle, ground) > 0.25 * core
-            or not 0.7 < known.core / core < 1.4
-        ):
-            axes = np.array(
-                [*east_and_north(lattice, tuple(ground)), up_at(lattice, tuple(ground))]
-            )
-            target = Target(self._programs.gl, (quality.cloud_texels,) * 2, channels=1)
-            known = self._map = _Map(made_for, ground, axes, core, target)
-            self._baked = False
+        core = min(3 * base + abs(altitude), 1.5 * lattice.radius or math.inf)
+        known = self._choose_map(view, quality.cloud_texels, ground, core)
         right, ahead, up = known.axes @ turn
         frame.set(
             cloud_right=right,
@@ -80,34 +91,30 @@ class CloudPass:
             cloud_veil=veil(view, quality),
             cloud_base=base,
             cloud_top=base * (1 + _THICKNESS),
-            cloud_sight=16 * base + 30 * max(altitude_from_position(lattice, view.eye) - base, 0),
+            cloud_sight=16 * base + 30 * max(altitude - base, 0),
         )
 
-    def draw(self, view: View) -> None:
+    def draw(self) -> None:
         assert self._map
-        if not self._baked:
-            self._bake(self._map, view)
-            self._baked = True
+        texels = self._map.target.texture.height
+        if self._map.rows_left:
+            self._map.bake(texels)
+        elif self._next:
+            self._next.bake(-(-texels // _FRAMES_TO_BAKE))
         bind("cloud_map", self._map.target.texture)
 
-    def _bake(self, known: _Map, view: View) -> None:
-        wavelengths, amplitudes = np.array(_octaves(view.lattice)).T
-        seeded = np.random.default_rng(view.weather.seed).uniform(
-            0, NOISE_PERIOD, (len(amplitudes), 3)
-        )
-        origins = (known.middle / wavelengths[:, None] + seeded) % NOISE_PERIOD
-        unused = (0, CLOUD_OCTAVES - len(amplitudes))
-        self._programs.fill(
-            known.target.framebuffer,
-            "cloud_map",
-            map_axes=tuple(known.axes.flat),
-            map_core=known.core,
-            map_texels=known.target.texture.width,
-            threshold=NormalDist().inv_cdf(min(max(1 - view.weather.cloud_cover, 1e-3), 1 - 1e-3)),
-            octave_count=len(amplitudes),
-            octaves=list(map(tuple, np.pad(np.c_[origins, 1 / wavelengths], (unused, (0, 0))))),
-            amplitudes=list(np.pad(amplitudes, unused)),
-        )
+    def _choose_map(self, view: View, texels: int, ground: Floats, core: float) -> _Map:
+        """The map in use serves until the next, which is baked over several frames, is whole."""
+        if self._next and not self._next.rows_left:
+            self._map, self._next = self._next, None
+        known = self._map
+        if view.still or known is None or known.made_for != (view.lattice, view.weather, texels):
+            known = self._map = _Map(self._programs, view, texels, ground, core)
+            self._next = None
+        suits = math.dist(known.middle, ground) < 0.25 * core and 0.7 < known.core / core < 1.4
+        if not suits and self._next is None:
+            self._next = _Map(self._programs, view, texels, ground, core)
+        return known
 
 
 def veil(view: View, quality: Quality) -> float:

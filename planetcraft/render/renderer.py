@@ -104,7 +104,8 @@ class Renderer:
         visible = find_visible(land, camera)
         if self.rehearsing:
             # Drivers finish compiling a program only when it first draws something.
-            return visible._replace(runs=[[[slot, 0, 1] for slot in list(land.chunks)[:1]]] * 4)
+            runs = [[slot, 0, 1] for slot in list(land.chunks)[:1]]
+            return Visible([runs] * 4, visible.placements, [[0, 1]][: len(land.shown_tiles)])
         return visible
 
     def _resize(self, size: Size) -> None:
@@ -156,7 +157,7 @@ class Renderer:
         self.gl.enable_only(moderngl.NOTHING)
         cloudy = view.weather.cloud_cover > 0
         if cloudy:
-            self._clouds.draw(view)
+            self._clouds.draw()
         shrink = min(quality.backdrop_shrink, max(size[1] // _FEWEST_BACKDROP_ROWS, 1))
         self._sky.draw(shrunk(size, shrink), quality.cloud_steps * cloudy)
 

@@ -27,7 +27,7 @@ _JOBS_AT_ONCE = 32
 _SPARE_MESHES = 192
 _STEP_BETWEEN_TREES = 4.0
 # Tiles nearer than this share of their range are built before play starts.
-_URGENT = 0.3
+_URGENT = 0.1
 
 
 class Inline(Executor):
