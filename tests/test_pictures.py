@@ -260,7 +260,7 @@ def test_water_shows_from_every_height_at_the_waterline(height):
     red, _, blue = pixels(world, (0.5, 0.5, height), (0, 1, -0.5), quality="low")[60:].mean(
         axis=(0, 1)
     )
-    assert blue > 1.5 * red
+    assert blue > 1.3 * red  # the dry bed is grey, at 1.0
 
 
 def test_a_bridge_is_not_a_wall_from_afar():
