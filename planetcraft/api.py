@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Self
 
 from planetcraft import arguments
-from planetcraft.content.blocks import builtin_blocks
-from planetcraft.content.recipe import builtin_recipe
+from planetcraft.arguments import FilePath
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game import player
 from planetcraft.game.controls import Controls
@@ -16,9 +15,12 @@ from planetcraft.physics.ray import Hit, cast_ray
 from planetcraft.planet import lattice, seams
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.places import ground_from_place
-from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.vectors import Vector
 from planetcraft.settings import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES, Look
+from planetcraft.storage.library import Wanted
+from planetcraft.storage.records import Label
+from planetcraft.storage.saves import Save
+from planetcraft.world.chunks import Chunks
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -84,21 +86,41 @@ class Player:
 class World:
     """A planet or a flat world. Make one with `planet` or `flat`; the constructor is internal."""
 
-    def __init__(self, simulation: Simulation) -> None:
-        self._simulation = simulation
-        self._chunks, self._lattice = simulation.chunks, simulation.lattice
+    def __init__(self, save: Save) -> None:
+        self._save: Save | None = save
+        self._lattice = save.simulation.lattice
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
 
     @classmethod
     def planet(cls, seed: int = 0, size: int = DEFAULT_SIZE, terrain: str = "default") -> Self:
         """A new round world, with `size` columns along each side of its six faces."""
         limits = f"a power of two from {SIZES[0]} to {SIZES[-1]:,}"
-        shape = lattice.planet_lattice(arguments.whole("size", size, SIZES, limits))
-        return cls(new_simulation(shape, seed, terrain))
+        return cls(_new_save(arguments.whole("size", size, SIZES, limits), seed, terrain))
 
     @classmethod
     def flat(cls, seed: int = 0, terrain: str = "default") -> Self:
         """A new endless world."""
-        return cls(new_simulation(lattice.FLAT, seed, terrain))
+        return cls(_new_save(0, seed, terrain))
+
+    @classmethod
+    def open(cls, path: FilePath, read_only: bool = False) -> Self:
+        """A saved world. Only one game or script at a time can have it, unless `read_only`."""
+        return cls(Save.open(arguments.path(path), bool(read_only)))
+
+    def save(self, path: FilePath | None = None) -> None:
+        """Write what has changed. A `path` moves the world to a new file, which must not exist."""
+        self._opened.save(None if path is None else arguments.path(path))
+
+    def close(self) -> None:
+        """Let go of the file. What was not saved is discarded."""
+        if self._save:
+            self._save.close()
+        self._save = None
 
     @property
     def animals(self) -> tuple[Animal, ...]:
@@ -177,6 +199,20 @@ class World:
             self._simulation, gaze, (width, height), arguments.real("hour", hour), look
         )
 
+    @property
+    def _opened(self) -> Save:
+        if self._save is None:
+            raise PlanetcraftError("this world has been closed")
+        return self._save
+
+    @property
+    def _simulation(self) -> Simulation:
+        return self._opened.simulation
+
+    @property
+    def _chunks(self) -> Chunks:
+        return self._simulation.chunks
+
     def _within_reach(self, name: str, position: Iterable[float]) -> Vector:
         point = arguments.vector(name, position)
         if max(map(abs, point)) > FLAT_REACH:
@@ -199,6 +235,6 @@ class World:
         )
 
 
-def new_simulation(shape: lattice.Lattice, seed: int, terrain: str) -> Simulation:
+def _new_save(size: int, seed: int, terrain: str) -> Save:
     seed = arguments.whole("seed", seed, SEEDS, "a whole number that fits in 64 bits")
-    return Simulation(Terrain(shape, builtin_recipe(str(terrain)), builtin_blocks(), seed))
+    return Save.of(Wanted(None, Label("", size, seed, str(terrain))))

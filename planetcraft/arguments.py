@@ -2,14 +2,17 @@
 
 import math
 import operator
+import os
 from collections.abc import Container, Iterable
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from planetcraft.errors import PlanetcraftError
 
 # Farther than any flight or flat world reaches, and still exact to a millimetre.
 FARTHEST = 2.0**40
+FilePath = str | os.PathLike[str]
 
 
 def whole(name: str, value: Any, allowed: Container[int], described: str) -> int:
@@ -45,3 +48,9 @@ def direction(value: Any) -> tuple[float, float, float]:
     if (size := math.hypot(x, y, z)) == 0:
         raise PlanetcraftError("direction must not be zero")
     return x / size, y / size, z / size
+
+
+def path(value: Any) -> Path:
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value) or not Path(value).name:
+        raise PlanetcraftError(f"path must be the name of a file, not {value!r}")
+    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path.expanduser raises for "~name")

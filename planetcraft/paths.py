@@ -8,11 +8,23 @@ import platformdirs
 _NAME = "planetcraft"
 
 
+def settings_path() -> Path:
+    return (_home() or platformdirs.user_config_path(_NAME, appauthor=False)) / "settings.toml"
+
+
+def worlds_folder() -> Path:
+    return (_home() or platformdirs.user_data_path(_NAME, appauthor=False)) / "worlds"
+
+
 def screenshots_folder() -> Path:
-    if home := os.environ.get("PLANETCRAFT_HOME"):
-        return Path(home).expanduser() / "screenshots"
-    return platformdirs.user_pictures_path() / _NAME
+    home = _home()
+    return home / "screenshots" if home else platformdirs.user_pictures_path() / _NAME
 
 
 def kernel_cache_folder() -> Path:
     return platformdirs.user_cache_path(_NAME, appauthor=False) / "kernels"
+
+
+def _home() -> Path | None:
+    home = os.environ.get("PLANETCRAFT_HOME")
+    return Path(home).expanduser() if home else None

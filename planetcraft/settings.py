@@ -1,4 +1,4 @@
-"""The choices a player can make, with their defaults and limits."""
+"""The limits of worlds and pictures, and the choice of how a world is drawn."""
 
 from dataclasses import dataclass
 
@@ -26,6 +26,7 @@ class Look:
     view: str = "lit"
     view_distance: int = 128
     fov: float = 70.0
+    reduced_motion: bool = False
 
     def __post_init__(self) -> None:
         for name, allowed in (("quality", QUALITIES), ("style", STYLES), ("view", VIEWS)):

@@ -8,6 +8,7 @@
 uniform sampler2D source;
 uniform sampler2D grain;
 uniform bool molten;
+uniform bool steady;
 uniform float surface_above;  // metres
 
 struct Liquid {
@@ -26,6 +27,7 @@ out vec4 result;
 void main() {
     Liquid liquid = WATER;
     if (molten) liquid = LAVA;
+    if (steady) liquid.wobble = 0.0;
     float beat = frame.seconds * 6.2831853 / MOTION_PERIOD;
     vec2 swirl = textureLod(grain, 0.6 * screen + vec2(8.0, 13.0) * frame.seconds / MOTION_PERIOD, 0.0).rg - 0.5;
     vec2 wobble = 3.0 * swirl + 0.5 * sin(screen.yx * vec2(17.0, 23.0) + beat * vec2(83.0, 71.0));

@@ -3,85 +3,107 @@
 import math
 from typing import NamedTuple
 
-import glfw
-
-from planetcraft.app.window import Events
+from planetcraft.app.events import Events, Stroke
 from planetcraft.game.controls import Controls
+from planetcraft.options import WITH_CONTROL, Settings
+from planetcraft.ui.menu import Input
 
-ACTIONS: dict[int, str] = {
-    glfw.KEY_W: "forward",
-    glfw.KEY_S: "back",
-    glfw.KEY_A: "left",
-    glfw.KEY_D: "right",
-    glfw.KEY_SPACE: "jump",
-    glfw.KEY_LEFT_SHIFT: "sneak",
-    glfw.KEY_RIGHT_SHIFT: "sneak",
-    glfw.KEY_LEFT_CONTROL: "sprint",
-    glfw.KEY_RIGHT_CONTROL: "sprint",
-    glfw.KEY_F: "fly",
-    glfw.KEY_UP: "look up",
-    glfw.KEY_DOWN: "look down",
-    glfw.KEY_LEFT: "look left",
-    glfw.KEY_RIGHT: "look right",
-    glfw.MOUSE_BUTTON_LEFT: "break",
-    glfw.MOUSE_BUTTON_RIGHT: "place",
-    glfw.MOUSE_BUTTON_MIDDLE: "pick",
-    glfw.KEY_ESCAPE: "pause",
-    glfw.KEY_F1: "hud",
-    glfw.KEY_F2: "screenshot",
-    glfw.KEY_F3: "stats",
-    glfw.KEY_F4: "view",
-    glfw.KEY_F6: "ink",
-    glfw.KEY_F11: "fullscreen",
-} | {glfw.KEY_1 + slot: f"slot {slot}" for slot in range(9)}
-
+_FIXED_ACTIONS = {
+    "escape": "pause",
+    "pad_start": "pause",
+    "pad_back": "map",
+    "pad_a": "jump",
+    "pad_b": "sneak",
+    "pad_x": "pick",
+    "pad_y": "blocks",
+    "pad_left_bumper": "previous_slot",
+    "pad_right_bumper": "next_slot",
+    "pad_left_trigger": "place",
+    "pad_right_trigger": "break",
+    "pad_left_thumb": "sprint",
+    "pad_right_thumb": "fly",
+}
+_COMMANDS = {
+    **{
+        f"{by}{way}": way
+        for by in ("", "pad_", "stick_")
+        for way in ("up", "down", "left", "right")
+    },
+    **dict.fromkeys(("enter", "kp_enter", "pad_a"), "accept"),
+    **dict.fromkeys(("escape", "pad_b", "pad_start"), "back"),
+    **{key: key for key in ("delete", "home", "end")},
+    "backspace": "erase",
+    "tab": "next",
+    "pad_left_bumper": "previous",
+    "pad_right_bumper": "next",
+    "mouse_left": "click",
+}
 _RADIANS_A_PIXEL = math.radians(0.14)
-_RADIANS_A_SECOND = math.radians(120)
+_RADIANS_A_SECOND, _STICK_GAIN = math.radians(120), 1.6
 _DOUBLE_TAP = 0.3
 _FIRST_REPEAT, _REPEAT = 0.32, 0.2
 
 
 class Intent(NamedTuple):
-    """What the player asked for in one frame."""
+    """What the player is asking for by holding things."""
 
-    actions: list[str]
+    repeats: list[str]
     controls: Controls
     turn: tuple[float, float]  # radians right and up
-    slots: int  # how far along the hotbar to move
 
 
 class Bindings:
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self._tapped: set[str] = set()
-        self._since_jump = math.inf
+        self._down: set[str] = set()  # keys that went down during play, and not in a menu
+        self._last_jump = -math.inf
         self._repeating: dict[str, float] = {}  # seconds until a held button acts again
-        self._wheel = 0.0
 
-    def read(self, events: Events, seconds: float) -> Intent:
-        actions = [ACTIONS[key] for key in events.pressed if key in ACTIONS]
-        held = {ACTIONS[key] for key in events.held if key in ACTIONS}
+    def press(self, stroke: Stroke) -> list[str]:
+        self._down.add(stroke.key)
+        actions = [] if stroke.repeated else self._actions(stroke.key, stroke.control)
         self._tapped.update(actions)
-        actions += self._repeats(actions, held, seconds)
-        self._since_jump += seconds
-        for _ in range(actions.count("jump")):
-            doubled = self._since_jump < _DOUBLE_TAP
+        self._repeating |= {it: math.inf for it in ("break", "place") if it in actions}
+        if "jump" in actions:
+            doubled = stroke.time - self._last_jump < _DOUBLE_TAP
+            self._last_jump = -math.inf if doubled else stroke.time
             actions += ["fly"] * doubled
-            self._since_jump = math.inf if doubled else 0.0
-        # A touchpad scrolls in fractions of a notch.
-        self._wheel, notches = math.modf(self._wheel + events.wheel)
-        down = held | self._tapped
+        return actions
 
-        def axis(positive: str, negative: str) -> int:
-            return (positive in down) - (negative in down)
+    def hold(self, events: Events, seconds: float) -> Intent:
+        self._down &= events.held
+        held = {action for key in self._down for action in self._actions(key)}
+        down, (aside, back, look_right, look_down) = held | self._tapped, events.sticks
 
-        moves = axis("forward", "back"), axis("right", "left")
+        def axis(positive: str, negative: str, stick: float) -> float:
+            return min(max((positive in down) - (negative in down) + stick, -1), 1)
+
+        moves = axis("forward", "back", -back), axis("right", "left", aside)
         controls = Controls(*moves, "jump" in down, "sneak" in down, "sprint" in down)
-        arrows, (right, lower) = _RADIANS_A_SECOND * seconds, events.motion
-        turn = (
-            right * _RADIANS_A_PIXEL + axis("look right", "look left") * arrows,
-            -lower * _RADIANS_A_PIXEL + axis("look up", "look down") * arrows,
+        gain, flip = self.settings.mouse_sensitivity, -1 if self.settings.invert_mouse else 1
+        # The square of a stick's tilt leaves room for fine aim.
+        stick = _STICK_GAIN * math.hypot(look_right, look_down) * _RADIANS_A_SECOND * seconds
+        right, lower = (
+            gain * (pixels * _RADIANS_A_PIXEL + tilt * stick)
+            for pixels, tilt in zip(events.motion, (look_right, look_down), strict=True)
         )
-        return Intent(actions, controls, turn, -int(notches))
+        arrows = _RADIANS_A_SECOND * seconds
+        turn = (
+            right + axis("look_right", "look_left", 0) * arrows,
+            -flip * lower + axis("look_up", "look_down", 0) * arrows,
+        )
+        return Intent(self._repeats(held, seconds), controls, turn)
+
+    def for_menu(self, stroke: Stroke) -> Input:
+        command = "type" if stroke.text else _COMMANDS.get(stroke.key, "")
+        if stroke.key == "tab" and stroke.shift:
+            command = "previous"
+        elif stroke.control and not stroke.text:
+            command = {"backspace": "erase_word", "a": "select_all"}.get(stroke.key, command)
+        if stroke.repeated:
+            return Input("" if command in ("accept", "back") else command, stroke.text)
+        return Input(command, stroke.text, stroke.key, "".join(self._actions(stroke.key)[:1]))
 
     def settle(self) -> None:
         """A tap counts as held until this is called, so that at least one tick sees it."""
@@ -90,29 +112,21 @@ class Bindings:
     def forget(self) -> None:
         """Let no button that is down now go on to act."""
         self._tapped.clear()
+        self._down.clear()
         self._repeating.clear()
 
-    def _repeats(self, pressed: list[str], held: set[str], seconds: float) -> list[str]:
+    def _actions(self, key: str, control: bool = False) -> list[str]:
+        bound = [action for action, keys in self.settings.keys.items() if key in keys]
+        chords = [action for action in bound if action in WITH_CONTROL and control]
+        plain = [action for action in bound if action not in WITH_CONTROL]
+        return [_FIXED_ACTIONS[key]] if key in _FIXED_ACTIONS else chords + plain
+
+    def _repeats(self, held: set[str], seconds: float) -> list[str]:
         waits = {
-            action: wait - seconds for action, wait in self._repeating.items() if action in held
+            action: min(wait - seconds, _FIRST_REPEAT)
+            for action, wait in self._repeating.items()
+            if action in held
         }
-        waits |= {action: _FIRST_REPEAT for action in ("break", "place") if action in pressed}
         due = [action for action, wait in waits.items() if wait <= 0]
         self._repeating = waits | dict.fromkeys(due, _REPEAT)
         return due
-
-
-def describe_controls() -> tuple[tuple[str, str], ...]:
-    """Letters are named as the player's keyboard layout has them."""
-    places = glfw.KEY_W, glfw.KEY_A, glfw.KEY_S, glfw.KEY_D, glfw.KEY_F
-    *walk, fly = ((glfw.get_key_name(key, 0) or chr(key)).upper() for key in places)
-    return (
-        (" ".join(walk), "Walk; Ctrl sprints, Shift sneaks"),
-        ("Space", "Jump or swim"),
-        (fly, "Fly; hold Space to climb to orbit"),
-        ("Left, right click", "Break, place"),
-        ("Middle click", "Pick"),
-        ("1 to 9, wheel", "Choose a block"),
-        ("F2", "Screenshot"),
-        ("Esc", "Free the mouse"),
-    )

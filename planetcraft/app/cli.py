@@ -2,28 +2,28 @@
 
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from planetcraft.app.flags import parse
 from planetcraft.errors import PlanetcraftError
 
 _INTERRUPTED = 130
+_COMMANDS = {
+    "play": ("launch", "launch"),
+    "shot": ("shot", "take_shot"),
+    "map": ("atlas", "write_map"),
+    "worlds": ("worlds", "print_worlds"),
+}
 
 
 def main(words: Sequence[str] | None = None) -> int:
     # Each command is imported only when chosen: a shot needs no window system, and help no numba.
     try:
         flags = parse(sys.argv[1:] if words is None else words)
-        if flags.command == "shot":
-            from planetcraft.app.shot import take_shot
-
-            take_shot(flags)
-        else:
-            from planetcraft.app.launch import launch
-
-            launch(flags)
+        module, function = _COMMANDS[flags.command]
+        return getattr(import_module(f"planetcraft.app.{module}"), function)(flags) or 0
     except PlanetcraftError as error:
         print(f"planetcraft: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
-    return 0

@@ -23,6 +23,7 @@ from planetcraft.settings import (
     Look,
 )
 
+_MAP_WIDTHS = range(2, 16001)
 _NEGATIVE = re.compile(r"-[\d.]")
 
 
@@ -32,7 +33,7 @@ class _Parser(ArgumentParser):
 
 
 def parse(words: Sequence[str]) -> Namespace:
-    """The result's `command` is "play" or "shot"."""
+    """The result's `command` is "play", or the first word if that names another."""
     # argparse would take the -25,134 of `--at -25,134` for a flag.
     joined: list[str] = []
     for word in words:
@@ -40,46 +41,42 @@ def parse(words: Sequence[str]) -> Namespace:
             joined[-1] += f"={word}"
         else:
             joined.append(word)
-    shot = joined[:1] == ["shot"]
-    parser = _shot_parser() if shot else _play_parser()
-    flags = parser.parse_args(joined[shot:])
-    if flags.flat and flags.size:
+    command = joined.pop(0) if joined and joined[0] in _PARSERS else "play"
+    parser = _PARSERS[command]()
+    flags = parser.parse_args(joined, Namespace(command=command))
+    if getattr(flags, "size", None) and flags.flat:
         parser.error("--size is for a planet, and a --flat world has none")
-    if shot and flags.at and not flags.flat and abs(flags.at[0]) > 90:
+    if command == "shot" and flags.at and not (flags.flat or flags.world) and abs(flags.at[0]) > 90:
         parser.error(f"argument --at: the latitude must be from -90 to 90, not {flags.at[0]:g}")
     return flags
-
-
-def look_from(flags: Namespace, quality: str) -> Look:
-    """`quality` applies if no flag gives one."""
-    return Look(flags.quality or quality, flags.style, flags.view, flags.view_distance)
 
 
 def _play_parser() -> _Parser:
     parser = _Parser(
         prog="planetcraft",
-        description="Play in a voxel sandbox on a round planet.",
-        epilog="`planetcraft shot OUT.png` takes a picture without a window. See its --help.",
+        description="Play in a voxel sandbox on a round planet. It resumes the last one.",
+        epilog="Other commands, each with its own --help: `planetcraft shot` takes a picture, "
+        "`planetcraft map` draws a map, and `planetcraft worlds` lists the saved worlds.",
         allow_abbrev=False,
     )
-    parser.set_defaults(command="play")
     parser.add_argument(
         "--version", action="version", version=f"planetcraft {version('planetcraft')}"
     )
     parser.add_argument("--fullscreen", action="store_true", help="start on the whole screen")
-    _add_common(parser, "random", "suited to the graphics device")
+    _add_world(parser, "random")
+    _add_look(parser, "suited to the graphics device")
     return parser
 
 
 def _shot_parser() -> _Parser:
     parser = _Parser(
         prog="planetcraft shot",
-        description="Take a picture. It needs no display. By default it shows a new player's view.",
+        description="Take a picture. It needs no display. By default it shows the player's view.",
         allow_abbrev=False,
     )
-    parser.set_defaults(command="shot")
     parser.add_argument("out", type=Path, metavar="OUT.png", help="the file to write")
-    _add_common(parser, "0", "high")
+    _add_world(parser, "0")
+    _add_look(parser, "high")
     add = parser.add_argument_group("camera").add_argument
     add("--at", type=_place, metavar="A,B", help="latitude and longitude, or x and y if flat")
     add("--altitude", type=_real(-256, 10**9), metavar="M", help="metres over the ground or water")
@@ -89,13 +86,41 @@ def _shot_parser() -> _Parser:
     return parser
 
 
-def _add_common(parser: ArgumentParser, seed: str, quality: str) -> None:
-    parser.add_argument(
-        "--window", type=_size, default=(1280, 720), metavar="WxH", help="(default: 1280x720)"
+def _map_parser() -> _Parser:
+    parser = _Parser(
+        prog="planetcraft map",
+        description="Draw the whole planet, north up, or a flat world's land around its player.",
+        allow_abbrev=False,
     )
+    parser.add_argument("out", type=Path, metavar="OUT.png", help="the file to write")
+    widths = f"from {_MAP_WIDTHS[0]} to {_MAP_WIDTHS[-1]}"
+    parser.add_argument(
+        "--width",
+        type=_whole(_MAP_WIDTHS, widths),
+        default=2048,
+        metavar="PX",
+        help=f"{widths}; the height is half of it (default: 2048)",
+    )
+    _add_world(parser, "0")
+    return parser
+
+
+def _worlds_parser() -> _Parser:
+    return _Parser(prog="planetcraft worlds", description="List the saved worlds.")
+
+
+_PARSERS = {
+    "play": _play_parser,
+    "shot": _shot_parser,
+    "map": _map_parser,
+    "worlds": _worlds_parser,
+}
+
+
+def _add_world(parser: ArgumentParser, seed: str) -> None:
     sizes = f"a power of two from {SIZES[0]} to {SIZES[-1]}"
-    distances = f"from {VIEW_DISTANCES[0]} to {VIEW_DISTANCES[-1]}"
     add = parser.add_argument_group("world").add_argument
+    add("--world", metavar="NAME_OR_PATH", help="a saved world; playing makes it if it is new")
     add("--flat", action="store_true", help="an endless flat world instead of a planet")
     add(
         "--seed",
@@ -113,19 +138,22 @@ def _add_common(parser: ArgumentParser, seed: str, quality: str) -> None:
         "--terrain",
         type=str.lower,
         choices=recipe_names(),
-        default="default",
         help="level is a bare plain",
     )
-    add = parser.add_argument_group("look").add_argument
-    add("--quality", type=str.lower, choices=QUALITIES, help=f"(default: {quality})")
-    add(
-        "--style", type=str.lower, choices=STYLES, default=Look.style, help="ink is a wash painting"
+
+
+def _add_look(parser: ArgumentParser, quality: str) -> None:
+    parser.add_argument(
+        "--window", type=_size, default=(1280, 720), metavar="WxH", help="(default: 1280x720)"
     )
+    distances = f"from {VIEW_DISTANCES[0]} to {VIEW_DISTANCES[-1]}"
+    add = parser.add_argument_group("look, which wins over settings.toml").add_argument
+    add("--quality", type=str.lower, choices=QUALITIES, help=f"(default: {quality})")
+    add("--style", type=str.lower, choices=STYLES, help="ink is a wash painting")
     add("--view", type=str.lower, choices=VIEWS, default=Look.view, help="a part of the G-buffer")
     add(
         "--view-distance",
         type=_whole(VIEW_DISTANCES, distances),
-        default=Look.view_distance,
         metavar="BLOCKS",
         help=f"how far full detail reaches, {distances} (default: {Look.view_distance})",
     )

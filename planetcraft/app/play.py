@@ -1,189 +1,137 @@
 """One game in progress: each frame reads input, runs the rules, streams the land and draws."""
 
 import time
-from concurrent.futures import Executor, Future
-from dataclasses import replace
+from concurrent.futures import Executor
 
-from planetcraft.app.bindings import Bindings, Intent, describe_controls
-from planetcraft.app.screenshots import save_screenshot
-from planetcraft.app.stats import Stats
-from planetcraft.app.window import Window
+from planetcraft.app.display import Display
+from planetcraft.app.screens import Screens
+from planetcraft.app.session import Session
+from planetcraft.app.shell import Shell
 from planetcraft.audio.mixer import Mixer
 from planetcraft.audio.soundscape import Soundscape
-from planetcraft.game.hands import Hands
-from planetcraft.game.simulation import Simulation
-from planetcraft.render.context import Framebuffer, Target
-from planetcraft.render.renderer import Renderer
-from planetcraft.scene.first_person import FirstPerson
+from planetcraft.errors import PlanetcraftError
+from planetcraft.game.controls import Controls
 from planetcraft.scene.scenery import Scenery
-from planetcraft.settings import VIEWS, Look
-from planetcraft.ui.hud import Hud, hud_panels
+from planetcraft.storage.saves import Save
+from planetcraft.ui.block_menu import block_title
 
 # After a longer stall the game resumes where it was, rather than racing to catch up.
 _LONGEST_FRAME = 0.25
 _STREAMING_SHARE, _LEAST_STREAMING = 0.12, 0.002
-_CONTROLS_SHOWN = 10.0
-_IDLE_WAIT = 0.05
 
 
 class Play:
     def __init__(
         self,
-        window: Window,
-        renderer: Renderer,
+        shell: Shell,
+        session: Session,
         scenery: Scenery,
-        simulation: Simulation,
-        look: Look,
-        writer: Executor,
+        display: Display,
+        workers: Executor,
         mixer: Mixer,
     ) -> None:
-        self.window, self.renderer, self.scenery = window, renderer, scenery
-        self.simulation, self.look, self._writer = simulation, look, writer
-        self.player, self.hands = simulation.players[0], Hands(simulation)
-        self._first_person = FirstPerson(simulation, self.player, self.hands)
-        self._soundscape = Soundscape(simulation.chunks, mixer)
-        self._bindings, self._controls = Bindings(), describe_controls()
-        self._stats: Stats | None = None
-        self._shows_hud, self._wants_screenshot = True, False
-        self._notice, self._notice_left = "", 0.0
-        self._saving: list[Future[str]] = []
+        self.shell, self.session, self.scenery, self.display = shell, session, scenery, display
+        self.simulation, self.player, self.hands = session.simulation, session.player, session.hands
+        self._screens, self._mixer = Screens(shell, session, scenery, workers), mixer
+        self._soundscape = Soundscape(self.simulation.chunks, mixer)
 
-    def run(self) -> None:
-        self.window.poll()
-        self.window.capture(self.window.focused)
-        last = time.perf_counter()
-        while not self.window.closing:
-            now = time.perf_counter()
-            self.frame(min(now - last, _LONGEST_FRAME))
-            last = now
+    def run(self) -> Save | None:
+        """Return the world that is to be played next. However it ends, the world is saved."""
+        shell, screens, last = self.shell, self._screens, time.perf_counter()
+        shell.window.poll()
+        if not shell.window.focused:
+            screens.pause()
+        try:
+            while not screens.finished and not shell.window.signal:
+                now = time.perf_counter()
+                self.frame(min(now - last, _LONGEST_FRAME))
+                last = now
+                if shell.window.take_close_request():
+                    screens.leave()
+        finally:
+            shell.menus.clear()
+            shell.warning, self._mixer.loops = "", {}
+            saved = screens.finished or self.session.flush()
+        if not saved:
+            raise PlanetcraftError(f"the latest edits are lost: {self.session.autosave.problem}")
+        return screens.next_world
 
     def frame(self, seconds: float) -> None:
-        window, simulation = self.window, self.simulation
-        self._obey(self._bindings.read(window.poll(0 if window.captured else _IDLE_WAIT), seconds))
-        stats = self._stats if self._stats and self._stats.begin_frame() else None
-        if window.captured:
+        shell, simulation, settings = self.shell, self.simulation, self.shell.preferences.settings
+        self.obey(seconds)
+        self.display.begin_frame()
+        simulation.day_seconds, self._mixer.volume = 60 * settings.day_length, settings.volume
+        if not shell.menus:
             ticks = simulation.ticks
             simulation.step(seconds)
-            self._first_person.animate(seconds)
+            self.display.first_person.animate(seconds)
             if simulation.ticks > ticks:
-                self._bindings.settle()
+                shell.bindings.settle()
         gaze = self.player.gaze(simulation.progress)
         self.hands.aim(gaze)
-        self._soundscape.listen(
-            gaze, simulation.hour, simulation.seconds, paused=not window.captured
-        )
+        self._soundscape.listen(gaze, simulation.hour, simulation.seconds, bool(shell.menus))
         while simulation.happenings:
             happening = simulation.happenings.popleft()
-            self._first_person.particles.react(happening)
+            self.display.first_person.particles.react(happening)
             self._soundscape.react(happening)
         deadline = time.perf_counter() + max(_STREAMING_SHARE * seconds, _LEAST_STREAMING)
-        self.scenery.follow(gaze.eye, self.look)
+        self.scenery.follow(gaze.eye, self.display.look)
         self.scenery.work(lambda: time.perf_counter() < deadline)
-        self._update_notice(seconds)
-        if screen := window.screen():
-            if self._wants_screenshot:
-                self._take_screenshot(screen)
-            self._draw(screen, stats)
-            window.show_frame()
+        self.session.save_when_due()
+        problem = self.session.autosave.problem
+        shell.warning = problem and f"Not saved: {problem}. Your edits are kept; trying again."
+        self.display.draw()
 
-    def _obey(self, intent: Intent) -> None:
-        playing = self.window.captured
-        if playing:
+    def obey(self, seconds: float) -> None:
+        shell, was_playing = self.shell, not self.shell.menus
+        events = shell.read(self.act, busy=was_playing or self.scenery.pending > 0)
+        if events.lost_focus and not shell.menus:
+            self._screens.pause()
+        if shell.menus:
+            self.player.controls = Controls()
+            if was_playing:
+                self.session.autosave.hurry()
+        else:
+            intent = shell.bindings.hold(events, seconds)
             self.player.controls = intent.controls
             self.player.turn(*intent.turn)
-        if intent.slots:
-            self._choose(self.hands.slot + intent.slots)
-        for action in intent.actions:
-            if playing:
-                self._act_in_world(action)
-            elif action == "break":
-                self.window.capture(True)
-            self._act_on_screen(action)
-        if not playing:
-            self._bindings.forget()
+            for action in intent.repeats:
+                self.act(action)
+            if events.notches:
+                self._choose(self.hands.slot + events.notches)
+        shell.window.capture(not shell.menus)
 
-    def _act_in_world(self, action: str) -> None:
-        hands = self.hands
+    def act(self, action: str) -> None:
+        hands, first_person = self.hands, self.display.first_person
         if action in ("break", "place", "pick"):
             hands.aim(self.player.gaze(self.simulation.progress))
-        match action:
-            case "break":
+        match action.split("_"):
+            case ["break"]:
                 hands.break_block()
-                self._first_person.swing()
-            case "place" if hands.place_block():
-                self._first_person.swing()
-            case "pick":
+                first_person.swing()
+            case ["place"] if hands.place_block():
+                first_person.swing()
+            case ["pick"]:
                 hands.pick_block()
                 self._choose(hands.slot)
-            case "fly":
+            case ["fly"]:
                 self.player.flying = not self.player.flying
-                self._tell(
-                    "Flying: Space climbs, Shift descends" if self.player.flying else "Walking"
-                )
-
-    def _act_on_screen(self, action: str) -> None:
-        match action.split():
-            case ["slot", slot]:
-                self._choose(int(slot))
+                self.shell.tell("Flying" if self.player.flying else "Walking")
+            case ["slot", number]:
+                self._choose(int(number) - 1)
+            case [way, "slot"]:
+                self._choose(hands.slot + (1 if way == "next" else -1))
             case ["pause"]:
-                self.window.capture(not self.window.captured)
-            case ["hud"]:
-                self._shows_hud = not self._shows_hud
-            case ["screenshot"]:
-                self._wants_screenshot = True
-            case ["stats"]:
-                self._stats = None if self._stats else Stats()
-            case ["view"]:
-                view = VIEWS[(VIEWS.index(self.look.view) + 1) % len(VIEWS)]
-                self.look = replace(self.look, view=view)
-                self._tell(f"View: {view}")
-            case ["ink"]:
-                self.look = replace(
-                    self.look, style="natural" if self.look.style == "ink" else "ink"
-                )
-                self._tell(f"Style: {self.look.style}")
-            case ["fullscreen"]:
-                self.window.toggle_fullscreen()
+                self._screens.pause()
+            case ["blocks"]:
+                self._screens.blocks()
+            case ["map"]:
+                self._screens.map()
+            case ["console"]:
+                self._screens.console()
+            case _:
+                self.display.act(action)
 
     def _choose(self, slot: int) -> None:
         self.hands.choose(slot)
-        self._tell(
-            self.simulation.chunks.kinds.names[self.hands.held].replace("_", " ").capitalize()
-        )
-
-    def _tell(self, notice: str) -> None:
-        self._notice, self._notice_left = notice, 1.5 + len(notice) / 20
-
-    def _update_notice(self, seconds: float) -> None:
-        self._notice_left -= seconds
-        if self._notice_left <= 0:
-            self._notice = ""
-        while self._saving and self._saving[0].done():
-            self._tell(self._saving.pop(0).result())
-            print(self._notice, flush=True)
-
-    def _take_screenshot(self, screen: Framebuffer) -> None:
-        # Drawn off screen, since a window's own pixels are undefined where it is covered.
-        target = Target(self.window.gl, (screen.viewport[2], screen.viewport[3]))
-        self._wants_screenshot, self._notice = False, ""
-        self._draw(target.framebuffer, None)
-        self._saving.append(self._writer.submit(save_screenshot, target.picture()))
-
-    def _draw(self, target: Framebuffer, stats: Stats | None) -> None:
-        view = self._first_person.view(self.look, shows_hand=self._shows_hud)
-        hud = Hud(
-            tuple(self.hands.hotbar),
-            self.hands.slot,
-            self._notice,
-            self._stats.rows if self._stats else (),
-            controls=self._controls,
-            shows_controls=self.simulation.seconds < _CONTROLS_SHOWN,
-            paused=not self.window.captured,
-        )
-        size = target.viewport[2], target.viewport[3]
-        panels = hud_panels(self.simulation.chunks.kinds, hud, size) if self._shows_hud else []
-        if stats:
-            stats.lap("game")
-        self.renderer.draw(self.scenery.land, view, target, panels, stats.lap if stats else None)
-        if stats:
-            stats.report(view, self.scenery, self.renderer.triangles)
+        self.shell.tell(block_title(self.simulation.chunks.kinds, self.hands.held))

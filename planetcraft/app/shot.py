@@ -2,15 +2,15 @@
 
 import math
 from argparse import Namespace
+from contextlib import closing
 
-from PIL import Image
-
-from planetcraft.app.flags import look_from
-from planetcraft.app.worlds import world_from
+from planetcraft.app.preferences import settings_from
+from planetcraft.app.worlds import world_to_look_at
 from planetcraft.errors import PlanetcraftError
+from planetcraft.files import check_picture_path, write_picture
 from planetcraft.game.player import EYE_HEIGHT, Gaze
 from planetcraft.game.simulation import Simulation
-from planetcraft.game.start import STARTING_HOUR, start_player
+from planetcraft.game.start import STARTING_HOUR, resume_player
 from planetcraft.planet.lattice import (
     SEA_LEVEL,
     altitude_from_layer,
@@ -20,44 +20,32 @@ from planetcraft.planet.lattice import (
 from planetcraft.planet.places import forward_from_heading, ground_from_place
 from planetcraft.planet.vectors import advanced
 from planetcraft.scene.photo import studio
-
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+from planetcraft.storage.saves import Save
 
 
 def take_shot(flags: Namespace) -> None:
-    out = flags.out
-    if out.suffix.lower() not in _SUFFIXES:
-        raise PlanetcraftError(f"the name {str(out)!r} must end in one of {', '.join(_SUFFIXES)}")
-    if not out.parent.is_dir():
-        raise PlanetcraftError(
-            f"cannot write {out}: there is no folder {out.parent}; make it first"
-        )
-    camera, simulation = studio(), world_from(flags, seed=0)
-    hour = STARTING_HOUR if flags.hour is None else flags.hour
-    gaze = _gaze(simulation, flags)
-    picture: Image.Image = camera.photo(
-        simulation, gaze, flags.window, hour, look_from(flags, "high")
-    )
-    try:
-        picture.save(out)
-    except OSError as error:
-        raise PlanetcraftError(
-            f"cannot write {out}: {error.strerror}; choose another place"
-        ) from error
+    check_picture_path(flags.out)
+    look, wanted = settings_from(flags).look("high", flags.view), world_to_look_at(flags)
+    camera = studio()
+    with closing(Save.of(wanted, read_only=True)) as save:
+        hour = STARTING_HOUR if flags.hour is None else flags.hour
+        gaze = _gaze(save.simulation, flags)
+        write_picture(flags.out, camera.photo(save.simulation, gaze, flags.window, hour, look))
 
 
 def _gaze(simulation: Simulation, flags: Namespace) -> Gaze:
-    lattice = simulation.lattice
+    lattice, eye_layer = simulation.lattice, None
     if flags.at:
         ground, pitch = ground_from_place(lattice, *flags.at), 0.0
         forward = forward_from_heading(lattice, ground, 0)
     else:
-        player = start_player(simulation)
+        player = resume_player(simulation)
+        eye_layer = player.body.layer + EYE_HEIGHT
         ground, forward, pitch = player.body.ground, player.body.forward, player.pitch
     floor = max(
         simulation.chunks.surface(*column_from_position(lattice, ground)).layer + 1, SEA_LEVEL
     )
-    altitude = altitude_from_layer(lattice, floor + EYE_HEIGHT)
+    altitude = altitude_from_layer(lattice, eye_layer or floor + EYE_HEIGHT)
     if flags.altitude is not None:
         altitude = altitude_from_layer(lattice, floor) + flags.altitude
     if altitude < altitude_from_layer(lattice, 0):

@@ -3,8 +3,7 @@
 import time
 
 from planetcraft.planet.lattice import altitude_from_position, cell_from_position
-from planetcraft.planet.places import describe_place, heading_from_forward
-from planetcraft.planet.sun import local_hour
+from planetcraft.planet.places import heading_from_forward
 from planetcraft.render.view import View
 from planetcraft.scene.scenery import Scenery
 from planetcraft.ui.hud import Rows
@@ -35,7 +34,6 @@ class Stats:
         now, lattice, land = time.perf_counter(), view.lattice, scenery.land
         frame = (now - self._since) / self._frames
         self._frames, self._since = 0, now
-        minutes = int(local_hour(lattice, view.eye, view.hour) * 60)
         cell = cell_from_position(lattice, view.eye)
         self.rows = (
             ("speed", f"{1 / frame:.0f} fps, {1000 * frame:.1f} ms at {view.look.quality} quality"),
@@ -43,10 +41,8 @@ class Stats:
             ("triangles", f"{triangles:,}"),
             ("chunks", f"{len(scenery.chunks)} loaded, {len(land.slots)} meshed"),
             ("far tiles", f"{len(land.shown_tiles)} shown, {scenery.pending} to build"),
-            ("place", describe_place(lattice, view.eye)),
             ("heading", f"{heading_from_forward(lattice, view.eye, view.forward):.0f}°"),
             ("altitude", f"{altitude_from_position(lattice, view.eye):,.1f} m"),
             ("eye's cell", f"face {cell.face}, i {cell.i}, j {cell.j}, layer {cell.layer}"),
-            ("time", f"{minutes // 60:02}:{minutes % 60:02}"),
             ("seed", str(scenery.chunks.terrain.seed)),
         )

@@ -1,13 +1,18 @@
-"""The game's window, and the events that have come from it."""
+"""The game's window."""
 
 import os
-from typing import Any, NamedTuple
+import signal
+from typing import Any
 
 import glfw
 
+from planetcraft.app.events import Events
+from planetcraft.app.gamepad import Gamepad
+from planetcraft.app.listener import Listener
 from planetcraft.errors import PlanetcraftError
 from planetcraft.render.context import NO_OPENGL, Framebuffer, Size, window_context
 
+_ENDINGS = [it for it in signal.Signals if it.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 _HINTS = {
     glfw.CONTEXT_VERSION_MAJOR: 3,
     glfw.CONTEXT_VERSION_MINOR: 3,
@@ -17,15 +22,6 @@ _HINTS = {
     glfw.STENCIL_BITS: 0,
     glfw.ALPHA_BITS: 0,
 }
-
-
-class Events(NamedTuple):
-    """What has happened since the last poll. Keys and mouse buttons share glfw's one numbering."""
-
-    pressed: list[int]
-    held: frozenset[int]
-    motion: tuple[float, float]  # of a captured mouse: right and down
-    wheel: float
 
 
 class Window:
@@ -45,19 +41,21 @@ class Window:
         glfw.make_context_current(self._handle)
         glfw.swap_interval(1)
         self.gl = window_context()
-        self.captured = False
+        self._captured, self._vsync = False, True
         self._windowed: tuple[int, int, int, int] | None = None
-        self._pressed: list[int] = []
-        self._held: set[int] = set()
-        self._cursor: tuple[float, float] | None = None
-        self._motion, self._wheel = (0.0, 0.0), 0.0
-        self._listen()
+        self._listener, self._gamepad = Listener(self._handle), Gamepad()
+        if glfw.raw_mouse_motion_supported():
+            glfw.set_input_mode(self._handle, glfw.RAW_MOUSE_MOTION, True)
+        self.signal = 0
+        """One that asks the game to end. It waits for the frame's end, when all can be saved."""
+        self._handlers = {number: signal.signal(number, self._on_signal) for number in _ENDINGS}
         if fullscreen:
             self.toggle_fullscreen()
 
-    @property
-    def closing(self) -> bool:
-        return bool(glfw.window_should_close(self._handle))
+    def take_close_request(self) -> bool:
+        asked = bool(glfw.window_should_close(self._handle))
+        glfw.set_window_should_close(self._handle, False)
+        return asked
 
     @property
     def focused(self) -> bool:
@@ -80,18 +78,28 @@ class Window:
             glfw.wait_events_timeout(wait)
         else:
             glfw.poll_events()
-        events = Events(self._pressed, frozenset(self._held), self._motion, self._wheel)
-        self._pressed, self._motion, self._wheel = [], (0.0, 0.0), 0.0
-        return events
+        events = self._listener.take()
+        return self._gamepad.add_to(events, glfw.get_time()) if self.focused else events
+
+    def wait_a_moment(self) -> None:
+        glfw.wait_events_timeout(0.1)
+
+    def set_vsync(self, waits: bool) -> None:
+        if waits != self._vsync:
+            glfw.swap_interval(int(waits))
+            self._vsync = waits
 
     def capture(self, captured: bool) -> None:
-        # Forgetting the cursor drops the first motion, which is a leap from wherever it was.
-        self.captured, self._cursor = captured, None
+        if captured == self._captured:
+            return
+        self._captured = captured
+        self._listener.forget_cursor()
         mode = glfw.CURSOR_DISABLED if captured else glfw.CURSOR_NORMAL
         glfw.set_input_mode(self._handle, glfw.CURSOR, mode)
 
     def toggle_fullscreen(self) -> None:
-        handle, self._cursor = self._handle, None
+        handle = self._handle
+        self._listener.forget_cursor()
         if self._windowed:
             no_monitor: Any = None
             glfw.set_window_monitor(handle, no_monitor, *self._windowed, glfw.DONT_CARE)
@@ -103,6 +111,8 @@ class Window:
 
     def close(self) -> None:
         glfw.terminate()
+        for number, handler in self._handlers.items():
+            signal.signal(number, handler)
 
     def _monitor(self) -> Any:
         """The one that holds the window's middle."""
@@ -116,37 +126,8 @@ class Window:
                 return monitor
         return glfw.get_primary_monitor()
 
-    def _listen(self) -> None:
-        # Callbacks, because polling would miss a tap that fits between two frames.
-        handle = self._handle
-        glfw.set_key_callback(handle, lambda _, key, scan, action, mods: self._on_key(key, action))
-        glfw.set_mouse_button_callback(
-            handle, lambda _, key, action, mods: self._on_key(key, action)
-        )
-        glfw.set_cursor_pos_callback(handle, lambda _, x, y: self._on_cursor(x, y))
-        glfw.set_scroll_callback(handle, lambda _, x, y: self._on_wheel(y))
-        glfw.set_window_focus_callback(
-            handle, lambda _, focused: self.capture(self.captured and bool(focused))
-        )
-        glfw.set_window_size_callback(handle, lambda _, width, height: self.capture(self.captured))
-        if glfw.raw_mouse_motion_supported():
-            glfw.set_input_mode(handle, glfw.RAW_MOUSE_MOTION, True)
-
-    def _on_key(self, key: int, action: int) -> None:
-        if action == glfw.PRESS:
-            self._pressed.append(key)
-            self._held.add(key)
-        elif action == glfw.RELEASE:
-            self._held.discard(key)
-
-    def _on_cursor(self, x: float, y: float) -> None:
-        if self.captured and self._cursor:
-            right, down = self._motion
-            self._motion = right + x - self._cursor[0], down + y - self._cursor[1]
-        self._cursor = x, y
-
-    def _on_wheel(self, amount: float) -> None:
-        self._wheel += amount
+    def _on_signal(self, number: int, frame: object) -> None:
+        self.signal = number
 
 
 def _last_error() -> str:

@@ -28,7 +28,7 @@ class Mixer:
         self.sounds = sounds
         self.loops: Mapping[str, float] = {}
         """The wanted level of each looping sound. Replace it whole; the levels glide."""
-        self.muffled = False
+        self.muffled, self.volume = False, 1.0
         self._starting: deque[_Voice] = deque(maxlen=MOST_VOICES)
         self._voices: list[_Voice] = []
         self._levels: dict[str, float] = {}
@@ -74,8 +74,9 @@ class Mixer:
         if muffling.any():
             dull = np.stack([np.convolve(side, _MUFFLER, "valid") for side in joined.T], axis=1)
             total += muffling * (dull - total)
-        # Rounds off a pile-up of loud sounds, where clipping would crackle.
-        return np.tanh(total).astype(np.float32)
+        # Rounds off a pile-up of loud sounds, where clipping would crackle. The volume is
+        # squared so that equal steps of it sound about equal.
+        return (self.volume**2 * np.tanh(total)).astype(np.float32)
 
 
 def _glide(level: float, wanted: float, frames: int, seconds: float) -> Singles:

@@ -28,7 +28,7 @@ OPAQUE, CUTOUT, TRANSLUCENT = range(3)
 class Block(Entry):
     """One entry of the file, whose header explains each key."""
 
-    name: str
+    name: Annotated[str, msgspec.Meta(pattern=r"^\w{1,48}\Z")]
     shape: Shape = "cube"
     surface: Surface = "opaque"
     tile: str | None = None
@@ -91,6 +91,8 @@ class Blocks:
         self._flows = {
             (self._ids[b.name], level): n for n, (b, level) in enumerate(flows, len(named))
         }
+        self.exact_names = (*(b.name for b in named), *(f"{b.name}:{n}" for b, n in flows))
+        """Like `names`, but a flow's name ends in its level."""
         if repeated := [b.name for number, b in enumerate(named) if self._ids[b.name] != number]:
             raise PlanetcraftError(f"blocks.toml lists the block {repeated[0]!r} twice")
         if len(self.names) > MAX_BLOCKS:

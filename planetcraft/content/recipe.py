@@ -193,8 +193,13 @@ def recipe_names() -> list[str]:
     return ["default", *sorted(name[:-5] for name in files if name.endswith(".toml"))]
 
 
+def fixed_name(name: str) -> str:
+    """The name that will mean the same recipe in every later release."""
+    return NEWEST if name == "default" else name
+
+
 @cache
 def builtin_recipe(name: str) -> Recipe:
     if name not in recipe_names():
         raise PlanetcraftError(f"terrain must be one of {', '.join(recipe_names())}, not {name!r}")
-    return read_toml(ASSETS / "terrain" / f"{NEWEST if name == 'default' else name}.toml", Recipe)
+    return read_toml(ASSETS / "terrain" / f"{fixed_name(name)}.toml", Recipe)

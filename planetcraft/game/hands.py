@@ -11,17 +11,13 @@ from planetcraft.planet.lattice import LAYERS, Cell, center_of, layer_from_posit
 from planetcraft.planet.vectors import pitched
 
 REACH = 5.5
-STARTING_HOTBAR = (
-    *("grass", "stone", "planks", "log", "brick"),
-    *("glass", "lamp", "torch", "water"),
-)
 
 
 class Hands:
     def __init__(self, simulation: Simulation) -> None:
         self._simulation, self._chunks = simulation, simulation.chunks
-        self.hotbar = [self._chunks.kinds.id_of(name) for name in STARTING_HOTBAR]
-        self.slot = 0
+        self.hotbar = [self._chunks.kinds.id_of(name) for name in simulation.avatar.hotbar]
+        self.slot = simulation.avatar.slot
         self.target: Hit | None = None
 
     @property
@@ -80,9 +76,10 @@ class Hands:
         )
 
     def pick_block(self) -> None:
-        if not self.target:
-            return
-        block = self._chunks.block(self.target.cell)
+        if self.target:
+            self.take(self._chunks.block(self.target.cell))
+
+    def take(self, block: int) -> None:
         if block in self.hotbar:
             self.slot = self.hotbar.index(block)
         elif not self._chunks.kinds.entries[block].unbreakable:

@@ -9,8 +9,9 @@ import numpy as np
 from planetcraft.content.animals import builtin_breeds
 from planetcraft.content.blocks import MAX_LIGHT
 from planetcraft.errors import PlanetcraftError
+from planetcraft.game.avatar import Pose
 from planetcraft.game.instinct import ANIMAL, Animals, Senses, live
-from planetcraft.physics.body import Body, standing_in
+from planetcraft.physics.body import Body, moved_to, standing_in
 from planetcraft.physics.footprints import space_of
 from planetcraft.planet.lattice import Cell, column_from_position, position_from_ground, up_at
 from planetcraft.planet.noise import Dice
@@ -71,8 +72,26 @@ class Herd:
             for ground, layer, forward, breed in rows
         ]
 
+    def poses(self) -> list[tuple[str, Pose]]:
+        return [
+            (self.kinds[breed], Pose(body.ground, body.layer, body.forward))
+            for breed, body in zip(self.animals["breed"].tolist(), self.bodies(), strict=True)
+        ]
+
     def add(self, kind: str, cell: Cell) -> None:
-        body, animal = standing_in(self._chunks.lattice, cell, 0.0, 0.0), np.zeros(1, ANIMAL)
+        self._admit(kind, standing_in(self._chunks.lattice, cell, 0.0, 0.0))
+
+    def put(self, kind: str, pose: Pose) -> None:
+        body = Body(pose.ground, pose.layer, pose.forward, 0.0, 0.0)
+        self._admit(kind, moved_to(self._chunks.lattice, body, *body[:3]))
+
+    def _admit(self, kind: str, body: Body) -> None:
+        if kind not in self.kinds:
+            raise PlanetcraftError(f"animals.toml has no animal named {kind!r}")
+        cell, animal = (
+            Cell(*column_from_position(self._chunks.lattice, body.ground), 0),
+            np.zeros(1, ANIMAL),
+        )
         animal["ground"] = animal["last_ground"] = body.ground
         animal["layer"] = animal["last_layer"] = body.layer
         animal["forward"], animal["chunk"] = body.forward, chunk_of(cell)

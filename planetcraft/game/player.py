@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from planetcraft.content.blocks import AIR
 from planetcraft.game import gaits
+from planetcraft.game.avatar import Pose
 from planetcraft.game.controls import Controls
 from planetcraft.game.gaits import TICK
 from planetcraft.game.happenings import Happening
-from planetcraft.physics.body import Body, move_body, standing_in
+from planetcraft.physics.body import Body, move_body, moved_to, standing_in
 from planetcraft.physics.footprints import space_of
 from planetcraft.planet.lattice import (
     LAYERS,
@@ -77,6 +78,22 @@ class Player:
     def up(self) -> Vector:
         return up_at(self.lattice, self.body.ground)
 
+    @property
+    def highest_layer(self) -> float:
+        if not is_round(self.lattice):
+            return _FLAT_CEILING
+        orbit = layer_from_altitude(self.lattice, _HIGHEST_ORBIT * self.lattice.radius)
+        return max(orbit, LAYERS + 8.0)
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.body.ground, self.body.layer, self.body.forward, self.pitch, self.flying)
+
+    def take_pose(self, pose: Pose) -> None:
+        self.body = moved_to(self.lattice, self.body, pose.ground, pose.layer, pose.forward)
+        self.pitch, self.flying = pose.pitch, pose.flying
+        self._last_ground, self._last_eye_layer = self.body.ground, pose.layer + self._eye_height
+
     def gaze(self, progress: float = 1.0) -> Gaze:
         """The view `progress` of the way through the last tick. Turning is never delayed."""
         step = subtract(self.body.ground, self._last_ground)
@@ -111,10 +128,7 @@ class Player:
             self.chunks.require_around(chunk_of(self._cell(0)))
         sneaks = bool(controls.sneak and not self.flying)
         body = move_body(space_of(self.chunks), body, TICK, sneaks)
-        ceiling = _FLAT_CEILING
-        if is_round(self.lattice):
-            orbit = layer_from_altitude(self.lattice, _HIGHEST_ORBIT * self.lattice.radius)
-            ceiling = max(orbit, LAYERS + 8.0)
+        ceiling = self.highest_layer
         if body.layer > ceiling and body.rise > 0:
             body = body._replace(layer=max(ceiling, self.body.layer), rise=0.0)
         before, self.body = self.body, body

@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from planetcraft.game.avatar import Avatar
 from planetcraft.game.gaits import TICK
 from planetcraft.game.happenings import Happening
 from planetcraft.game.herd import Herd
@@ -26,6 +27,9 @@ class Simulation:
         self.ticks = 0
         self.hour = 12.0
         """Solar time at longitude 0."""
+        self.day_seconds: float = DAY_SECONDS
+        """0 stops the sun."""
+        self.avatar = Avatar()
         self._owed = 0.0
 
     @property
@@ -57,7 +61,8 @@ class Simulation:
 
     def _tick(self) -> None:
         self.ticks += 1
-        self.hour = (self.hour + 24 * TICK / DAY_SECONDS) % 24
+        if self.day_seconds:
+            self.hour = (self.hour + 24 * TICK / self.day_seconds) % 24
         for player in self.players:
             player.tick()
         self.settling.tick()

@@ -10,7 +10,13 @@ from planetcraft.content.arrays import Floats
 from planetcraft.content.blocks import MAX_LIGHT
 from planetcraft.game.player import Player
 from planetcraft.game.simulation import Simulation
-from planetcraft.planet.lattice import SEA_LEVEL, Cell, ground_from_grid, is_round
+from planetcraft.planet.lattice import (
+    SEA_LEVEL,
+    Cell,
+    column_from_position,
+    ground_from_grid,
+    is_round,
+)
 from planetcraft.planet.seams import NO_FACE, unfold
 from planetcraft.planet.sun import prime_hour
 from planetcraft.planet.terrain.generator import Terrain
@@ -24,6 +30,19 @@ _SAMPLES = 48
 _LUSH, _SHUT_IN = 18, 25
 _SIGHT = 9  # samples
 _HEADINGS = [(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b]
+
+
+def resume_player(simulation: Simulation) -> Player:
+    """Where the world was left. In a new world, the starting place becomes home."""
+    avatar = simulation.avatar
+    if avatar.pose is None:
+        player = start_player(simulation)
+        avatar.home = player.pose
+    else:
+        column = column_from_position(simulation.lattice, avatar.pose.ground)
+        player = simulation.spawn(Cell(*column, math.floor(avatar.pose.layer)))
+        player.take_pose(avatar.pose)
+    return player
 
 
 def start_player(simulation: Simulation) -> Player:

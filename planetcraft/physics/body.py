@@ -14,6 +14,7 @@ from planetcraft.planet.lattice import (
     ground_from_position,
     up_at,
 )
+from planetcraft.planet.places import east_and_north
 from planetcraft.planet.vectors import (
     Vector,
     add,
@@ -56,6 +57,14 @@ def standing_in(lattice: Lattice, cell: Cell, radius: float, height: float) -> B
     ahead = subtract(ground_from_grid(lattice, cell.face, cell.i + 1.0, cell.j + 0.5), ground)
     forward = unit(leveled(ahead, up_at(lattice, ground)))
     return Body(ground, float(cell.layer), forward, radius, height)
+
+
+def moved_to(lattice: Lattice, body: Body, ground: Vector, layer: float, forward: Vector) -> Body:
+    """At rest somewhere else. `forward` need not be level there."""
+    ground = ground_from_position(lattice, ground)
+    level = leveled(forward, up_at(lattice, ground))
+    level = unit(level) if length(level) > 1e-6 else east_and_north(lattice, ground)[1]
+    return Body(ground, layer, level, body.radius, body.height)
 
 
 def overlaps(lattice: Lattice, body: Body, cell: Cell) -> bool:

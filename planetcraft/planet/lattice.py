@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from planetcraft.jit import helper
 from planetcraft.planet.vectors import Vector, advanced, dot, length, scaled, unit
+from planetcraft.settings import FLAT_REACH
 
 LAYERS = 256
 SEA_LEVEL = 128
@@ -58,6 +59,13 @@ FLAT = Lattice(0, 0.0, 0.0)
 def planet_lattice(size: int) -> Lattice:
     radius = RADIUS_PER_COLUMN * size
     return Lattice(size, radius, math.log1p(1 / radius))
+
+
+def has_cell(lattice: Lattice, cell: Cell) -> bool:
+    """Whether a block can be stored there."""
+    across = range(lattice.size) if lattice.size else range(-2 * FLAT_REACH, 2 * FLAT_REACH)
+    faces = range(6 if lattice.size else 1)
+    return cell.face in faces and cell.i in across and cell.j in across and 0 <= cell.layer < LAYERS
 
 
 @helper

@@ -4,8 +4,10 @@ import math
 
 from planetcraft.errors import PlanetcraftError
 from planetcraft.planet.lattice import SEA_LEVEL, Lattice, is_round, up_at
-from planetcraft.planet.vectors import Vector, advanced, cross, dot, scaled
+from planetcraft.planet.vectors import Vector, advanced, cross, dot, scaled, subtract
 from planetcraft.settings import FLAT_REACH
+
+COMPASS_POINTS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
 
 def ground_from_place(lattice: Lattice, a: float, b: float) -> Vector:
@@ -55,3 +57,12 @@ def describe_place(lattice: Lattice, position: Vector) -> str:
     if not is_round(lattice):
         return f"x {a:.1f}, y {b:.1f}"
     return f"{abs(a):.2f}° {'N' if a >= 0 else 'S'}, {abs(b):.2f}° {'E' if b >= 0 else 'W'}"
+
+
+def describe_way(lattice: Lattice, start: Vector, goal: Vector) -> str:
+    """How far it is over the ground, and which way."""
+    distance = math.dist(start, goal)
+    if is_round(lattice):
+        distance = 2 * lattice.radius * math.asin(min(distance / (2 * lattice.radius), 1))
+    point = round(heading_from_forward(lattice, start, subtract(goal, start)) / 45) % 8
+    return f"{distance:,.0f} m {COMPASS_POINTS[point]}" if distance >= 1 else "here"

@@ -24,6 +24,11 @@ def prime_hour(lattice: Lattice, position: Vector, hour: float) -> float:
     return (hour - _hours_ahead(lattice, position)) % 24
 
 
+def describe_hour(hour: float) -> str:
+    hours, minutes = divmod(int(hour * 60 + 1e-6), 60)
+    return f"{hours % 24:02}:{minutes:02}"
+
+
 def heavens(lattice: Lattice, hour: float) -> tuple[Vector, Vector, Vector]:
     """The axes that the sky turns with: towards the sun, square to it, and the pole."""
     noon, east, pole = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)

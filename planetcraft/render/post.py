@@ -45,7 +45,7 @@ class PostPass:
         if quality.polished:
             effects.append(self._antialias)
         if view.immersion:
-            effects.append(partial(self._immerse, view.immersion, camera))
+            effects.append(partial(self._immerse, view.immersion, camera, view.look.reduced_motion))
         gl.enable_only(moderngl.NOTHING)
         for index, effect in enumerate(effects[:-1]):
             following = self._target("odd" if index % 2 else "even", self._size)
@@ -110,13 +110,16 @@ class PostPass:
         self,
         liquid: Immersion,
         camera: Camera,
+        steady: bool,
         source: moderngl.Texture,
         target: moderngl.Framebuffer,
     ) -> None:
         self._bind_grain()
         bind("source", source)
         above = liquid.surface_above * camera.scale
-        self._programs.fill(target, "immersed", molten=liquid.molten, surface_above=above)
+        self._programs.fill(
+            target, "immersed", molten=liquid.molten, steady=steady, surface_above=above
+        )
 
     def _bind_grain(self) -> None:
         if "grain" not in self._targets:

@@ -1,6 +1,6 @@
 """Draws one frame, pass by pass."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import moderngl
 import numpy as np
@@ -17,7 +17,6 @@ from planetcraft.render.frame import MAX_LIGHTS, MOTION_PERIOD, Frame, prelude, 
 from planetcraft.render.geometry import GBuffer, draw_geometry, draw_runs
 from planetcraft.render.handheld import HandheldPass
 from planetcraft.render.land import Land
-from planetcraft.render.overlay import OverlayPass, Panel
 from planetcraft.render.placement import lattice_switches, set_lattice
 from planetcraft.render.post import PostPass
 from planetcraft.render.programs import Programs, bind
@@ -43,7 +42,7 @@ class Renderer:
         self._tiles.repeat_x = self._tiles.repeat_y = False
         self._sky, self._clouds = SkyPass(self.programs), CloudPass(self.programs)
         self._shadows, self._boxes = ShadowPass(self.programs), BoxBuffer(gl)
-        self._handheld, self._overlay = HandheldPass(self.programs, blocks.table), OverlayPass(gl)
+        self._handheld = HandheldPass(self.programs, blocks.table)
         self._resize((1, 1))
         self.rehearsing = False
         self.triangles = 0
@@ -54,7 +53,6 @@ class Renderer:
         land: Land,
         view: View,
         target: moderngl.Framebuffer,
-        panels: Sequence[Panel] = (),
         stopwatch: Stopwatch | None = None,
     ) -> None:
         """A `stopwatch` is called as each pass finishes, which makes the GPU and CPU take turns."""
@@ -95,10 +93,8 @@ class Renderer:
             lap("post")
         else:
             self.programs.fill(target, "inspect", view=VIEWS.index(view.look.view))
-        self._overlay.draw(target, panels)
         land.reshaped.clear()
         self.gl.gc()
-        lap("hud")
 
     def _find_visible(self, land: Land, camera: Camera) -> Visible:
         visible = find_visible(land, camera)

@@ -41,7 +41,8 @@ class FirstPerson:
     def view(self, look: Look, shows_hand: bool) -> View:
         simulation, player, hands = self._simulation, self._player, self._hands
         gaze = player.gaze(simulation.progress)
-        view = view_from(simulation, gaze, replace(look, fov=look.fov * self._zoom))
+        zoom, stride = (1.0, 0.0) if look.reduced_motion else (self._zoom, self._stride)
+        view = view_from(simulation, gaze, replace(look, fov=look.fov * zoom))
         view = replace(view, boxes=view.boxes + self.particles.boxes())
         if level := int(simulation.chunks.kinds.table.light[hands.held]):
             # Within the body's radius, so that it is never behind a wall.
@@ -53,4 +54,4 @@ class FirstPerson:
         if not shows_hand:
             return view
         target = hands.target.cell if hands.target else None
-        return replace(view, target=target, held=Held(hands.held, self._swing, self._stride))
+        return replace(view, target=target, held=Held(hands.held, self._swing, stride))

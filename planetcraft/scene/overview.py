@@ -1,36 +1,29 @@
 """What far land looks like from above: the recipe's survey, with the player's work laid over it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Bytes, Ints, Longs
-from planetcraft.content.blocks import CUBE, LIQUID, TRANSLUCENT, BlockTable
 from planetcraft.meshing.far import FarTile, Node, Overview, mesh_far, span_of
-from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL
+from planetcraft.planet.lattice import SEA_LEVEL
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.terrain.ground import Patch
 from planetcraft.world.chunks import Chunks
+from planetcraft.world.marks import Marks, marks_of
 
 # In a tile coarser than this, one texel is wider than any building.
 _COARSEST_WITH_BUILDINGS = 8
-# What has this much air under it is a deck, like a bridge, and is not drawn down to the ground.
-_LEAST_GAP = 4
 
 
-class Marks(NamedTuple):
-    """The columns of one chunk that no longer look as they were generated."""
-
-    i: Longs
-    j: Longs
-    looks: Ints  # [property, column], as `_from_above` gives them
-
-
-def far_tile(terrain: Terrain, node: Node, texels: int, marks: list[Marks]) -> FarTile:
+def far_tile(terrain: Terrain, node: Node, texels: int, marks: Iterable[Marks]) -> FarTile:
     """A job for any thread."""
+    overview = overview_of(terrain, node, texels, marks)
+    return mesh_far(terrain.lattice, terrain.blocks.table, node, overview)
+
+
+def overview_of(terrain: Terrain, node: Node, texels: int, marks: Iterable[Marks]) -> Overview:
     span = span_of(node.level)
     count = min(texels, span)
     step = span // count
@@ -46,7 +39,7 @@ def far_tile(terrain: Terrain, node: Node, texels: int, marks: list[Marks]) -> F
         i, j, looks = i[order], j[order], mark.looks[:, order]
         surface[i, j], top[i, j], overview.depth[i, j], glow[i, j] = looks[:4]
         built[i, j], overview.deck[:, i, j] = 1, looks[4:]
-    return mesh_far(terrain.lattice, terrain.blocks.table, node, overview)
+    return overview
 
 
 class Landmarks:
@@ -58,19 +51,20 @@ class Landmarks:
         self.unread = set(chunks.edits)
         """The chunks that have been edited since they were last looked at."""
 
-    def within(self, node: Node) -> list[Marks]:
-        return [marks for _, marks in sorted(self._within.get(node, {}).items())]
+    def within(self, node: Node) -> Iterator[Marks]:
+        """Any thread may go through these. The saved ones are read as it does."""
+        fresh, archive = dict(self._within.get(node, {})), self._chunks.archive
+        if archive and node.level <= _COARSEST_WITH_BUILDINGS:
+            first = ChunkKey(node.face, node.i << node.level, node.j << node.level)
+            yield from archive.marks(first, 1 << node.level, fresh)
+        yield from (marks for _, marks in sorted(fresh.items()))
 
     def read_one(self) -> list[Node]:
         """Look at an edited chunk. Return the tiles that now need to be made again."""
-        key, table = self.unread.pop(), self._chunks.kinds.table
-        now = _from_above(table, self._chunks.snapshot(key))
-        i, j = np.nonzero(
-            (now != _from_above(table, self._chunks.terrain.generate(key))).any(axis=0)
-        )
-        marks = Marks(key.i * CHUNK + i, key.j * CHUNK + j, now[:, i, j])
-        nodes = list(_tiles_over(key))
-        if not len(i) and key not in self._within.get(nodes[0], {}):
+        key, chunks = self.unread.pop(), self._chunks
+        marks, nodes = marks_of(chunks.terrain, key, chunks.snapshot(key)), list(_tiles_over(key))
+        marked = key in self._within.get(nodes[0], {}) or (chunks.archive and key in chunks.archive)
+        if not len(marks.i) and not marked:
             return []
         for node in nodes:
             self._within[node][key] = marks
@@ -80,33 +74,3 @@ class Landmarks:
 def _tiles_over(key: ChunkKey) -> Iterator[Node]:
     for level in range(1, _COARSEST_WITH_BUILDINGS + 1):
         yield Node(level, key.face, key.i >> level, key.j >> level)
-
-
-def _from_above(table: BlockTable, blocks: Bytes) -> Ints:
-    """Return [(surface, top, depth, glow, bottom of a deck, top of a deck), i, j]."""
-    water = table.surface[table.liquid] == TRANSLUCENT
-    bulky = np.isin(table.shape, (CUBE, LIQUID)) & ~water
-    filled, layers = (bulky | water)[blocks], np.arange(LAYERS)
-    bed, surface = _above_highest(bulky[blocks]), _above_highest(filled)
-    top, above = (
-        np.take_along_axis(blocks, np.minimum(layer, LAYERS - 1)[..., None], 2)[..., 0]
-        for layer in (bed - 1, bed)
-    )
-    glow = np.maximum(table.light[top], table.light[above])
-    underside = _above_highest(~filled & (layers < surface[..., None]))
-    floor = _above_highest(filled & (layers < underside[..., None]))
-    deck = (underside - floor >= _LEAST_GAP) & (underside > SEA_LEVEL) & (floor >= SEA_LEVEL)
-    looks = (
-        np.where(deck, floor, surface),
-        top,
-        surface - bed,
-        glow,
-        underside * deck,
-        surface * deck,
-    )
-    return np.array(looks, np.int32)
-
-
-def _above_highest(found: Bools) -> Longs:
-    """For each column, the layer above the highest that is set, or 0 if none is."""
-    return (LAYERS - found[..., ::-1].argmax(axis=2)) * found.any(axis=2)

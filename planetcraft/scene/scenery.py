@@ -42,7 +42,7 @@ class Inline(Executor):
 class Scenery:
     def __init__(self, chunks: Chunks, land: Land, executor: Executor) -> None:
         self.chunks, self.land, self._executor = chunks, land, executor
-        self._landmarks = Landmarks(chunks)
+        self.landmarks = Landmarks(chunks)
         self._focus: Focus | None = None
         self._tree: Tree | None = None
         self._texels = 0
@@ -63,7 +63,7 @@ class Scenery:
 
     @property
     def pending(self) -> int:
-        return len(self._missing) + len(self._jobs) + len(self._landmarks.unread)
+        return len(self._missing) + len(self._jobs) + len(self.landmarks.unread)
 
     def follow(self, eye: Vector, look: Look) -> None:
         """Want the land around an eye that may turn any way."""
@@ -85,20 +85,24 @@ class Scenery:
             if not has_time():
                 break
         # Each look makes tiles be built again, so land that keeps changing waits for a lull.
-        if self._landmarks.unread and not self._jobs and has_time():
-            self._outdate(self._landmarks.read_one())
+        if self.landmarks.unread and not self._jobs and has_time():
+            self._outdate(self.landmarks.read_one())
         self._start_jobs(has_time)
         if self._changed:
             self._publish()
 
     def complete(self, eye: Vector, look: Look, gaze: Vector, cone: float) -> None:
         """Build all that a fixed camera will see, before returning."""
-        self._show_edits()
-        while self._landmarks.unread:
-            self._outdate(self._landmarks.read_one())
+        self.read_landmarks()
         self._want(self._focus_on(eye, look)._replace(gaze=gaze, cone=cone), fixed=True)
         while self.pending or self._changed:
             self.work(lambda: True)
+
+    def read_landmarks(self) -> None:
+        """Bring the view from above up to date with every edit, now."""
+        self._show_edits()
+        while self.landmarks.unread:
+            self._outdate(self.landmarks.read_one())
 
     def _focus_on(self, eye: Vector, look: Look) -> Focus:
         quality = QUALITY[look.quality]
@@ -153,7 +157,7 @@ class Scenery:
 
     def _show_edits(self) -> None:
         changes = self.chunks.take_changes()
-        self._landmarks.unread |= changes.edited
+        self.landmarks.unread |= changes.edited
         self._outdate(Node(0, *key) for key in changes.unhurried - changes.restyled)
         for key in changes.restyled:
             node = Node(0, *key)
@@ -181,7 +185,7 @@ class Scenery:
                 continue
             if node.level > 0:
                 self._stale.discard(node)
-                marks = self._landmarks.within(node)
+                marks = self.landmarks.within(node)
                 jobs[node] = self._executor.submit(
                     far_tile, chunks.terrain, node, self._texels, marks
                 )

@@ -27,6 +27,7 @@ from planetcraft.render.culling import find_visible
 from planetcraft.render.land import Land
 from planetcraft.render.renderer import Renderer
 from planetcraft.render.view import Boxes, Held, Immersion, PointLight, View
+from planetcraft.scene.chart import find_columns
 from planetcraft.scene.overview import far_tile
 from planetcraft.scene.quadtree import Focus, grow_tree, quarters_to_draw
 from planetcraft.scene.viewpoint import view_from
@@ -46,6 +47,7 @@ def warm_up(land: Land) -> None:
     mesh_chunk(chunks.kinds.table, chunk_of(cell), *chunks.padded(chunk_of(cell)))
     for level in (1, 3):
         far_tile(terrain, Node(level, 0, 0, 0), 32, [])
+    find_columns(FLAT, np.zeros((1, 3)), np.zeros((1, 3), np.int64))
     terrain.compile_rare_stages()
     tree = grow_tree(Focus(FLAT, player.position, 32.0, 1.0, 256.0))
     quarters_to_draw(tree, tree.remoteness > 0)

@@ -1,1 +1,1 @@
-"""The HUD and the loading screen, painted as pictures for the renderer to lay over a frame."""
+"""The HUD and the menus, painted as pictures for the renderer to lay over a frame."""

@@ -9,8 +9,10 @@ from PIL import Image, ImageDraw
 from planetcraft.content.blocks import Blocks
 from planetcraft.render.context import Size
 from planetcraft.render.overlay import Panel
+from planetcraft.ui.compass import Bearings, compass_panels
 from planetcraft.ui.icons import block_icon
-from planetcraft.ui.style import BACKING, FAINT, TEXT, font, label, plate, shortened, unit_for
+from planetcraft.ui.lettering import font
+from planetcraft.ui.style import BACKING, FAINT, TEXT, label, plate
 
 Rows = tuple[tuple[str, ...], ...]
 
@@ -18,32 +20,23 @@ Rows = tuple[tuple[str, ...], ...]
 class Hud(NamedTuple):
     hotbar: tuple[int, ...]
     slot: int
-    notice: str = ""
+    bearings: Bearings | None = None
     stats: Rows = ()
     controls: Rows = ()
-    shows_controls: bool = False
-    paused: bool = False
 
 
-def hud_panels(blocks: Blocks, hud: Hud, size: Size) -> list[Panel]:
-    (width, height), unit = size, unit_for(size)
-    margin = round(12 * unit)
-
-    def centred(picture: Image.Image, top: int) -> Panel:
-        return Panel(picture, (width - picture.width) // 2, top)
-
-    bar = _hotbar(blocks, hud.hotbar, hud.slot, unit)
-    middle = label((("Paused. Click to play",),), unit, 24) if hud.paused else _crosshair(unit)
+def hud_panels(blocks: Blocks, hud: Hud, size: Size, unit: float) -> list[Panel]:
+    (width, height), margin = size, round(12 * unit)
+    bar, cross = _hotbar(blocks, hud.hotbar, hud.slot, unit), _crosshair(unit)
     panels = [
-        centred(bar, height - bar.height - margin),
-        centred(middle, (height - middle.height) // 2),
+        Panel(bar, (width - bar.width) // 2, height - bar.height - margin),
+        Panel(cross, (width - cross.width) // 2, (height - cross.height) // 2),
     ]
-    if hud.notice:
-        notice = label(((shortened(hud.notice, unit, width - 4 * margin),),), unit)
-        panels.append(centred(notice, panels[0].y - notice.height - margin))
+    if hud.bearings:
+        panels += compass_panels(hud.bearings, width // 2, margin, unit)
     if hud.stats:
         panels.append(Panel(label(hud.stats, unit, 15), margin, margin))
-    if hud.controls and (hud.shows_controls or hud.paused):
+    if hud.controls:
         controls = label(hud.controls, unit, 15)
         panels.append(Panel(controls, width - controls.width - margin, margin))
     return panels
@@ -73,5 +66,5 @@ def _hotbar(blocks: Blocks, hotbar: Sequence[int], chosen: int, unit: float) -> 
         picture.alpha_composite(block_icon(blocks, block, icon), (left + inset, margin + inset))
         corner = left + round(5 * unit), margin + round(2 * unit)
         color = TEXT if index == chosen else FAINT
-        ImageDraw.Draw(picture).text(corner, str(index + 1), color, font(round(12 * unit)))
+        ImageDraw.Draw(picture).text(corner, str(index + 1), color, font(12 * unit))
     return picture

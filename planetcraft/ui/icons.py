@@ -1,4 +1,4 @@
-"""Pictures of blocks for the hotbar."""
+"""Pictures of blocks for the hotbar and the list of all blocks."""
 
 from functools import lru_cache
 
@@ -7,13 +7,12 @@ from PIL import Image
 
 from planetcraft.content.blocks import CUBE, LIQUID, Blocks
 from planetcraft.content.tiles import TILE_SIZE
-from planetcraft.planet.seams import TOP
 
 _SUPERSAMPLE = 3
 # For the three faces that show: the side, its brightness, and where the tile's top left corner,
 # top edge and left edge lie in a unit square.
 _FACES = (
-    (TOP, 1.0, (0.5, 0.0), (0.45, 0.225), (-0.45, 0.225)),
+    (-1, 1.0, (0.5, 0.0), (0.45, 0.225), (-0.45, 0.225)),
     (0, 0.8, (0.05, 0.225), (0.45, 0.225), (0.0, 0.55)),
     (1, 0.62, (0.5, 0.45), (0.45, -0.225), (0.0, 0.55)),
 )

@@ -4,7 +4,8 @@ from PIL import Image, ImageDraw
 
 from planetcraft.render.context import Size
 from planetcraft.render.overlay import Panel
-from planetcraft.ui.style import ACCENT, FAINT, NIGHT, TEXT, font, unit_for
+from planetcraft.ui.lettering import font
+from planetcraft.ui.style import ACCENT, FAINT, NIGHT, TEXT, unit_for
 
 _TRACK = (42, 46, 66, 255)
 
@@ -14,9 +15,9 @@ def loading_panel(size: Size, task: str, progress: float) -> Panel:
     width, height = round(460 * unit), round(150 * unit)
     picture = Image.new("RGBA", (width, height), NIGHT)
     pen = ImageDraw.Draw(picture)
-    pen.text((width / 2, 56 * unit), "planetcraft", TEXT, font(round(56 * unit)), anchor="ms")
+    pen.text((width / 2, 56 * unit), "planetcraft", TEXT, font(56 * unit), anchor="ms")
     left, right, top, bottom = (round(at * unit) for at in (70, 390, 92, 97))
     pen.rectangle((left, top, right, bottom), _TRACK)
     pen.rectangle((left, top, left + (right - left) * progress, bottom), ACCENT)
-    pen.text((width / 2, 130 * unit), task, FAINT, font(round(17 * unit)), anchor="ms")
+    pen.text((width / 2, 130 * unit), task, FAINT, font(17 * unit), anchor="ms")
     return Panel(picture, (size[0] - width) // 2, (size[1] - height) // 2)

@@ -2,14 +2,14 @@
 
 import zlib
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from planetcraft.content.arrays import Bytes
-from planetcraft.content.blocks import AIR, MAX_LIGHT
+from planetcraft.content.blocks import AIR, MAX_LIGHT, BlockTable
 from planetcraft.errors import PlanetcraftError
 from planetcraft.planet.lattice import CHUNK, LAYERS, Cell
 from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
@@ -31,8 +31,10 @@ from planetcraft.world.light import (
     new_flood,
     relight,
 )
+from planetcraft.world.marks import Marks
 from planetcraft.world.padding import pad_chunk
 
+_SHAPE = CHUNK, CHUNK, LAYERS
 _FIRST_CAPACITY = 1024
 # This many chunks may stay loaded besides the pinned ones, the least recently used going first.
 SPARE_CHUNKS = 160
@@ -45,6 +47,30 @@ class LoadedChunk(NamedTuple):
     edits: int  # how often it had been edited; the result is stale if that has changed
     blocks: Bytes
     light: Bytes
+
+
+class Unsaved(NamedTuple):
+    """A copy of an edited chunk."""
+
+    edits: int
+    data: Bytes | bytes  # compressed if it is bytes
+
+    def blocks(self) -> Bytes:
+        if not isinstance(self.data, bytes):
+            return self.data
+        return np.frombuffer(bytearray(zlib.decompress(self.data)), np.uint8).reshape(_SHAPE)
+
+
+class Archive(Protocol):
+    """Where saved chunks come from. Any thread may use it."""
+
+    def __contains__(self, key: ChunkKey) -> bool: ...
+
+    def blocks(self, key: ChunkKey) -> Bytes: ...
+
+    def marks(
+        self, first: ChunkKey, side: int, skipped: Container[ChunkKey]
+    ) -> Iterator[Marks]: ...
 
 
 class Changes(NamedTuple):
@@ -63,11 +89,14 @@ class Chunks:
         self.ceiling = terrain.ceiling
         """There is only air from this layer up, so nothing need be loaded to know it."""
         self.edits: dict[ChunkKey, int] = {}
+        """How often each chunk has been edited since the world was opened."""
+        self.archive: Archive | None = None
+        self._unsaved: set[ChunkKey] = set()
         self._slots: OrderedDict[ChunkKey, int] = OrderedDict()
         self._keys: dict[int, ChunkKey] = {}
         self._free = list(reversed(range(_FIRST_CAPACITY)))
         self._flood = new_flood(_FIRST_CAPACITY)
-        self._shelved: dict[ChunkKey, bytes] = {}
+        self._shelved: dict[ChunkKey, Unsaved] = {}
         self._pins: dict[str, set[ChunkKey]] = {}
         self._pinned: set[ChunkKey] = set()
         self._limit = SPARE_CHUNKS
@@ -108,8 +137,7 @@ class Chunks:
         self.require_around(key)
         column = self._column(cell)
         self.columns.blocks[column, cell.layer] = block
-        self.edits[key] = self.edits.get(key, 0) + 1
-        self._changes.edited.add(key)
+        self._note_edit(key)
         if hurried != self._hurried:
             self._collect_touched()
             self._hurried = hurried
@@ -132,7 +160,7 @@ class Chunks:
     def snapshot(self, key: ChunkKey) -> Bytes:
         """A copy of a chunk's blocks, as [i, j, layer]."""
         first = self._slot(key) * PER_CHUNK
-        return self.columns.blocks[first : first + PER_CHUNK].reshape(CHUNK, CHUNK, LAYERS).copy()
+        return self.columns.blocks[first : first + PER_CHUNK].reshape(_SHAPE).copy()
 
     def padded(self, key: ChunkKey) -> tuple[Bytes, Bytes]:
         self.require_around(key)
@@ -153,7 +181,26 @@ class Chunks:
 
     def loader(self, key: ChunkKey) -> Callable[[], LoadedChunk]:
         """Return a job for any thread, whose result goes to `insert`."""
-        return partial(_load, self.terrain, key, self.edits.get(key, 0), self._shelved.get(key))
+        if key in self._shelved:
+            source = self._shelved[key].blocks
+        elif self.archive and key in self.archive:
+            source = partial(self.archive.blocks, key)
+        else:
+            source = partial(self.terrain.generate, key)
+        return partial(_load, self.kinds.table, key, self.edits.get(key, 0), source)
+
+    def unsaved(self) -> dict[ChunkKey, Unsaved]:
+        return {
+            key: Unsaved(self.edits[key], self.snapshot(key)) if key in self else self._shelved[key]
+            for key in self._unsaved
+        }
+
+    def mark_saved(self, saved: Mapping[ChunkKey, Unsaved]) -> None:
+        """The archive now has these. One that has been edited since still waits."""
+        for key, copy in saved.items():
+            if copy.edits == self.edits[key]:
+                self._unsaved.discard(key)
+                self._shelved.pop(key, None)
 
     def insert(self, chunk: LoadedChunk) -> None:
         key = chunk.key
@@ -186,8 +233,9 @@ class Chunks:
 
     def unload(self, key: ChunkKey) -> None:
         self._collect_touched()
-        if key in self.edits:
-            self._shelved[key] = zlib.compress(self.snapshot(key).tobytes(), 1)
+        if key in self._unsaved:
+            packed = zlib.compress(self.snapshot(key).tobytes(), 1)
+            self._shelved[key] = Unsaved(self.edits[key], packed)
         link_chunk(self.lattice, self.directory, self.columns.links, key, False)
         slot = self._slots.pop(key)
         del self._keys[slot]
@@ -195,6 +243,11 @@ class Chunks:
         kept = self.directory.slots != slot
         self.directory = Directory(self.directory.keys[kept], self.directory.slots[kept])
         self._surrounded.difference_update(chunks_around(self.lattice, key))
+
+    def _note_edit(self, key: ChunkKey) -> None:
+        self.edits[key] = self.edits.get(key, 0) + 1
+        self._changes.edited.add(key)
+        self._unsaved.add(key)
 
     def _slot(self, key: ChunkKey) -> int:
         if key not in self._slots:
@@ -229,9 +282,6 @@ class Chunks:
         touched[:] = False
 
 
-def _load(terrain: Terrain, key: ChunkKey, edits: int, shelved: bytes | None) -> LoadedChunk:
-    if shelved is None:
-        blocks = terrain.generate(key)
-    else:
-        blocks = np.frombuffer(bytearray(zlib.decompress(shelved)), np.uint8)
-    return LoadedChunk(key, edits, blocks, light_alone(terrain.blocks.table, blocks))
+def _load(table: BlockTable, key: ChunkKey, edits: int, source: Callable[[], Bytes]) -> LoadedChunk:
+    blocks = source()
+    return LoadedChunk(key, edits, blocks, light_alone(table, blocks))

@@ -6,6 +6,7 @@ amount of work and leaves the rest waiting, so a great flood is slow rather than
 
 import heapq
 from collections import deque
+from collections.abc import Iterable
 
 from planetcraft.content.blocks import AIR, TORCH
 from planetcraft.planet.lattice import LAYERS, Cell
@@ -40,6 +41,16 @@ class Settling:
     @property
     def waiting(self) -> int:
         return len(self._disturbed) + len(self._due)
+
+    def pending(self) -> tuple[list[Cell], list[tuple[int, Cell]]]:
+        """The cells that have changed unnoticed, and those due, with the ticks until each is."""
+        due = [(max(tick - self._now, 0), cell) for cell, tick in self._due.items()]
+        return list(self._disturbed), due
+
+    def resume(self, disturbed: Iterable[Cell], due: Iterable[tuple[int, Cell]] = ()) -> None:
+        self._disturbed.extend(disturbed)
+        for delay, cell in due:
+            self._schedule(cell, delay)
 
     def set_block(self, cell: Cell, block: int, hurried: bool = True) -> None:
         chunks, entries = self._chunks, self._kinds.entries

@@ -1,0 +1,43 @@
+"""One world being played: its player, and the saving of both."""
+
+from concurrent.futures import Executor
+from pathlib import Path
+
+from planetcraft.app.autosave import Autosave
+from planetcraft.game.hands import Hands
+from planetcraft.game.start import resume_player
+from planetcraft.storage.library import remember_played
+from planetcraft.storage.saves import Save
+
+
+class Session:
+    def __init__(self, save: Save, writer: Executor) -> None:
+        self.save, self.simulation = save, save.simulation
+        self.player, self.hands = resume_player(self.simulation), Hands(self.simulation)
+        self.autosave = Autosave(save, writer)
+
+    @property
+    def path(self) -> Path:
+        assert self.save.file
+        return self.save.file.path
+
+    @property
+    def title(self) -> str:
+        return self.save.label.title or self.path.stem
+
+    def remember(self) -> None:
+        remember_played(self.path, flat=not self.save.label.size)
+
+    def save_when_due(self) -> None:
+        if self.autosave.is_due():
+            self._update_avatar()
+            self.autosave.start()
+
+    def flush(self) -> bool:
+        self._update_avatar()
+        return self.autosave.flush()
+
+    def _update_avatar(self) -> None:
+        avatar, names = self.simulation.avatar, self.simulation.chunks.kinds.names
+        avatar.pose, avatar.slot = self.player.pose, self.hands.slot
+        avatar.hotbar = tuple(names[block] for block in self.hands.hotbar)

@@ -1,0 +1,60 @@
+"""Reads and writes a player's files whole, with a plain message when that fails."""
+
+import os
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+from planetcraft.errors import PlanetcraftError
+
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise PlanetcraftError(f"cannot read {path}: it is not a file")
+        if path.stat().st_size > limit:
+            raise PlanetcraftError(f"{path} is larger than the limit of {limit:,} bytes")
+        return path.read_bytes()
+    except OSError as error:
+        raise PlanetcraftError(f"cannot read {path}: {error.strerror}") from error
+
+
+def write_whole(path: Path, data: bytes, make_folder: bool = False) -> None:
+    """If this fails, a file that was there is still as it was."""
+    target = Path(os.path.realpath(path))
+    part = target.with_name(f".{os.getpid()}.part")
+    try:
+        if make_folder:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        with part.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        part.replace(target)
+    except OSError as error:
+        with suppress(OSError):
+            part.unlink()
+        raise PlanetcraftError(f"cannot write {path}: {error.strerror}") from error
+
+
+def check_picture_path(path: Path) -> None:
+    """Call it before the long work of making the picture."""
+    if path.suffix.lower() not in PICTURE_SUFFIXES:
+        endings = ", ".join(PICTURE_SUFFIXES)
+        raise PlanetcraftError(f"the name {str(path)!r} must end in one of {endings}")
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises for a long name)
+        raise PlanetcraftError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def write_picture(path: Path, picture: Image.Image) -> None:
+    write_whole(path, picture_bytes(picture, path.suffix))
+
+
+def picture_bytes(picture: Image.Image, suffix: str) -> bytes:
+    stream = BytesIO()
+    picture.save(stream, Image.registered_extensions()[suffix.lower()], quality=90)
+    return stream.getvalue()

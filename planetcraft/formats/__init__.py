@@ -1,0 +1,1 @@
+"""Files that other programs read and write: models, height maps and texture packs."""

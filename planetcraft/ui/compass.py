@@ -1,0 +1,60 @@
+"""The compass at the top of the screen, with the place and the time under it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw
+
+from planetcraft.planet.places import COMPASS_POINTS
+from planetcraft.render.overlay import Panel
+from planetcraft.ui.lettering import font
+from planetcraft.ui.style import ACCENT, BACKING, FAINT, NIGHT, TEXT, Color, plate
+
+HEIGHT = 50
+_WIDTH, _DEGREES_SHOWN = 280, 150
+
+
+class Bearings(NamedTuple):
+    heading: float
+    caption: str
+    waypoints: tuple[float, ...] = ()  # the heading of each
+
+
+def compass_panels(bearings: Bearings, middle: int, top: int, unit: float) -> list[Panel]:
+    def centred(picture: Image.Image, aside: float, lower: float) -> Panel:
+        x, y = middle + aside * unit - picture.width / 2, top + lower * unit - picture.height / 2
+        return Panel(picture, round(x), round(y))
+
+    marks = [
+        (45.0 * n, _text(name, unit, 13 if n % 2 else 18, FAINT if n % 2 else TEXT))
+        for n, name in enumerate(COMPASS_POINTS)
+    ]
+    marks += [(heading, pin(unit)) for heading in bearings.waypoints]
+    panels = [centred(_backing(unit), 0, HEIGHT / 2)]
+    for heading, picture in marks:
+        if abs(turn := (heading - bearings.heading + 180) % 360 - 180) < _DEGREES_SHOWN / 2:
+            panels.append(centred(picture, turn * (_WIDTH - 30) / _DEGREES_SHOWN, 17))
+    return [*panels, centred(_text(bearings.caption, unit, 14, TEXT), 0, 38)]
+
+
+@lru_cache(maxsize=4)
+def pin(unit: float) -> Image.Image:
+    side = max(round(11 * unit), 3)
+    return plate((side, side), side / 2, ACCENT, NIGHT, 1.5 * unit)
+
+
+@lru_cache(maxsize=2)
+def _backing(unit: float) -> Image.Image:
+    picture = plate((round(_WIDTH * unit / 2) * 2, round(HEIGHT * unit)), 8 * unit, BACKING)
+    middle, half = picture.width // 2, max(round(unit), 1)
+    ImageDraw.Draw(picture).rectangle((middle - half, 0, middle + half - 1, 6 * unit), ACCENT)
+    return picture
+
+
+@lru_cache(maxsize=32)
+def _text(text: str, unit: float, points: int, color: Color) -> Image.Image:
+    face = font(points * unit)
+    size = round(face.getlength(text)) + 2, round(1.4 * points * unit) + 1
+    picture = Image.new("RGBA", size, (*color[:3], 0))
+    ImageDraw.Draw(picture).text((1, size[1] // 2), text, color, face, "lm")
+    return picture

@@ -1,0 +1,19 @@
+"""Notices and warnings, which show over play and over menus alike."""
+
+from planetcraft.render.context import Size
+from planetcraft.render.overlay import Panel
+from planetcraft.ui.lettering import wrapped
+from planetcraft.ui.style import ALARM, TEXT, label
+
+
+def message_panels(notice: str, warning: str, size: Size, unit: float) -> list[Panel]:
+    """A notice stands over the hotbar, and a warning under the compass."""
+    panels, room = [], min(size[0] - 48 * unit, 760 * unit)
+    for text, color in ((notice, TEXT), (warning, ALARM)):
+        if text:
+            picture = label(
+                tuple((it,) for it in wrapped(text, 17 * unit, room)[:5]), unit, 17, color
+            )
+            top = 72 * unit if color == ALARM else size[1] - 86 * unit - picture.height
+            panels.append(Panel(picture, (size[0] - picture.width) // 2, round(top)))
+    return panels
