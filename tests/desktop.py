@@ -47,6 +47,13 @@ def playing(*flags):
         yield Game(process, environment)
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+
+
 class Game:
     def __init__(self, process, environment):
         self.process, self.environment = process, environment
@@ -55,6 +62,14 @@ class Game:
         return subprocess.check_output(
             ["xdotool", *actions.split()], env=self.environment, text=True
         )
+
+    def type(self, text):
+        subprocess.run(["xdotool", "type", "--", text], env=self.environment, check=True)
+
+    def command(self, line):
+        self.do("key slash sleep 0.3")
+        self.type(line)
+        self.do("key Return sleep 0.3")
 
     def window(self):
         return self.do("search --name ^planetcraft$").strip()

@@ -1,72 +1,80 @@
+from types import SimpleNamespace
+
 import glfw
 import pytest
 from PIL import Image
 
 from planetcraft import Controls
 from planetcraft.app.bindings import Bindings
+from planetcraft.app.events import Events, Stroke
+from planetcraft.app.gamepad import Gamepad
 from planetcraft.app.screenshots import save_screenshot
-from planetcraft.app.window import Events
-from planetcraft.content.blocks import builtin_blocks
-from planetcraft.ui.hud import Hud, hud_panels
+from planetcraft.options import DEFAULT_KEYS, Settings
 
 
-def events(pressed=(), held=(), wheel=0.0):
-    return Events(list(pressed), frozenset(held), (0.0, 0.0), wheel)
+def holding(*keys, **changes):
+    bindings = Bindings(Settings(**changes))
+    for key in keys:
+        bindings.press(Stroke(key))
+    return bindings, Events(held=frozenset(keys))
 
 
 def test_a_tap_between_two_frames_is_held_until_a_tick_has_seen_it():
-    bindings = Bindings()
-    assert bindings.read(events([glfw.KEY_SPACE]), 0.001).controls == Controls(jump=True)
-    assert bindings.read(events(), 0.001).controls == Controls(jump=True)
+    bindings, _ = holding("space")
+    for _ in range(2):
+        assert bindings.hold(Events(), 0.001).controls == Controls(jump=True)
     bindings.settle()
-    assert bindings.read(events(), 0.001).controls == Controls()
+    assert bindings.hold(Events(), 0.001).controls == Controls()
 
 
 @pytest.mark.parametrize(("gap", "flies"), [(0.2, True), (0.5, False)])
 def test_a_quick_second_jump_toggles_flight(gap, flies):
-    bindings = Bindings()
-    bindings.read(events([glfw.KEY_SPACE]), 0.01)
-    assert ("fly" in bindings.read(events([glfw.KEY_SPACE]), gap).actions) == flies
+    bindings, _ = holding("space")
+    assert ("fly" in bindings.press(Stroke("space", time=gap))) == flies
 
 
-def test_a_held_button_repeats_unless_it_was_the_click_that_resumed_play():
-    for forgets, expected in ((False, 4), (True, 0)):
-        bindings, button = Bindings(), [glfw.MOUSE_BUTTON_LEFT]
-        bindings.read(events(button, button), 0.01)
-        if forgets:
-            bindings.forget()
-        assert (
-            sum(len(bindings.read(events(held=button), 0.01).actions) for _ in range(100))
-            == expected
-        )
-
-
-def test_a_touchpad_s_fractions_add_up_to_one_slot():
-    bindings = Bindings()
-    assert [bindings.read(events(wheel=-0.4), 0.01).slots for _ in range(3)] == [0, 0, 1]
+@pytest.mark.parametrize(("forgets", "repeats"), [(False, 4), (True, 0)])
+def test_a_held_button_repeats_unless_it_was_the_click_that_resumed_play(forgets, repeats):
+    bindings, events = holding("mouse_left")
+    if forgets:
+        bindings.forget()
+    assert sum(len(bindings.hold(events, 0.01).repeats) for _ in range(100)) == repeats
 
 
 def test_arrow_keys_look():
-    right, up = Bindings().read(events(held=[glfw.KEY_LEFT, glfw.KEY_UP]), 0.1).turn
+    bindings, events = holding("left", "up")
+    right, up = bindings.hold(events, 0.1).turn
     assert -right == up > 0
 
 
-@pytest.mark.parametrize(
-    "size", [(640, 360), (1280, 720), (1920, 1080), (2560, 1440), (800, 1200), (300, 600)]
-)
-def test_the_hud_fits_and_the_crosshair_is_central(size):
-    hud = Hud(
-        tuple(range(1, 10)),
-        8,
-        "Saved " + "long/" * 90,
-        controls=(("Space", "Jump"),),
-        shows_controls=True,
+def test_the_mouse_follows_its_settings():
+    plain, changed = (
+        holding(**changes)[0].hold(Events(motion=(10, 10)), 0.1).turn
+        for changes in ({}, {"mouse_sensitivity": 2.0, "invert_mouse": True})
     )
-    panels = hud_panels(builtin_blocks(), hud, size)
-    for picture, x, y in panels:
-        assert 0 <= x <= size[0] - picture.width
-        assert 0 <= y <= size[1] - picture.height
-    assert 2 * panels[1].x + panels[1].picture.width == pytest.approx(size[0], abs=1)
+    assert changed == (2 * plain[0], -2 * plain[1])
+    assert plain[0] > 0 > plain[1]
+
+
+def test_a_rebound_key_acts_and_undo_needs_ctrl():
+    bindings, _ = holding(keys={**DEFAULT_KEYS, "fly": ("g",)})
+    strokes = Stroke("g"), Stroke("f"), Stroke("z"), Stroke("z", control=True)
+    assert [bindings.press(it) for it in strokes] == [["fly"], [], [], ["undo"]]
+
+
+def test_a_gamepad_walks_looks_breaks_and_works_the_menus(monkeypatch):
+    state = SimpleNamespace(axes=[0.0, -1.0, 0.1, 0.1, -1.0, 1.0], buttons=[1] + [0] * 14)
+    monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda number: number == 2)
+    monkeypatch.setattr(glfw, "get_gamepad_state", lambda number: state)
+    gamepad, (bindings, _) = Gamepad(), holding()
+    events = gamepad.add_to(Events(), 1.0)
+    assert [action for it in events.strokes for action in bindings.press(it)] == ["break", "jump"]
+    assert [bindings.for_menu(it).command for it in events.strokes] == ["up", "", "accept"]
+    assert bindings.hold(events, 0.1)[1:] == (Controls(forward=1, jump=True), (0, 0))
+    state.axes[2] = 1.0
+    events = gamepad.add_to(Events(), 1.1)
+    assert not events.strokes
+    assert bindings.hold(events, 0.1).turn[0] > 0.3
 
 
 def test_screenshots_in_the_same_second_are_all_kept(home):

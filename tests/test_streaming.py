@@ -27,7 +27,6 @@ from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.viewpoint import view_from
 from planetcraft.scene.warm_up import rehearse
 from planetcraft.settings import Look
-from planetcraft.ui.hud import Hud, hud_panels
 
 
 class Workers(Executor):
@@ -225,10 +224,7 @@ def test_after_a_rehearsal_play_links_no_program_and_raises_no_error(quality, mo
     session.settle(gaze.eye)
     for _ in rehearse(renderer, session.scenery.land, view_from(simulation, gaze, session.look)):
         pass
-    known, panels = (
-        set(renderer.programs.linked),
-        hud_panels(builtin_blocks(), Hud((1, 2), 0), (160, 90)),
-    )
+    known = set(renderer.programs.linked)
     for seconds, slot, hour, style in product((0, 4), (0, 7), (0, 12), ("natural", "ink")):
         simulation.step(seconds)
         hands.choose(slot)
@@ -241,7 +237,7 @@ def test_after_a_rehearsal_play_links_no_program_and_raises_no_error(quality, mo
             {"eye": tuple(np.multiply(view.eye, 2).tolist())},
         ):
             renderer.draw(
-                session.scenery.land, replace(view, **changes), session.target.framebuffer, panels
+                session.scenery.land, replace(view, **changes), session.target.framebuffer
             )
     assert view.boxes
     assert set(renderer.programs.linked) == known

@@ -1,15 +1,22 @@
+import math
 import signal
 import subprocess
 import sys
+from contextlib import closing
 from types import SimpleNamespace
 
 import glfw
 import numpy as np
 import pytest
-from desktop import PATIENCE, SCREEN, display, playing
+from desktop import PATIENCE, SCREEN, display, playing, wait_until
 
 from planetcraft.app.window import Window
+from planetcraft.storage import library
+from planetcraft.storage.records import Label
+from planetcraft.storage.saves import Save
+from planetcraft.storage.settings_file import read_settings
 
+POINT_AT_RESUME = "mousemove 200 100 sleep 0.1 mousemove 240 98"
 LOOK_DOWN = "mousemove_relative 0 1 sleep 0.3" + " mousemove_relative 0 50 sleep 0.1" * 5
 
 
@@ -18,7 +25,7 @@ def is_grass(color):
 
 
 @pytest.mark.parametrize("shape", ["--size=64", "--flat"])
-def test_a_player_breaks_and_places_a_block(shape):
+def test_a_player_builds_quits_and_finds_the_build_again(shape):
     with playing(shape, "--terrain", "level") as game:
         game.do("mousemove 100 100")
         game.screenshot()
@@ -30,11 +37,47 @@ def test_a_player_breaks_and_places_a_block(shape):
         game.do("click 1 sleep 2")  # until its chips have gone
         assert is_grass(game.middle())
 
-        # Esc frees the mouse, and the click that takes it back breaks nothing and turns nothing.
+        # The click on Resume breaks nothing, and the way there turns nothing.
         game.do("click 3 sleep 0.3")
         before = game.middle()
-        game.do("key Escape sleep 0.3 mousemove 30 30 sleep 0.2 click 1 sleep 0.5")
+        game.do(f"key Escape sleep 0.3 {POINT_AT_RESUME} sleep 0.2 click 1 sleep 0.5")
         assert game.middle() == pytest.approx(before, abs=3)
+        game.do("key Escape sleep 0.3 key Down Down Down Return")
+        assert game.process.wait(PATIENCE) == 0
+    with playing(shape) as game:
+        assert game.middle() == pytest.approx(before, abs=6)
+
+
+def test_a_player_rebinds_a_key_and_makes_a_world(home):
+    with playing("--terrain", "level", "--size", "64") as game:
+        game.screenshot()
+        game.do("key Escape Down Return sleep 0.3 key shift+Tab shift+Tab Return sleep 0.3")
+        game.do("key Return i Escape Escape sleep 0.3 key Down Return sleep 0.5")
+        game.do("key Down Return sleep 0.3")
+        game.type("AC/DC")
+        game.do("key Tab 7 Tab Right shift+Tab Return")
+        wait_until(lambda: library.find_world("AC/DC"))
+        game.screenshot()
+        game.do("keydown i sleep 1 keyup i")
+        game.process.terminate()
+        assert game.process.wait(PATIENCE) == 143
+    assert read_settings(home / "settings.toml").keys["forward"] == ("i",)
+    with closing(Save.open(library.find_world("AC/DC").path)) as save:
+        avatar = save.simulation.avatar
+        assert save.label == Label("AC/DC", 0, 7, "v1")
+        assert math.dist(avatar.pose.ground, avatar.home.ground) > 0.5
+
+
+def test_a_kill_loses_only_the_last_seconds():
+    def waypoints():
+        with closing(Save.open(library.list_worlds()[0].path, read_only=True)) as save:
+            return list(save.simulation.avatar.waypoints)
+
+    with playing("--terrain", "level", "--flat") as game:
+        game.screenshot()
+        game.command("waypoint Here")
+        wait_until(lambda: library.list_worlds() and waypoints())
+    assert waypoints() == ["Here"]
 
 
 def test_the_window_survives_resizing_fullscreen_and_every_view():
@@ -46,7 +89,7 @@ def test_the_window_survives_resizing_fullscreen_and_every_view():
             assert game.screenshot().shape == (height, width, 3)
         assert np.abs(game.screenshot() - game.on_screen()).mean() < 8
         game.do(f"windowunmap {window} sleep 0.5 windowmap {window} sleep 0.3 windowfocus {window}")
-        game.do("key F11 sleep 1")
+        game.do("sleep 0.5 key Escape F11 sleep 1")  # losing the focus paused it
         assert game.screenshot().shape[1::-1] == SCREEN
         game.do("key F11 sleep 1 key F3")
         views = []

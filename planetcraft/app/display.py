@@ -141,15 +141,10 @@ class Display:
         simulation, hands = self._session.simulation, self._session.hands
         if self._shell.menus or not self._shows_hud:
             return []
-        hud = Hud(
-            tuple(hands.hotbar),
-            hands.slot,
-            self._bearings(),
-            self._stats.rows if self._stats else (),
-            self._controls()
-            if self._shell.is_first_start and simulation.seconds < _HINT_SECONDS
-            else (),
-        )
+        is_new = self._shell.is_first_start and simulation.seconds < _HINT_SECONDS
+        hint = self._controls() if is_new and not self._shell.warning else ()
+        stats = self._stats.rows if self._stats else ()
+        hud = Hud(tuple(hands.hotbar), hands.slot, self._bearings(), stats, hint)
         return hud_panels(
             simulation.chunks.kinds, hud, target.viewport[2:], self._shell.unit(target)
         )

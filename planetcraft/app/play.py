@@ -14,6 +14,7 @@ from planetcraft.game.controls import Controls
 from planetcraft.scene.scenery import Scenery
 from planetcraft.storage.saves import Save
 from planetcraft.ui.block_menu import block_title
+from planetcraft.ui.menu import sentence
 
 # After a longer stall the game resumes where it was, rather than racing to catch up.
 _LONGEST_FRAME = 0.25
@@ -50,7 +51,7 @@ class Play:
                     screens.leave()
         finally:
             shell.menus.clear()
-            shell.warning, self._mixer.loops = "", {}
+            shell.warning, shell.is_first_start, self._mixer.loops = "", False, {}
             saved = screens.finished or self.session.flush()
         if not saved:
             raise PlanetcraftError(f"the latest edits are lost: {self.session.autosave.problem}")
@@ -79,7 +80,7 @@ class Play:
         self.scenery.work(lambda: time.perf_counter() < deadline)
         self.session.save_when_due()
         problem = self.session.autosave.problem
-        shell.warning = problem and f"Not saved: {problem}. Your edits are kept; trying again."
+        shell.warning = problem and f"{sentence(problem)}. Your edits are kept; trying again."
         self.display.draw()
 
     def obey(self, seconds: float) -> None:

@@ -30,6 +30,7 @@ class Shell:
 
     def open(self, menu: Menu) -> None:
         menu.open_on(self.menus)
+        self._notice = ""
         self._fit()
 
     def tell(self, notice: str) -> None:

@@ -86,16 +86,16 @@ class WorldFile:
         return [name for (name,) in self._query("SELECT name FROM records ORDER BY name")]
 
     def record(self, name: str) -> bytes:
-        rows = self._query("SELECT crc, data FROM records WHERE name = ?", name)
+        rows = self._query("SELECT crc, CAST(data AS BLOB) FROM records WHERE name = ?", name)
         data = self._verified(name, rows, f"its {name}")
         return self.inflate(data, LARGEST_RECORD, f"its {name}")
 
     def chunk(self, key: int, described: str = "a chunk") -> ChunkRow:
-        rows = self._query("SELECT crc, data, marks FROM chunks WHERE key = ?", key)
-        return ChunkRow(key, self._verified(key, rows, described), _blob(rows[0][2]))
+        rows = self._query("SELECT crc, CAST(data AS BLOB) FROM chunks WHERE key = ?", key)
+        return ChunkRow(key, self._verified(key, rows, described), self.marks(key))
 
     def marks(self, key: int) -> bytes:
-        rows = self._query("SELECT marks FROM chunks WHERE key = ?", key)
+        rows = self._query("SELECT CAST(marks AS BLOB) FROM chunks WHERE key = ?", key)
         return _blob(rows[0][0]) if rows else b""
 
     def inflate(self, data: bytes, limit: int, described: str) -> bytes:
@@ -222,7 +222,8 @@ class WorldFile:
             kind = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
             if kind == "SQLITE_NOTADB":
                 raise DamagedError(f"{self.path} is not a world, or is damaged") from error
-            cause = " ".join(str(error).split())
+            # SQLite quotes what it could not read, which may be anything.
+            cause = ascii(str(error)[:100])[1:-1]
             if isinstance(error, sqlite3.ProgrammingError) or not kind.startswith(_DAMAGE):
                 raise PlanetcraftError(f"cannot {doing} {self.path}: {cause}") from error
             raise self.damaged(cause) from error

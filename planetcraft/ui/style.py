@@ -9,8 +9,8 @@ from planetcraft.render.context import Size
 from planetcraft.ui.lettering import font
 
 Color = tuple[int, int, int, int]
-TEXT, FAINT, ACCENT = (240, 242, 246, 255), (170, 178, 194, 255), (255, 214, 122, 255)
-BACKING, NIGHT = (14, 17, 26, 168), (11, 12, 22, 255)
+TEXT, FAINT, ACCENT = (240, 242, 246, 255), (180, 188, 204, 255), (255, 214, 122, 255)
+BACKING, NIGHT = (14, 17, 26, 196), (11, 12, 22, 255)
 SHEET, RAISED, SUNKEN = (17, 20, 31, 240), (43, 49, 68, 255), (8, 10, 17, 255)
 LIT, TRACK, ALARM = (62, 71, 98, 255), (88, 97, 124, 255), (255, 138, 122, 255)
 _SMALLEST_UNIT = 0.7

@@ -62,8 +62,10 @@ class WorldList(Menu):
             "right": partial(self.focus_on, "Play"),
             "up": partial(self._choose, max(index - 1, 0)),
         }
-        if index + 1 < len(self._worlds):
-            on["down"] = partial(self._choose, index + 1)
+        is_last = index + 1 == len(self._worlds)
+        on["down"] = (
+            partial(self.focus_on, "New world") if is_last else partial(self._choose, index + 1)
+        )
         face = Card(world.thumbnail, world.title, detail, color, index == self._chosen)
         return Widget(Box(MARGIN, 64 + _ROW * (index - self._first), 470, 65), face, str(index), on)
 

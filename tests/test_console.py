@@ -1,0 +1,102 @@
+import math
+
+import pytest
+from scenes import above, both_shapes, make
+
+from planetcraft import PlanetcraftError
+from planetcraft.app.commands import Commands
+from planetcraft.app.travel_commands import TravelCommands
+from planetcraft.ui.console import Console
+from planetcraft.ui.menu import Input
+
+
+class Typist:
+    def __init__(self, size, terrain="level"):
+        self.world, self.told = make(size, terrain, 1), []
+        self.player = self.world._simulation.spawn(above(self.world.surface(0, 0)))
+        travel = TravelCommands(self.world._simulation, self.player)
+        self.commands = Commands(travel.all(), self.told.append)
+
+    def __call__(self, line):
+        return self.commands.run(line) or self.told[-1]
+
+    @property
+    def floor(self):
+        return self.world.cell_at(self.player.gaze().eye)._replace(layer=127)
+
+
+@both_shapes
+@pytest.mark.parametrize(
+    "line", ["tp -25 134", "/TP  -25, 134", "tp 25°S 134°E", "tp \u221225 134."]
+)
+def test_a_place_may_be_typed_in_many_ways(size, line):
+    type_in = Typist(size)
+    type_in(line)
+    assert type_in.floor == type_in.world.surface(-25, 134)
+
+
+@both_shapes
+def test_waypoints_and_home_lead_back(size):
+    type_in = Typist(size)
+    type_in("home set")
+    home = type_in.floor
+    type_in("tp 35.3 45")
+    type_in('waypoint Bob\'s "Tür"; 1')
+    assert "Bob's" in type_in("waypoint")
+    type_in("home")
+    assert type_in.floor == home
+    type_in('tp bob\'s "tür"; 1')
+    assert type_in.floor == type_in.world.surface(35.3, 45)
+    type_in('waypoint remove bob\'s "tür"; 1')
+    assert "no waypoints" in type_in("waypoint")
+
+
+@both_shapes
+def test_the_time_that_is_set_is_local(size):
+    type_in = Typist(size)
+    type_in("tp 0 90")
+    assert type_in("time 18:30") == "It is 18:30 here"
+    type_in("tp 0 0")
+    assert type_in("time") == f"It is {12 if size else 18}:30 here"
+
+
+@both_shapes
+def test_every_biome_can_be_found_and_reached(size):
+    type_in = Typist(size, "default")
+    for biome in type_in.world._chunks.terrain.recipe.biomes:
+        assert f"tp {biome.name}" in type_in(f"locate {biome.name.replace('_', ' ')}")
+        type_in(f"tp {biome.name}")
+        assert type_in.world.biome(type_in.floor) == biome.name
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("teleport 1 2", "no command 'teleport'"),
+        ("sead", "did you mean seed"),
+        ("tp 1", "use it like this: tp LATITUDE"),
+        ("tp 95 0", "latitude"),
+        ("tp nan nan", "no waypoint or biome"),
+        ("time 25", "use it like this"),
+        ("locate moon", "no biome named 'moon'"),
+        ("waypoint " + "x" * 99, "1 to 60"),
+    ],
+)
+def test_a_mistake_is_explained_and_moves_nobody(line, cause):
+    type_in = Typist(64)
+    before = type_in.player.position
+    with pytest.raises(PlanetcraftError, match=cause):
+        type_in(line)
+    assert math.dist(type_in.player.position, before) == 0
+
+
+def test_the_console_completes_and_remembers():
+    type_in, history = Typist(64), []
+    console = Console(type_in.commands.run, type_in.commands.complete, history)
+    for given in ("ti", Input("next"), "noo", Input("next"), Input("accept")):
+        console.obey(Input("type", given) if isinstance(given, str) else given)
+    type_in("time 3")
+    for command in ("up", "accept"):
+        console.obey(Input(command))
+    assert (history, type_in.told[-1]) == (["time noon"], "It is 12:00 here")
+    assert len(type_in("help").splitlines()) == 7

@@ -1,0 +1,192 @@
+from concurrent.futures import Future
+from contextlib import closing
+
+import numpy as np
+import pytest
+from PIL import Image
+from scenes import above, both_shapes, make
+
+from planetcraft.app.cli import main
+from planetcraft.app.preferences import Preferences
+from planetcraft.content.blocks import builtin_blocks
+from planetcraft.game.hands import Hands
+from planetcraft.options import Settings
+from planetcraft.planet.places import place_from_position
+from planetcraft.storage import library
+from planetcraft.storage.records import Label
+from planetcraft.storage.saves import Save
+from planetcraft.ui.block_menu import BlockMenu
+from planetcraft.ui.compass import Bearings
+from planetcraft.ui.dialogs import Naming, PauseMenu, Question
+from planetcraft.ui.hud import Hud, hud_panels
+from planetcraft.ui.map_menu import MapMenu
+from planetcraft.ui.menu import Input
+from planetcraft.ui.messages import message_panels
+from planetcraft.ui.settings_menus import KeysMenu, SettingsMenu
+from planetcraft.ui.style import unit_for
+from planetcraft.ui.world_menus import NewWorld, WorldList
+
+SCREENS = [(640, 360), (1280, 720), (2560, 1440), (800, 1200), (300, 600)]
+
+
+class User:
+    def __init__(self, menu, screen=(1920, 1080)):
+        self.stack, self.screen = [], screen
+        menu.open_on(self.stack)
+
+    @property
+    def menu(self):
+        self.stack[-1].fit(self.screen, 1.0)
+        return self.stack[-1]
+
+    def press(self, *commands):
+        for command in commands:
+            self.menu.handle(Input(command))
+
+    def type(self, text):
+        self.menu.handle(Input("type", text))
+
+    def point(self, name, across=0.5, down=0.5):
+        box = next(it.box for it in self.menu.widgets() if it.name == name)
+        self.menu.point(self.menu.pixel((box.x + across * box.width, box.y + down * box.height)))
+
+    def click(self, name, *where):
+        self.menu.release()
+        self.point(name, *where)
+        self.press("click")
+
+
+def saved(title):
+    wanted = library.Wanted(library.free_path(title), Label(title, 0, 1, "level"))
+    with closing(Save.of(wanted)) as save:
+        save.save()
+    return wanted.path
+
+
+def map_of(size, went):
+    world = make(size)
+    pose = world._simulation.spawn(above(world.surface(10, 20))).pose
+    return MapMenu(world._lattice, pose, {"W" * 60: pose}, lambda _: {(0, 0): Future()}, went)
+
+
+def every_menu():
+    saved("W" * 60)
+    preferences = Preferences(Settings())
+    return [
+        PauseMenu("W" * 60, [("Settings", print)]),
+        Question("Title", "words " * 200, "No", [("Yes", print)]),
+        Naming("Rename", "世界" * 30, print),
+        SettingsMenu(preferences, str, []),
+        KeysMenu(preferences, str),
+        WorldList(print),
+        NewWorld(print),
+        BlockMenu(builtin_blocks(), Hands(make(0)._simulation)),
+        map_of(64, print),
+    ]
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+@pytest.mark.parametrize("scale", [0.5, 1, 2])
+def test_everything_fits_on_the_screen(screen, scale):
+    unit, hud = unit_for(screen, scale), Hud(tuple(range(1, 10)), 8, Bearings(10, "Here", (20,)))
+    panels = hud_panels(builtin_blocks(), hud, screen, unit)
+    assert 2 * panels[1].x + panels[1].picture.width == pytest.approx(screen[0], abs=1)
+    panels += message_panels("Saved " + "long/" * 90, "Not saved " * 9, screen, unit)
+    for menu in every_menu() if scale != 0.5 else ():
+        menu.fit(screen, scale)
+        panels += menu.panels(screen)
+    for picture, x, y, _ in panels:
+        assert 0 <= x <= screen[0] - picture.width
+        assert 0 <= y <= screen[1] - picture.height
+
+
+def test_the_arrow_keys_reach_every_widget():
+    for menu in every_menu():
+        names = {it.name for it in menu.widgets()} - {""}
+        reached = [next(it.name for it in menu.widgets() if it.name)]
+        for name in reached:
+            for way in ("up", "down", "left", "right"):
+                menu.focus_on(name)
+                menu.handle(Input(way))
+                reached += [menu.focus] * (menu.focus not in reached)
+        assert names <= set(reached), type(menu)
+
+
+def test_a_slider_follows_keys_and_a_drag():
+    preferences = Preferences(Settings())
+    user = User(SettingsMenu(preferences, str, []))
+    user.press("right", "down", "down", "left")
+    user.click("Volume", 0.5)
+    user.point("Volume", -3)
+    assert preferences.settings == Settings("low", view_distance=112, volume=0)
+
+
+def test_rebinding_a_key_shows_a_conflict_until_it_is_reset():
+    user = User(KeysMenu(preferences := Preferences(Settings()), str))
+    user.click("fly")
+    user.menu.handle(Input("type", "e", "e", "blocks"))
+    user.menu.widgets()
+    assert preferences.settings.keys["fly"] == ("e",)
+    assert user.menu.problem == "“Fly” has the same key as “All blocks”."
+    user.click("Reset all")
+    assert preferences.settings == Settings()
+
+
+def test_a_world_is_made_from_the_form_unless_its_name_is_taken():
+    saved("Taken")
+    user = User(NewWorld((chosen := []).append))
+    user.type("taken")
+    user.press("accept")
+    assert "already a world" in user.menu.problem
+    user.type("/2")
+    user.press("next")
+    user.type("42")
+    user.press("next", "next", "left")
+    user.click("Create")
+    assert [it.label for it in chosen] == [Label("taken/2", 256, 42, "default")]
+
+
+def test_deleting_asks_first_and_enter_alone_keeps_the_world():
+    path, user = saved("Old"), User(WorldList(print))
+    user.click("Rename")
+    user.type("New")
+    user.press("accept")
+    user.click("Delete")
+    user.press("accept")
+    assert library.listing_of(path).title == "New"
+    user.click("Delete")
+    user.click("Delete")
+    assert not path.exists()
+
+
+def test_a_search_puts_a_block_in_the_hand():
+    hands = Hands(make(0)._simulation)
+    user = User(BlockMenu(builtin_blocks(), hands))
+    user.type("Wool r")
+    user.type("ed")
+    user.press("accept")
+    assert builtin_blocks().names[hands.held] == "red_wool"
+
+
+@pytest.mark.parametrize(
+    ("size", "zoom", "place"), [(512, 0, (45, 90)), (512, -9, (45, 90)), (0, 0, (266, 148))]
+)
+def test_a_click_on_the_map_travels_to_what_is_under_it(size, zoom, place):
+    user = User(map_of(size, (went := []).append))
+    user.point("map", 0.75, 0.25)
+    user.menu.scroll(zoom)
+    user.press("click")
+    assert place_from_position(make(size)._lattice, went[0]) == pytest.approx(place, abs=2.5)
+
+
+@both_shapes
+def test_a_map_is_north_up_and_shows_what_was_built(size):
+    with make(size and 64) as world:
+        for a in range(25, 36):
+            for b in range(55, 66):
+                world.set_block(above(world.surface(a, b)._replace(layer=127)), "red_wool")
+        world.save("w")
+    assert main(["map", "map.png", "--world", "w", "--width", "360"]) == 0
+    picture = np.asarray(Image.open("map.png"), float)
+    y, x = np.nonzero(picture[..., 0] > 1.5 * picture[..., 1])
+    assert (x.mean(), y.mean()) == pytest.approx((240, 60) if size else (210, 30), abs=2)

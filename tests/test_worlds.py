@@ -1,0 +1,75 @@
+"""Which world the flags ask for, and the folder that holds them."""
+
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from planetcraft import PlanetcraftError
+from planetcraft.app.cli import main
+from planetcraft.app.flags import parse
+from planetcraft.app.worlds import world_to_play
+from planetcraft.storage import library
+from planetcraft.storage.saves import Save
+
+
+def play(*words):
+    with closing(Save.of(world_to_play(parse(words)))) as save:
+        save.save()
+        library.remember_played(save.file.path, flat=not save.label.size)
+        return save
+
+
+def test_each_shape_resumes_its_last_world_unless_a_flag_asks_for_another():
+    planet, flat = play("--size=64"), play("--flat")
+    assert (play().file.path, play("--flat").file.path) == (planet.file.path, flat.file.path)
+    assert play("--size=64", f"--seed={planet.label.seed}").file.path == planet.file.path
+    others = [play(flag) for flag in ("--seed=-5", "--size=128", "--terrain=level")]
+    assert [it.label.title for it in others] == ["Planet 2", "Planet 3", "Planet 4"]
+    assert play().file.path == others[-1].file.path
+
+
+@pytest.mark.parametrize("flag", ["--seed=2", "--size=128", "--terrain=level", "--flat"])
+def test_a_flag_that_contradicts_a_named_world_is_refused(flag):
+    play("--world", "Home", "--seed=1", "--size=64")
+    with pytest.raises(PlanetcraftError, match=flag.partition("=")[0] + ".* does not fit 'Home'"):
+        play("--world", "home", flag)
+
+
+@pytest.mark.parametrize(
+    "name", ["AC/DC", "世界 🌍", "O'Neil\"; DROP", "CON", "..", "a\\b", "é" * 60]
+)
+def test_any_name_stays_in_the_folder_and_finds_its_world_again(name, home, capsys):
+    made = play("--world", name, "--flat")
+    assert made.file.path.parent == home / "worlds"
+    assert play("--world", name.upper()).file.path == made.file.path
+    assert main(["worlds"]) == 0
+    assert capsys.readouterr().out.splitlines()[0] == name
+
+
+def test_a_path_is_used_as_it_is():
+    assert play("--world", "./my world", "--flat").file.path == Path("my world").resolve()
+    assert play("--flat").file.path.name == "my world"
+
+
+def test_renaming_and_deleting(home):
+    first, second = (play("--world", name, "--flat").file.path for name in "AB")
+    with pytest.raises(PlanetcraftError, match="already"):
+        library.rename_world(first, " b ")
+    library.rename_world(first, "Ça/va")
+    with closing(Save.open(second)), pytest.raises(PlanetcraftError, match="another game"):
+        library.delete_world(second)
+    library.delete_world(second)
+    assert [it.title for it in library.list_worlds()] == ["Ça/va"]
+
+
+@pytest.mark.parametrize("command", ["shot", "map"])
+def test_looking_at_a_world_never_makes_one(command, home, capsys):
+    assert main([command, "a.png", "--world", "Atlantis"]) == 1
+    assert "no world 'Atlantis'" in capsys.readouterr().err
+    assert not home.exists()
+
+
+def test_a_seed_may_be_any_text():
+    assert library.seed_from(" -42 ") == -42
+    assert library.seed_from("café") == library.seed_from("cafe\u0301") != library.seed_from("cafe")
