@@ -2,22 +2,29 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
+
+import numpy as np
 
 from planetcraft import arguments
 from planetcraft.arguments import FilePath
 from planetcraft.errors import PlanetcraftError
+from planetcraft.formats.models import check_export_path, read_model, write_model
 from planetcraft.game import player
 from planetcraft.game.controls import Controls
+from planetcraft.game.editor import finish
 from planetcraft.game.herd import Animal
 from planetcraft.game.simulation import Simulation
 from planetcraft.physics.ray import Hit, cast_ray
 from planetcraft.planet import lattice, seams
+from planetcraft.planet.box import Box, check_fit
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.places import ground_from_place
 from planetcraft.planet.vectors import Vector
 from planetcraft.settings import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES, Look
 from planetcraft.storage.library import Wanted
+from planetcraft.storage.real_planets import with_heightmap
 from planetcraft.storage.records import Label
 from planetcraft.storage.saves import Save
 from planetcraft.world.chunks import Chunks
@@ -29,6 +36,16 @@ __all__ = ["Cell", "Controls", "World"]
 
 _LONGEST_STEP = 24 * 3600.0
 _LAYERS = range(-(2**24), 2**24)
+
+
+@dataclass(frozen=True)
+class Pasted:
+    """Made by `World.paste`."""
+
+    placed: int
+    """How many blocks the model has, air aside."""
+    substituted: dict[str, str]
+    """Our block for each foreign name or colour that has no exact match."""
 
 
 class Player:
@@ -97,15 +114,31 @@ class World:
         self.close()
 
     @classmethod
-    def planet(cls, seed: int = 0, size: int = DEFAULT_SIZE, terrain: str = "default") -> Self:
-        """A new round world, with `size` columns along each side of its six faces."""
+    def planet(
+        cls,
+        seed: int = 0,
+        size: int = DEFAULT_SIZE,
+        terrain: str = "default",
+        heightmap: FilePath | None = None,
+        ocean: float | None = None,
+    ) -> Self:
+        """A new round world, with `size` columns along each side of its six faces.
+
+        With a `heightmap`, it has that image's land, and `ocean` is the share that is sea.
+        """
         limits = f"a power of two from {SIZES[0]} to {SIZES[-1]:,}"
-        return cls(_new_save(arguments.whole("size", size, SIZES, limits), seed, terrain))
+        wanted = _new_world(arguments.whole("size", size, SIZES, limits), seed, terrain)
+        share = None if ocean is None else arguments.real("ocean", ocean, 0, 1)
+        if heightmap is not None:
+            wanted = with_heightmap(wanted, arguments.path(heightmap), share)
+        elif share is not None:
+            raise PlanetcraftError("ocean needs a heightmap")
+        return cls(Save.of(wanted))
 
     @classmethod
     def flat(cls, seed: int = 0, terrain: str = "default") -> Self:
         """A new endless world."""
-        return cls(_new_save(0, seed, terrain))
+        return cls(Save.of(_new_world(0, seed, terrain)))
 
     @classmethod
     def open(cls, path: FilePath, read_only: bool = False) -> Self:
@@ -146,7 +179,42 @@ class World:
         return self._chunks.kinds.names[self._chunks.block(self._checked(cell))]
 
     def set_block(self, cell: Cell, name: str) -> None:
-        self._simulation.set_block(self._checked(cell), self._chunks.kinds.id_of(name))
+        self._simulation.editor.set_block(self._checked(cell), self._chunks.kinds.id_of(name))
+
+    def paste(self, path: FilePath, cell: Cell, turns: int = 0) -> Pasted:
+        """Lay a model from that cell along +i, +j and up. Its air overwrites.
+
+        `turns` are quarter turns anticlockwise, after which its lowest corner is again at the cell.
+        """
+        corner, file = self._checked(cell), arguments.path(path)
+        turns = arguments.whole("turns", turns, SEEDS, "a whole number")
+        model = read_model(file).turned(turns)
+        finish(self._simulation.editor.write(corner, model.blocks, str(file)))
+        return Pasted(model.count, model.substituted)
+
+    def export(self, path: FilePath, cell: Cell, extent: tuple[int, int, int]) -> None:
+        """Write the box of (along i, along j, up) cells from that corner as `.schem` or `.glb`."""
+        along_i, along_j, height = (
+            arguments.whole("each side of extent", side, range(1, 2**63), "a whole number above 0")
+            for side in arguments.several("extent", extent, 3)
+        )
+        box, file = Box(self._checked(cell), (along_i, along_j, height)), arguments.path(path)
+        check_export_path(file)
+        check_fit(self._lattice, box, f"the box for {file}")
+        blocks = np.empty(box.extent, np.uint8)
+        finish(self._simulation.editor.read(box, blocks))
+        write_model(file, blocks, self._chunks.kinds)
+
+    def undo(self) -> bool:
+        """Take back one edit or one whole paste. Return whether there was one."""
+        possible = self._simulation.editor.can_undo
+        finish(self._simulation.editor.undo())
+        return possible
+
+    def redo(self) -> bool:
+        possible = self._simulation.editor.can_redo
+        finish(self._simulation.editor.redo())
+        return possible
 
     def light(self, cell: Cell) -> tuple[int, int]:
         """Sky light and block light, each from 0 to 15."""
@@ -235,6 +303,6 @@ class World:
         )
 
 
-def _new_save(size: int, seed: int, terrain: str) -> Save:
+def _new_world(size: int, seed: int, terrain: str) -> Wanted:
     seed = arguments.whole("seed", seed, SEEDS, "a whole number that fits in 64 bits")
-    return Save.of(Wanted(None, Label("", size, seed, str(terrain))))
+    return Wanted(None, Label("", size, seed, str(terrain)))

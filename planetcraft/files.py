@@ -1,5 +1,6 @@
 """Reads and writes a player's files whole, with a plain message when that fails."""
 
+import hashlib
 import os
 from contextlib import suppress
 from io import BytesIO
@@ -10,17 +11,35 @@ from PIL import Image
 from planetcraft.errors import PlanetcraftError
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+HEIGHT_MAP_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+LARGEST_IMAGE_FILE = 2 * 2**30
 
 
-def read_limited(path: Path, limit: int) -> bytes:
+def check_file(path: Path, limit: int) -> None:
     try:
         if path.exists() and not path.is_file():
             raise PlanetcraftError(f"cannot read {path}: it is not a file")
         if path.stat().st_size > limit:
             raise PlanetcraftError(f"{path} is larger than the limit of {limit:,} bytes")
+    except OSError as error:
+        raise PlanetcraftError(f"cannot read {path}: {error.strerror}") from error
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    check_file(path, limit)
+    try:
         return path.read_bytes()
     except OSError as error:
         raise PlanetcraftError(f"cannot read {path}: {error.strerror}") from error
+
+
+def digest_of(image: Path) -> str:
+    check_file(image, LARGEST_IMAGE_FILE)
+    try:
+        with image.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise PlanetcraftError(f"cannot read {image}: {error.strerror}") from error
 
 
 def write_whole(path: Path, data: bytes, make_folder: bool = False) -> None:

@@ -13,7 +13,15 @@ def settings_path() -> Path:
 
 
 def worlds_folder() -> Path:
-    return (_home() or platformdirs.user_data_path(_NAME, appauthor=False)) / "worlds"
+    return _data_folder() / "worlds"
+
+
+def models_folder() -> Path:
+    return _data_folder() / "models"
+
+
+def packs_folder() -> Path:
+    return _data_folder() / "packs"
 
 
 def screenshots_folder() -> Path:
@@ -23,6 +31,10 @@ def screenshots_folder() -> Path:
 
 def kernel_cache_folder() -> Path:
     return platformdirs.user_cache_path(_NAME, appauthor=False) / "kernels"
+
+
+def _data_folder() -> Path:
+    return _home() or platformdirs.user_data_path(_NAME, appauthor=False)
 
 
 def _home() -> Path | None:

@@ -109,6 +109,9 @@ class Bindings:
         """A tap counts as held until this is called, so that at least one tick sees it."""
         self._tapped.clear()
 
+    def stop_repeating(self) -> None:
+        self._repeating.clear()
+
     def forget(self) -> None:
         """Let no button that is down now go on to act."""
         self._tapped.clear()

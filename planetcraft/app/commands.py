@@ -34,7 +34,8 @@ class Commands:
             raise PlanetcraftError(f"use it like this: {command.usage}") from None
         if "\t" in answer:
             return answer
-        self._tell(answer)
+        if answer:
+            self._tell(answer)
         return ""
 
     def complete(self, line: str) -> list[str]:
@@ -55,6 +56,11 @@ class Commands:
     def _help(self, name: str) -> str:
         listed = [self._named(name.lower())] if name else self._all.values()
         return "\n".join(f"{command.usage}\t{command.help}" for command in listed)
+
+
+def unquoted(words: str) -> str:
+    """A path as a file manager copies it."""
+    return words[1:-1] if words[:1] in "\"'" and words[:1] == words[-1:] else words
 
 
 def _split(line: str) -> tuple[str, str]:

@@ -7,6 +7,9 @@ from planetcraft.app.screenshots import save_screenshot
 from planetcraft.app.session import Session
 from planetcraft.app.shell import Shell
 from planetcraft.app.stats import Stats
+from planetcraft.content.blocks import builtin_blocks
+from planetcraft.errors import PlanetcraftError
+from planetcraft.formats.packs import blocks_in_pack
 from planetcraft.planet.places import describe_place, heading_from_forward
 from planetcraft.planet.sun import describe_hour, local_hour
 from planetcraft.planet.vectors import subtract
@@ -17,7 +20,9 @@ from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.scenery import Scenery
 from planetcraft.settings import PICTURE_SIDES, VIEWS, Look
 from planetcraft.ui.compass import Bearings
-from planetcraft.ui.hud import Hud, Rows, hud_panels
+from planetcraft.ui.hints import draft_hints, first_hints
+from planetcraft.ui.hud import Hud, hud_panels
+from planetcraft.ui.menu import sentence
 
 _HINT_SECONDS = 25.0
 # Clouds and shadows are refreshed in slices, so a changed view takes this many frames to settle.
@@ -32,7 +37,9 @@ class Display:
     ) -> None:
         self._shell, self._session, self._scenery = shell, session, scenery
         self.renderer, self._writer = renderer, writer
-        self.first_person = FirstPerson(session.simulation, session.player, session.hands)
+        self.first_person = FirstPerson(
+            session.simulation, session.player, session.hands, session.workshop.draft
+        )
         self.view_name = "lit"
         self.stopwatch: Stopwatch | None = None
         self._stats: Stats | None = None
@@ -41,7 +48,7 @@ class Display:
         self._saving: list[Future[str]] = []
         self._canvas: Target | None = None
         self._painted: tuple[object, ...] = ()
-        self._frames_unchanged = 0
+        self._frames_unchanged, self._pack = 0, ""
 
     @property
     def look(self) -> Look:
@@ -65,7 +72,21 @@ class Display:
             case "fullscreen":
                 shell.window.toggle_fullscreen()
 
+    def follow_pack(self) -> None:
+        """Change the tiles if the settings name another texture pack."""
+        if (name := self._shell.preferences.settings.texture_pack) == self._pack:
+            return
+        self._pack, kinds = name, builtin_blocks()
+        try:
+            kinds = blocks_in_pack(name)
+        except PlanetcraftError as error:
+            self._shell.tell(sentence(str(error)))
+        self._scenery.chunks.retile(kinds)
+        self._scenery.repaint_far_land()
+        self.renderer.use_tiles(kinds)
+
     def begin_frame(self) -> None:
+        self.follow_pack()
         self._timed = bool(self._stats and self._stats.begin_frame())
 
     def draw(self) -> None:
@@ -110,7 +131,7 @@ class Display:
         if self._canvas is None or self._canvas.texture.size != size:
             self._canvas, self._painted = Target(shell.window.gl, size), ()
         state = (
-            self.look,
+            (self.look, self._pack),
             self._session.player.pose,
             simulation.seconds,
             simulation.hour,
@@ -142,7 +163,8 @@ class Display:
         if self._shell.menus or not self._shows_hud:
             return []
         is_new = self._shell.is_first_start and simulation.seconds < _HINT_SECONDS
-        hint = self._controls() if is_new and not self._shell.warning else ()
+        hint = first_hints(self._keys_of) if is_new and not self._shell.warning else ()
+        hint = draft_hints(self._session.workshop.draft, self._keys_of) or hint
         stats = self._stats.rows if self._stats else ()
         hud = Hud(tuple(hands.hotbar), hands.slot, self._bearings(), stats, hint)
         return hud_panels(
@@ -164,18 +186,6 @@ class Display:
             ),
         )
 
-    def _controls(self) -> Rows:
+    def _keys_of(self, *actions: str) -> str:
         keys = self._shell.preferences.settings.keys
-
-        def named(*actions: str) -> str:
-            return ", ".join(key_label(key) for action in actions for key in keys[action][:1])
-
-        return (
-            (named("forward", "left", "back", "right"), "Walk"),
-            (named("jump", "sprint", "sneak"), "Jump, sprint, sneak"),
-            (named("fly"), "Fly, as high as orbit"),
-            (named("break", "place"), "Break, place"),
-            (named("blocks"), "All blocks"),
-            (named("map", "console"), "Map, console"),
-            ("Esc", "Worlds and settings"),
-        )
+        return ", ".join(key_label(key) for action in actions for key in keys[action][:1])

@@ -46,6 +46,10 @@ def parse(words: Sequence[str]) -> Namespace:
     flags = parser.parse_args(joined, Namespace(command=command))
     if getattr(flags, "size", None) and flags.flat:
         parser.error("--size is for a planet, and a --flat world has none")
+    if getattr(flags, "heightmap", None) and flags.flat:
+        parser.error("--heightmap makes a planet, so it cannot go with --flat")
+    if getattr(flags, "ocean", None) is not None and not (flags.heightmap or flags.world):
+        parser.error("--ocean needs --heightmap")
     if command == "shot" and flags.at and not (flags.flat or flags.world) and abs(flags.at[0]) > 90:
         parser.error(f"argument --at: the latitude must be from -90 to 90, not {flags.at[0]:g}")
     return flags
@@ -139,6 +143,18 @@ def _add_world(parser: ArgumentParser, seed: str) -> None:
         type=str.lower,
         choices=recipe_names(),
         help="level is a bare plain",
+    )
+    add(
+        "--heightmap",
+        type=Path,
+        metavar="IMAGE",
+        help="take the land from a 2:1 map of heights, north up: PNG, JPEG or TIFF",
+    )
+    add(
+        "--ocean",
+        type=_real(0, 1),
+        metavar="SHARE",
+        help="how much of that planet is sea, from 0 to 1 (default: judged from the image)",
     )
 
 

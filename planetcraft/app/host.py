@@ -15,6 +15,7 @@ from planetcraft.app.play import Play
 from planetcraft.app.session import Session
 from planetcraft.app.shell import Shell
 from planetcraft.app.speaker import Speaker
+from planetcraft.app.workshop import Workshop
 from planetcraft.errors import BusyError, DamagedError, PlanetcraftError
 from planetcraft.render.land import Land
 from planetcraft.render.renderer import Renderer
@@ -64,7 +65,7 @@ class Host:
         workers = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), _MOST_WORKERS))
         with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as saver:
             try:
-                session = Session(save, saver)
+                session = Session(save, saver, Workshop(simulation, writer, shell.tell))
                 scenery = Scenery(simulation.chunks, land, workers)
                 renderer = Renderer(shell.window.gl, simulation.chunks.kinds)
                 display, gaze = (
@@ -72,6 +73,7 @@ class Host:
                     session.player.gaze(),
                 )
                 display.view_name = self._view
+                display.follow_pack()
                 scenery.follow(gaze.eye, display.look)
                 while (readiness := scenery.readiness) < 1:
                     loading.show(

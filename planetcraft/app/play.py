@@ -1,7 +1,9 @@
 """One game in progress: each frame reads input, runs the rules, streams the land and draws."""
 
 import time
+from collections.abc import Iterator
 from concurrent.futures import Executor
+from contextlib import contextmanager
 
 from planetcraft.app.display import Display
 from planetcraft.app.screens import Screens
@@ -9,7 +11,7 @@ from planetcraft.app.session import Session
 from planetcraft.app.shell import Shell
 from planetcraft.audio.mixer import Mixer
 from planetcraft.audio.soundscape import Soundscape
-from planetcraft.errors import PlanetcraftError
+from planetcraft.errors import DamagedError, PlanetcraftError
 from planetcraft.game.controls import Controls
 from planetcraft.scene.scenery import Scenery
 from planetcraft.storage.saves import Save
@@ -19,6 +21,7 @@ from planetcraft.ui.menu import sentence
 # After a longer stall the game resumes where it was, rather than racing to catch up.
 _LONGEST_FRAME = 0.25
 _STREAMING_SHARE, _LEAST_STREAMING = 0.12, 0.002
+_BUILDING_SECONDS = 0.03
 
 
 class Play:
@@ -34,7 +37,10 @@ class Play:
         self.shell, self.session, self.scenery, self.display = shell, session, scenery, display
         self.simulation, self.player, self.hands = session.simulation, session.player, session.hands
         self._screens, self._mixer = Screens(shell, session, scenery, workers), mixer
-        self._soundscape = Soundscape(self.simulation.chunks, mixer)
+        self._soundscape, self._workshop = (
+            Soundscape(self.simulation.chunks, mixer),
+            session.workshop,
+        )
 
     def run(self) -> Save | None:
         """Return the world that is to be played next. However it ends, the world is saved."""
@@ -70,6 +76,9 @@ class Play:
                 shell.bindings.settle()
         gaze = self.player.gaze(simulation.progress)
         self.hands.aim(gaze)
+        building_ends = time.perf_counter() + _BUILDING_SECONDS
+        self._workshop.work(lambda: time.perf_counter() < building_ends)
+        self._workshop.draft.aim(gaze)
         self._soundscape.listen(gaze, simulation.hour, simulation.seconds, bool(shell.menus))
         while simulation.happenings:
             happening = simulation.happenings.popleft()
@@ -85,7 +94,11 @@ class Play:
 
     def obey(self, seconds: float) -> None:
         shell, was_playing = self.shell, not self.shell.menus
-        events = shell.read(self.act, busy=was_playing or self.scenery.pending > 0)
+        busy = was_playing or self.scenery.pending > 0 or self._workshop.is_busy
+        events = shell.read(self.act, busy)
+        for path in events.dropped[:1]:
+            with self._telling_mistakes():
+                self._screens.take_dropped(path)
         if events.lost_focus and not shell.menus:
             self._screens.pause()
         if shell.menus:
@@ -98,11 +111,45 @@ class Play:
             self.player.turn(*intent.turn)
             for action in intent.repeats:
                 self.act(action)
-            if events.notches:
+            if self._workshop.draft.held is not None:
+                self._workshop.draft.lift -= events.notches
+            elif events.notches:
                 self._choose(self.hands.slot + events.notches)
         shell.window.capture(not shell.menus)
 
     def act(self, action: str) -> None:
+        with self._telling_mistakes():
+            if not self._act_as_builder(action):
+                self._act_as_player(action)
+
+    def _act_as_builder(self, action: str) -> bool:
+        """Return whether the tools took the action."""
+        workshop, draft = self._workshop, self._workshop.draft
+        gaze, holds = self.player.gaze(self.simulation.progress), draft.held is not None
+        match action:
+            case "select":
+                draft.held = None
+                draft.mark(gaze)
+            case "turn" if holds:
+                workshop.turn(1)
+            case "place" if holds:
+                self.shell.bindings.stop_repeating()
+                draft.aim(gaze)
+                workshop.place()
+            case "break" | "pause" if holds:
+                self.shell.bindings.stop_repeating()
+                draft.held = None
+            case "undo":
+                workshop.undo()
+            case "redo":
+                workshop.redo()
+            case _:
+                # An edit in the middle of a job would muddle the history.
+                return workshop.is_busy and action in ("break", "place")
+        workshop.work(lambda: False)
+        return True
+
+    def _act_as_player(self, action: str) -> None:
         hands, first_person = self.hands, self.display.first_person
         if action in ("break", "place", "pick"):
             hands.aim(self.player.gaze(self.simulation.progress))
@@ -132,6 +179,15 @@ class Play:
                 self._screens.console()
             case _:
                 self.display.act(action)
+
+    @contextmanager
+    def _telling_mistakes(self) -> Iterator[None]:
+        try:
+            yield
+        except DamagedError:
+            raise
+        except PlanetcraftError as error:
+            self.shell.tell(sentence(str(error)))
 
     def _choose(self, slot: int) -> None:
         self.hands.choose(slot)

@@ -2,16 +2,20 @@
 
 from concurrent.futures import Executor
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from planetcraft import arguments
-from planetcraft.app.commands import Command, Commands
+from planetcraft.app.build_commands import BuildCommands
+from planetcraft.app.commands import Command, Commands, unquoted
 from planetcraft.app.listener import key_label
 from planetcraft.app.session import Session
 from planetcraft.app.shell import Shell
 from planetcraft.app.travel_commands import TravelCommands
 from planetcraft.errors import PlanetcraftError
+from planetcraft.files import HEIGHT_MAP_SUFFIXES
+from planetcraft.formats.packs import blocks_in_pack, pack_names
 from planetcraft.planet.projection import Projection
 from planetcraft.scene.chart import Chart
 from planetcraft.scene.scenery import Scenery
@@ -22,7 +26,7 @@ from planetcraft.ui.console import Console
 from planetcraft.ui.dialogs import Answers, PauseMenu, Question
 from planetcraft.ui.map_menu import MapMenu, Pieces
 from planetcraft.ui.settings_menus import SettingsMenu
-from planetcraft.ui.world_menus import WorldList
+from planetcraft.ui.world_menus import NewWorld, WorldList
 
 
 class Screens:
@@ -30,14 +34,18 @@ class Screens:
         self._shell, self._session, self._scenery, self._workers = shell, session, scenery, workers
         self._travel = TravelCommands(session.simulation, session.player)
         saving = Command("save [PATH]", "Save now, or go on in a copy at that path", self._save)
-        self.commands = Commands([*self._travel.all(), saving], shell.tell)
+        building = BuildCommands(session.workshop, session.simulation.chunks.kinds)
+        self.commands = Commands([*self._travel.all(), *building.all(), saving], shell.tell)
         self.finished = False
         self.next_world: Save | None = None
 
     def pause(self) -> None:
         shell = self._shell
         answers: Answers = [
-            ("Settings", lambda: shell.open(SettingsMenu(shell.preferences, key_label, []))),
+            (
+                "Settings",
+                lambda: shell.open(SettingsMenu(shell.preferences, key_label, self._packs())),
+            ),
             ("Worlds", self._list_worlds),
             ("Save and quit", self.leave),
         ]
@@ -55,6 +63,19 @@ class Screens:
         self._scenery.read_landmarks()
         pose = self._session.player.pose
         self._shell.open(MapMenu(simulation.lattice, pose, places, self._paint, self._travel.go))
+
+    def take_dropped(self, path: Path) -> None:
+        """A model is held, an image offers a planet, and a zip or a folder is a texture pack."""
+        shell, suffix = self._shell, path.suffix.lower()
+        if suffix == ".zip" or path.is_dir():
+            blocks_in_pack(str(path))
+            shell.preferences.change(texture_pack=str(path))
+            shell.tell(f"Texture pack: {path.name}")
+        elif suffix in HEIGHT_MAP_SUFFIXES:
+            shell.open(NewWorld(self.leave, path))
+        else:
+            self._session.workshop.load(path)
+            shell.menus.clear()
 
     def leave(self, wanted: Wanted | None = None) -> None:
         """For another world, or for good. It asks first if the world cannot be saved."""
@@ -74,6 +95,9 @@ class Screens:
         question = Question("The world is not saved", text, "Stay", answers)
         self._shell.open(question)
 
+    def _packs(self) -> list[str]:
+        return sorted({*pack_names(), self._shell.preferences.settings.texture_pack} - {""})
+
     def _finish(self, wanted: Wanted | None) -> None:
         self.next_world, self.finished = wanted and Save.of(wanted), True
 
@@ -90,7 +114,7 @@ class Screens:
 
     def _save(self, words: str) -> str:
         self._session.flush()
-        self._session.save.save(arguments.path(words.strip("\"'")) if words else None)
+        self._session.save.save(arguments.path(unquoted(words)) if words else None)
         self._session.flush()
         self._session.remember()
         return f"Saved {self._session.path}"

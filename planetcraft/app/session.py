@@ -1,9 +1,12 @@
-"""One world being played: its player, and the saving of both."""
+"""One world being played: its player with their tools, and the saving of both."""
 
 from concurrent.futures import Executor
+from contextlib import suppress
 from pathlib import Path
 
 from planetcraft.app.autosave import Autosave
+from planetcraft.app.workshop import Workshop
+from planetcraft.errors import DamagedError
 from planetcraft.game.hands import Hands
 from planetcraft.game.start import resume_player
 from planetcraft.storage.library import remember_played
@@ -11,10 +14,10 @@ from planetcraft.storage.saves import Save
 
 
 class Session:
-    def __init__(self, save: Save, writer: Executor) -> None:
+    def __init__(self, save: Save, writer: Executor, workshop: Workshop) -> None:
         self.save, self.simulation = save, save.simulation
         self.player, self.hands = resume_player(self.simulation), Hands(self.simulation)
-        self.autosave = Autosave(save, writer)
+        self.autosave, self.workshop = Autosave(save, writer), workshop
 
     @property
     def path(self) -> Path:
@@ -34,6 +37,9 @@ class Session:
             self.autosave.start()
 
     def flush(self) -> bool:
+        # A job that meets a damaged chunk stops there, and all else must still be saved.
+        with suppress(DamagedError):
+            self.workshop.finish()
         self._update_avatar()
         return self.autosave.flush()
 

@@ -8,6 +8,7 @@ from planetcraft.app.preferences import settings_from
 from planetcraft.app.worlds import world_to_look_at
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import check_picture_path, write_picture
+from planetcraft.formats.packs import blocks_in_pack
 from planetcraft.game.player import EYE_HEIGHT, Gaze
 from planetcraft.game.simulation import Simulation
 from planetcraft.game.start import STARTING_HOUR, resume_player
@@ -25,9 +26,11 @@ from planetcraft.storage.saves import Save
 
 def take_shot(flags: Namespace) -> None:
     check_picture_path(flags.out)
-    look, wanted = settings_from(flags).look("high", flags.view), world_to_look_at(flags)
+    settings, wanted = settings_from(flags), world_to_look_at(flags)
+    look, kinds = settings.look("high", flags.view), blocks_in_pack(settings.texture_pack)
     camera = studio()
     with closing(Save.of(wanted, read_only=True)) as save:
+        save.simulation.chunks.retile(kinds)
         hour = STARTING_HOUR if flags.hour is None else flags.hour
         gaze = _gaze(save.simulation, flags)
         write_picture(flags.out, camera.photo(save.simulation, gaze, flags.window, hour, look))

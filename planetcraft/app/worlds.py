@@ -2,11 +2,13 @@
 
 import os
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from planetcraft import arguments
 from planetcraft.content.recipe import fixed_name
 from planetcraft.errors import PlanetcraftError
+from planetcraft.files import digest_of
 from planetcraft.paths import worlds_folder
 from planetcraft.settings import DEFAULT_SIZE
 from planetcraft.storage import library
@@ -20,7 +22,7 @@ def world_to_play(flags: Namespace) -> Wanted:
         last = library.last_played(flags.flat)
         if last and not _contradiction(flags, last.label):
             return Wanted(last.path)
-        title = library.free_title("Flat world" if flags.flat else "Planet")
+        title = library.free_title(_usual_title(flags))
         path = library.free_path(title)
     elif found := _named(flags.world):
         return _agreeing(flags, found)
@@ -29,12 +31,12 @@ def world_to_play(flags: Namespace) -> Wanted:
     else:
         title = library.checked_title(flags.world)
         path = library.free_path(title)
-    return Wanted(path, _label(flags, title, library.seed_from("")))
+    return _new_world(flags, path, title, library.seed_from(""))
 
 
 def world_to_look_at(flags: Namespace) -> Wanted:
     if flags.world is None:
-        return Wanted(None, _label(flags, "", seed=0))
+        return _new_world(flags, None, "", seed=0)
     if found := _named(flags.world):
         return _agreeing(flags, found)
     raise PlanetcraftError(f"there is no world {flags.world!r}; `planetcraft worlds` lists them")
@@ -85,11 +87,35 @@ def _contradiction(flags: Namespace, label: Label | None) -> str:
     for name, value in given.items():
         if value is not None and value != getattr(label, name, None):
             return f"--{name} {getattr(flags, name)}"
+    source = label and label.heightmap
+    if flags.heightmap and not (
+        source and source.sha256 == digest_of(arguments.path(flags.heightmap))
+    ):
+        return f"--heightmap {flags.heightmap}"
+    if flags.ocean is not None and not (source and source.ocean == flags.ocean):
+        return f"--ocean {flags.ocean:g}"
     return "--flat" if flags.flat and label and label.size else ""
 
 
-def _label(flags: Namespace, title: str, seed: int) -> Label:
-    size = 0 if flags.flat else flags.size or DEFAULT_SIZE
-    return Label(
-        title, size, seed if flags.seed is None else flags.seed, flags.terrain or "default"
+def _usual_title(flags: Namespace) -> str:
+    with suppress(PlanetcraftError):
+        return library.tidy_name(flags.heightmap.stem if flags.heightmap else "")
+    return "Flat world" if flags.flat else "Planet"
+
+
+def _new_world(flags: Namespace, path: Path | None, title: str, seed: int) -> Wanted:
+    size, seed = (
+        0 if flags.flat else flags.size or DEFAULT_SIZE,
+        seed if flags.seed is None else flags.seed,
     )
+    wanted = Wanted(path, Label(title, size, seed, flags.terrain or "default"))
+    if flags.heightmap:
+        # Imported here because it loads numba, which the window should not wait for.
+        from planetcraft.storage.real_planets import with_heightmap
+
+        wanted = with_heightmap(wanted, arguments.path(flags.heightmap), flags.ocean)
+        if flags.ocean is None and wanted.label and (source := wanted.label.heightmap):
+            print(f"The sea covers {source.ocean:.0%}. To change that: --ocean SHARE", flush=True)
+    elif flags.ocean is not None:
+        raise PlanetcraftError("--ocean needs --heightmap")
+    return wanted

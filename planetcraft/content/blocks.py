@@ -1,6 +1,7 @@
 """The blocks of `assets/blocks.toml`, as one array per property."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources.abc import Traversable
@@ -15,7 +16,8 @@ from planetcraft.content.tiles import average_color, load_tiles
 from planetcraft.errors import PlanetcraftError
 
 AIR = 0
-MAX_BLOCKS = 255
+MAX_BLOCKS = KEEP = 255
+"""No block has the id `KEEP`. In a model or a stencil it leaves a cell as it is."""
 MAX_LIGHT = 15
 BRIMFUL = 15
 
@@ -23,6 +25,9 @@ Shape = Literal["none", "cube", "liquid", "torch", "plant"]
 NO_SHAPE, CUBE, LIQUID, TORCH, PLANT = range(5)
 Surface = Literal["opaque", "cutout", "translucent"]
 OPAQUE, CUTOUT, TRANSLUCENT = range(3)
+
+
+_SWITCHES = ("shades", "shuffled", "sways", "falls", "rooted", "unbreakable")
 
 
 class Block(Entry):
@@ -69,6 +74,9 @@ class BlockTable(NamedTuple):
     light: Bytes
     shuffled: Bools
     sways: Bools
+    falls: Bools
+    rooted: Bools
+    unbreakable: Bools
     liquid: Bytes  # the id of the liquid that is in the cell, or AIR
     level: Bytes  # how many more blocks that liquid can spread, plus one
     source: Bools  # that liquid stays without being fed
@@ -104,6 +112,13 @@ class Blocks:
         self.tiles = load_tiles(folder / "tiles", self.tile_names)
         self.table = self._tabulate(self.entries)
 
+    def retiled(self, tiles: Bytes) -> "Blocks":
+        """The same blocks in other tiles, which may be of another size."""
+        other = copy(self)
+        other.tiles = tiles
+        other.table = other._tabulate(self.entries)
+        return other
+
     def id_of(self, name: str) -> int:
         if isinstance(name, str) and name in self._ids:
             return self._ids[name]
@@ -133,10 +148,8 @@ class Blocks:
             surface=surface,
             solid=shape == CUBE,
             opaque=(shape == CUBE) & (surface == OPAQUE),
-            shades=np.array([block.shades for block in blocks]),
             light=np.array([block.light for block in blocks], np.uint8),
-            shuffled=np.array([block.shuffled for block in blocks]),
-            sways=np.array([block.sways for block in blocks]),
+            **{name: np.array([getattr(block, name) for block in blocks]) for name in _SWITCHES},
             liquid=liquid,
             level=level,
             source=source,

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import asdict, replace
 
 from planetcraft.content.files import ASSETS, Entry, read_toml
 from planetcraft.errors import PlanetcraftError
@@ -165,6 +166,22 @@ class Caves(Entry):
     lava_below: Layer
 
 
+class Habit(Entry):
+    share: Share | None = None
+    likes: dict[Field, float] | None = None
+
+
+class HeightMap(Entry):
+    coast: Length
+    peak: Annotated[float, Meta(ge=0, le=80)]
+    depths: Knots
+    shore_rank: Annotated[float, Meta(gt=0, lt=1)]
+    roughness: Knots
+    moisture: Knots
+    rolling: Share
+    biomes: dict[str, Habit]
+
+
 class Recipe(Entry):
     """A stage that the recipe leaves out is off."""
 
@@ -175,6 +192,7 @@ class Recipe(Entry):
     rivers: Rivers | None = None
     caves: Caves | None = None
     city: City | None = None
+    height_map: HeightMap | None = None
     ores: tuple[Ore, ...] = ()
     species: dict[str, Species] = {}  # noqa: RUF012
     animals: tuple[str, ...] = ()
@@ -186,6 +204,16 @@ class Recipe(Entry):
                 raise ValueError(f"there is no species named {tree.name!r}")
         if self.city and all(b.name != self.city.biome or b.level is None for b in self.biomes):
             raise ValueError(f"the city needs a biome named {self.city.biome!r} that has a level")
+
+    def following_a_map(self) -> "Recipe":
+        """What a real planet uses: no invented rivers, and biomes that leave its shapes alone."""
+        style, biomes = self.height_map, []
+        assert style
+        for biome in self.biomes:
+            habit = style.biomes.get(biome.name, Habit())
+            changes = {key: value for key, value in asdict(habit).items() if value is not None}
+            biomes.append(replace(biome, rolling=biome.rolling * style.rolling, **changes))
+        return replace(self, biomes=tuple(biomes), rivers=None)
 
 
 def recipe_names() -> list[str]:

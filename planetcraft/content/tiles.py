@@ -24,6 +24,12 @@ def average_color(tile: Bytes) -> Bytes:
     return np.array(mean.round(), np.uint8)
 
 
+def without_fringe(tile: Bytes) -> Bytes:
+    """Mipmaps average unseen texels in too, so those take the colour of the rest."""
+    tile[tile[..., 3] == 0, :3] = average_color(tile)
+    return tile
+
+
 def _load_tile(file: Traversable) -> Bytes:
     try:
         with file.open("rb") as stream, Image.open(stream) as image:
@@ -32,6 +38,4 @@ def _load_tile(file: Traversable) -> Bytes:
             tile = np.array(image.convert("RGBA"))
     except OSError as error:
         raise PlanetcraftError(f"cannot use the tile {file.name}: {error}") from error
-    # Mipmaps average unseen texels in too, so their colour would become a fringe.
-    tile[tile[..., 3] == 0, :3] = average_color(tile)
-    return tile
+    return without_fringe(tile)

@@ -70,7 +70,7 @@ class Hands:
         return True
 
     def _change(self, what: Literal["break", "place"], cell: Cell, new: int, heard: int) -> None:
-        self._simulation.set_block(cell, new)
+        self._simulation.editor.set_block(cell, new)
         self._simulation.happenings.append(
             Happening(what, center_of(self._chunks.lattice, cell), heard)
         )

@@ -3,6 +3,7 @@
 from collections import deque
 
 from planetcraft.game.avatar import Avatar
+from planetcraft.game.editor import Editor
 from planetcraft.game.gaits import TICK
 from planetcraft.game.happenings import Happening
 from planetcraft.game.herd import Herd
@@ -22,6 +23,7 @@ class Simulation:
         self.chunks, self.lattice = Chunks(terrain), terrain.lattice
         self.players: list[Player] = []
         self.settling, self.herd = Settling(self.chunks, TICK), Herd(self.chunks)
+        self.editor = Editor(self.chunks, self.settling)
         self.happenings: deque[Happening] = deque(maxlen=_MOST_HAPPENINGS)
         """The latest, until someone takes them."""
         self.ticks = 0
@@ -44,9 +46,6 @@ class Simulation:
     def spawn(self, cell: Cell) -> Player:
         self.players.append(Player(self.chunks, cell, self.happenings.append))
         return self.players[-1]
-
-    def set_block(self, cell: Cell, block: int) -> None:
-        self.settling.set_block(cell, block)
 
     def step(self, seconds: float) -> None:
         self._owed += seconds

@@ -85,6 +85,12 @@ def _unwarp(u: float) -> float:
 
 
 @helper
+def face_coordinate(lattice: Lattice, grid: float) -> float:
+    """Where a grid line meets the cube, which runs from -1 to 1."""
+    return _warp(2.0 * grid / lattice.size - 1.0)
+
+
+@helper
 def face_toward(direction: Vector) -> int:
     x, y, z = abs(direction[0]), abs(direction[1]), abs(direction[2])
     if x >= y and x >= z:
@@ -99,7 +105,7 @@ def ground_from_grid(lattice: Lattice, face: int, x: float, y: float) -> Vector:
     if not is_round(lattice):
         return float(x), float(y), float(SEA_LEVEL)
     outward, along_i, along_j = FACE_FRAMES[face]
-    u, v = _warp(2.0 * x / lattice.size - 1.0), _warp(2.0 * y / lattice.size - 1.0)
+    u, v = face_coordinate(lattice, x), face_coordinate(lattice, y)
     return scaled(unit(advanced(advanced(outward, along_i, u), along_j, v)), lattice.radius)
 
 

@@ -24,6 +24,7 @@ from planetcraft.render.quality import QUALITY, Quality
 from planetcraft.render.shadows import ShadowPass
 from planetcraft.render.sky import Daytime, SkyPass
 from planetcraft.render.view import View
+from planetcraft.render.wires import WirePass
 from planetcraft.settings import VIEWS
 
 _FEWEST_BACKDROP_ROWS = 144
@@ -36,17 +37,25 @@ class Renderer:
         self.programs = Programs(
             gl, prelude(), relayed if "llvmpipe" in gl.info["GL_RENDERER"] else None
         )
-        count, height, width, _ = blocks.tiles.shape
-        self._tiles = gl.texture_array((width, height, count), 4, blocks.tiles)
-        self._tiles.build_mipmaps()
-        self._tiles.repeat_x = self._tiles.repeat_y = False
+        self._painted_with: Blocks | None = None
+        self.use_tiles(blocks)
         self._sky, self._clouds = SkyPass(self.programs), CloudPass(self.programs)
         self._shadows, self._boxes = ShadowPass(self.programs), BoxBuffer(gl)
-        self._handheld = HandheldPass(self.programs, blocks.table)
+        self._handheld, self._wires = (
+            HandheldPass(self.programs, blocks.table),
+            WirePass(self.programs),
+        )
         self._resize((1, 1))
         self.rehearsing = False
         self.triangles = 0
         """In the last frame, shadows aside."""
+
+    def use_tiles(self, blocks: Blocks) -> None:
+        if blocks is not self._painted_with:
+            self._painted_with, (count, height, width, _) = blocks, blocks.tiles.shape
+            self._tiles = self.gl.texture_array((width, height, count), 4, blocks.tiles)
+            self._tiles.build_mipmaps()
+            self._tiles.repeat_x = self._tiles.repeat_y = False
 
     def draw(
         self,
@@ -87,7 +96,9 @@ class Renderer:
             self._light(view, quality, day)
             lap("lighting")
             self._blend(land, view, quality, visible)
-            self._handheld.draw(view, camera, ("HDR",) if quality.polished else ())
+            switches = ("HDR",) if quality.polished else ()
+            self._wires.draw(view, switches)
+            self._handheld.draw(view, camera, switches)
             lap("water")
             self._post.draw(view, camera, quality, target)
             lap("post")

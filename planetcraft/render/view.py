@@ -36,6 +36,11 @@ class Boxes(NamedTuple):
     light: Floats  # [box, (sky, block)], from 0 to 1
 
 
+class Wires(NamedTuple):
+    segments: Floats  # [segment, end, axis]
+    color: Color
+
+
 class Held(NamedTuple):
     block: int
     swing: float  # from 0 to 1 through a blow
@@ -56,6 +61,7 @@ class View:
     immersion: Immersion | None = None
     at_waterline: bool = False
     boxes: tuple[Boxes, ...] = ()
+    wires: tuple[Wires, ...] = ()
     lights: tuple[PointLight, ...] = ()
     target: Cell | None = None
     held: Held | None = None

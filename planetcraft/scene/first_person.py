@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.game.drafting import Draft
 from planetcraft.game.hands import Hands
 from planetcraft.game.player import Player
 from planetcraft.game.simulation import Simulation
@@ -11,6 +12,7 @@ from planetcraft.planet.lattice import LAYERS, scale_at
 from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import advanced, cross, length
 from planetcraft.render.view import Held, PointLight, View
+from planetcraft.scene.drafts import DraftFigures
 from planetcraft.scene.particles import Particles
 from planetcraft.scene.viewpoint import view_from
 from planetcraft.settings import Look
@@ -22,9 +24,9 @@ _FLAME = (1.5, 0.88, 0.42)
 
 
 class FirstPerson:
-    def __init__(self, simulation: Simulation, player: Player, hands: Hands) -> None:
+    def __init__(self, simulation: Simulation, player: Player, hands: Hands, draft: Draft) -> None:
         self._simulation, self._player, self._hands = simulation, player, hands
-        self.particles = Particles(simulation.chunks)
+        self.particles, self._draft = Particles(simulation.chunks), DraftFigures(draft)
         self._swing, self._stride, self._zoom = 1.0, 0.0, 1.0
 
     def swing(self) -> None:
@@ -53,5 +55,10 @@ class FirstPerson:
             view = replace(view, lights=(PointLight(hand, _FLAME, 13.0 * level / MAX_LIGHT),))
         if not shows_hand:
             return view
-        target = hands.target.cell if hands.target else None
-        return replace(view, target=target, held=Held(hands.held, self._swing, stride))
+        return replace(
+            view,
+            boxes=view.boxes + self._draft.beads(simulation.chunks.kinds.table),
+            wires=self._draft.wires(),
+            target=hands.target.cell if hands.target else None,
+            held=Held(hands.held, self._swing, stride),
+        )

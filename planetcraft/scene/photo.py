@@ -46,6 +46,7 @@ class Studio:
         view = replace(view, hour=prime_hour(lattice, gaze.eye, hour), still=True)
         camera = camera_for(view, size)
         with self.gl:
+            self.renderer.use_tiles(simulation.chunks.kinds)
             if self.scenery is None or self.scenery.chunks is not simulation.chunks:
                 self.scenery = Scenery(simulation.chunks, Land(self.gl, lattice), Inline())
             self.scenery.complete(

@@ -98,6 +98,9 @@ class Scenery:
         while self.pending or self._changed:
             self.work(lambda: True)
 
+    def repaint_far_land(self) -> None:
+        self._outdate(node for node in self._built if node.level > 0)
+
     def read_landmarks(self) -> None:
         """Bring the view from above up to date with every edit, now."""
         self._show_edits()
@@ -108,7 +111,7 @@ class Scenery:
         quality = QUALITY[look.quality]
         if quality.far_texels != self._texels:
             self._texels = quality.far_texels
-            self._outdate(node for node in self._built if node.level > 0)
+            self.repaint_far_land()
         ceiling = float(self.chunks.ceiling)
         return Focus(
             self.chunks.lattice, eye, float(look.view_distance), quality.far_detail, ceiling

@@ -26,7 +26,7 @@ from planetcraft.render.context import Target
 from planetcraft.render.culling import find_visible
 from planetcraft.render.land import Land
 from planetcraft.render.renderer import Renderer
-from planetcraft.render.view import Boxes, Held, Immersion, PointLight, View
+from planetcraft.render.view import Boxes, Held, Immersion, PointLight, View, Wires
 from planetcraft.scene.chart import find_columns
 from planetcraft.scene.overview import far_tile
 from planetcraft.scene.quadtree import Focus, grow_tree, quarters_to_draw
@@ -63,6 +63,7 @@ def rehearse(renderer: Renderer, land: Land, view: View) -> Iterator[None]:
     lit = replace(
         view, look=replace(view.look, view="lit"), target=Cell(0, 0, 0, 0), held=Held(1, 0, 0)
     )
+    lit = replace(lit, wires=(Wires(np.eye(3)[None, :2], (0, 0, 0)),))
     lamp = PointLight(view.eye, (0, 0, 0), 1)
     views = [
         *(

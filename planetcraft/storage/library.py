@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -22,6 +22,9 @@ from planetcraft.settings import SEEDS
 from planetcraft.storage.backups import Recovery, backups_of, recover
 from planetcraft.storage.file import WorldFile, beside
 from planetcraft.storage.records import Label, encoded, read_record
+
+if TYPE_CHECKING:
+    from planetcraft.planet.terrain.elevations import Elevations
 
 SUFFIX = ".planetcraft"
 _SHORT_SEEDS = 10**6
@@ -45,6 +48,7 @@ class Wanted(NamedTuple):
 
     path: Path | None  # None keeps it in memory
     label: Label | None = None
+    elevations: "Elevations | None" = None
 
 
 def seed_from(text: str) -> int:

@@ -15,21 +15,35 @@ _Count = Annotated[int, Meta(ge=0, le=2**53)]
 SavedCell = tuple[int, int, int, int]
 
 
+class Source(Struct, frozen=True):
+    """The image that a planet was made from."""
+
+    name: str
+    sha256: str
+    ocean: Annotated[float, Meta(ge=0, le=1)]
+
+
 class Label(Struct, frozen=True):
-    """What the world list shows. With `Recipe`, it is all that untouched land depends on."""
+    """What the world list shows. Untouched land depends on it, the recipe and any elevations."""
 
     title: str
     size: int  # 0 for a flat world
     seed: int
     terrain: str
+    heightmap: Source | None = None
 
     def __post_init__(self) -> None:
-        if self.size not in (0, *SIZES) or self.seed not in SEEDS:
+        if (
+            self.size not in (0, *SIZES)
+            or self.seed not in SEEDS
+            or (self.heightmap and not self.size)
+        ):
             raise ValueError("no world has such a size or seed")
 
     def describe(self) -> str:
         shape = f"planet of size {self.size:,}" if self.size else "flat world"
-        return f"{shape}, seed {self.seed}, terrain {self.terrain}"
+        image = self.heightmap and f", from {self.heightmap.name}, ocean {self.heightmap.ocean:g}"
+        return f"{shape}, seed {self.seed}, terrain {self.terrain}{image or ''}"
 
 
 class SavedAnimal(Struct):

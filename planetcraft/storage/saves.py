@@ -17,10 +17,12 @@ from planetcraft.errors import PlanetcraftError
 from planetcraft.game.simulation import Simulation
 from planetcraft.planet.lattice import FLAT, Cell, has_cell, planet_lattice
 from planetcraft.planet.seams import ChunkKey
+from planetcraft.planet.terrain.elevations import NO_ELEVATIONS, Elevations
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.storage.archive import FileArchive, chunk_row
 from planetcraft.storage.file import WorldFile
 from planetcraft.storage.library import Wanted
+from planetcraft.storage.real_planets import elevation_records, read_elevations
 from planetcraft.storage.records import Label, SavedAnimal, State, encoded, read_record
 from planetcraft.world.chunks import Unsaved
 
@@ -44,7 +46,11 @@ class Save:
             assert wanted.path
             return cls.open(wanted.path, read_only)
         label = replace(wanted.label, terrain=fixed_name(wanted.label.terrain))
-        simulation = _simulation(label, builtin_recipe(label.terrain))
+        recipe = builtin_recipe(label.terrain)
+        if wanted.elevations is None:
+            simulation = _simulation(label, recipe, NO_ELEVATIONS)
+        else:
+            simulation = _simulation(label, recipe.following_a_map(), wanted.elevations)
         if file := WorldFile(wanted.path) if wanted.path else None:
             with suppress(OSError):
                 file.claim()
@@ -57,8 +63,9 @@ class Save:
             on_failure.callback(file.close)
             label, state = read_record(file, Label), read_record(file, State)
             recipe = read_record(file, Recipe)
+            elevations = read_elevations(file) if label.heightmap else NO_ELEVATIONS
             try:
-                simulation = _simulation(label, recipe)
+                simulation = _simulation(label, recipe, elevations)
                 _restore(simulation, state)
             except PlanetcraftError as error:
                 raise PlanetcraftError(f"cannot open {file.path}: {error}") from error
@@ -111,7 +118,9 @@ class Save:
         rows = (
             chunk_row(terrain, key, unsaved.blocks()) for key, unsaved in snapshot.chunks.items()
         )
-        fixed = {} if file.exists else encoded(terrain.recipe)
+        fixed = (
+            {} if file.exists else encoded(terrain.recipe) | elevation_records(terrain.elevations)
+        )
         file.write(fixed | snapshot.records, rows, base)
 
     def _bind(self, file: WorldFile) -> None:
@@ -119,9 +128,9 @@ class Save:
         chunks.archive = FileArchive(file, chunks.kinds)
 
 
-def _simulation(label: Label, recipe: Recipe) -> Simulation:
+def _simulation(label: Label, recipe: Recipe, elevations: Elevations) -> Simulation:
     lattice = planet_lattice(label.size) if label.size else FLAT
-    return Simulation(Terrain(lattice, recipe, builtin_blocks(), label.seed))
+    return Simulation(Terrain(lattice, recipe, builtin_blocks(), label.seed, elevations))
 
 
 def _restore(simulation: Simulation, state: State) -> None:

@@ -6,7 +6,6 @@ import numpy as np
 from PIL import Image
 
 from planetcraft.content.blocks import CUBE, LIQUID, Blocks
-from planetcraft.content.tiles import TILE_SIZE
 
 _SUPERSAMPLE = 3
 # For the three faces that show: the side, its brightness, and where the tile's top left corner,
@@ -24,11 +23,11 @@ def block_icon(blocks: Blocks, block: int, pixels: int) -> Image.Image:
     tiles, large = blocks.tiles[blocks.table.tiles[block]], pixels * _SUPERSAMPLE
     if blocks.table.shape[block] not in (CUBE, LIQUID):
         sprite = Image.fromarray(tiles[0])
-        left, top, right, bottom = sprite.getbbox() or (0, 0, TILE_SIZE, TILE_SIZE)
+        left, top, right, bottom = sprite.getbbox() or (0, 0, *sprite.size)
         x, y, half = (
             (left + right) // 2,
             (top + bottom) // 2,
-            max(right - left, bottom - top, 12) // 2,
+            max(right - left, bottom - top, 3 * sprite.width // 4) // 2,
         )
         sprite = sprite.crop((x - half, y - half, x + half, y + half))
         return sprite.resize((large, large), Image.Resampling.NEAREST).reduce(_SUPERSAMPLE)
@@ -38,7 +37,7 @@ def block_icon(blocks: Blocks, block: int, pixels: int) -> Image.Image:
         tile = Image.fromarray(
             (tiles[side] * (brightness, brightness, brightness, 1)).astype(np.uint8)
         )
-        tile_from_icon = np.linalg.inv(np.column_stack([across, down]) * large / TILE_SIZE)
+        tile_from_icon = np.linalg.inv(np.column_stack([across, down]) * large / tile.width)
         affine = np.column_stack([tile_from_icon, tile_from_icon @ corner * -large])
         icon.alpha_composite(tile.transform(icon.size, Image.Transform.AFFINE, tuple(affine.flat)))
     return icon.reduce(_SUPERSAMPLE)

@@ -7,6 +7,7 @@ from pathlib import Path
 from planetcraft.settings import DEFAULT_SIZE, SIZES
 from planetcraft.storage import library
 from planetcraft.storage.library import Listing, Wanted
+from planetcraft.storage.real_planets import with_heightmap
 from planetcraft.storage.records import Label
 from planetcraft.ui.dialogs import Naming, Question
 from planetcraft.ui.faces import Card, Choice, Thumbnail, Words
@@ -18,6 +19,7 @@ from planetcraft.ui.typing_line import TypingLine
 _ROWS, _ROW = 5, 71
 _SIDE, _SIDE_WIDTH = 516, 300
 _WALKING_SPEED = 4.3
+_OCEANS = tuple(step / 20 for step in range(-1, 20))  # the first leaves it to the image
 
 
 class WorldList(Menu):
@@ -140,10 +142,11 @@ class WorldList(Menu):
 class NewWorld(Menu):
     size, title = (680, 380), "New world"
 
-    def __init__(self, play: Callable[[Wanted], object]) -> None:
+    def __init__(self, play: Callable[[Wanted], object], image: Path | None = None) -> None:
         super().__init__()
+        self._image, self._ocean = image, _OCEANS[0]
         self._play, self._flat, self._size = play, False, DEFAULT_SIZE
-        self._name = TypingLine(library.free_title("New world"))
+        self._name = TypingLine(library.free_title(image.stem if image else "New world"))
         self._seed = TypingLine(hint="A number or any text. Leave it empty for a surprise")
 
     def widgets(self) -> list[Widget]:
@@ -156,7 +159,12 @@ class NewWorld(Menu):
             widgets.append(Widget(box(row), line.face, name, {"accept": self._create}, line=line))
         flip: Handlers = dict.fromkeys(("accept", "left", "right"), self._flip)
         shape = Choice("Shape", "Flat and endless" if self._flat else "Planet")
-        widgets.append(Widget(box(2), shape, "Shape", flip))
+        if self._image:
+            shown = f"{self._ocean:.0%}" if self._ocean >= 0 else "Judged from the image"
+            flood = partial(setattr, self, "_ocean")
+            widgets.append(slider(box(2), "Sea", shown, _OCEANS, self._ocean, flood))
+        else:
+            widgets.append(Widget(box(2), shape, "Shape", flip))
         if not self._flat:
             title, shown = "Size", f"{self._size:,}: {_walk_around(self._size)} to walk around"
             resize = partial(setattr, self, "_size")
@@ -169,7 +177,10 @@ class NewWorld(Menu):
     def _create(self) -> None:
         title, seed = library.checked_title(self._name.text), library.seed_from(self._seed.text)
         label = Label(title, 0 if self._flat else self._size, seed, "default")
-        self._play(Wanted(library.free_path(title), label))
+        wanted = Wanted(library.free_path(title), label)
+        if self._image:
+            wanted = with_heightmap(wanted, self._image, self._ocean if self._ocean >= 0 else None)
+        self._play(wanted)
 
 
 def _walk_around(size: int) -> str:

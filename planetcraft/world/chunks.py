@@ -9,8 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from planetcraft.content.arrays import Bytes
-from planetcraft.content.blocks import AIR, MAX_LIGHT, BlockTable
-from planetcraft.errors import PlanetcraftError
+from planetcraft.content.blocks import AIR, MAX_LIGHT, Blocks, BlockTable
 from planetcraft.planet.lattice import CHUNK, LAYERS, Cell
 from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
 from planetcraft.planet.terrain.generator import Terrain
@@ -34,7 +33,7 @@ from planetcraft.world.light import (
 from planetcraft.world.marks import Marks
 from planetcraft.world.padding import pad_chunk
 
-_SHAPE = CHUNK, CHUNK, LAYERS
+CHUNK_SHAPE = CHUNK, CHUNK, LAYERS
 _FIRST_CAPACITY = 1024
 # This many chunks may stay loaded besides the pinned ones, the least recently used going first.
 SPARE_CHUNKS = 160
@@ -58,7 +57,7 @@ class Unsaved(NamedTuple):
     def blocks(self) -> Bytes:
         if not isinstance(self.data, bytes):
             return self.data
-        return np.frombuffer(bytearray(zlib.decompress(self.data)), np.uint8).reshape(_SHAPE)
+        return np.frombuffer(bytearray(zlib.decompress(self.data)), np.uint8).reshape(CHUNK_SHAPE)
 
 
 class Archive(Protocol):
@@ -126,13 +125,9 @@ class Chunks:
         return level_of(light, SKY), level_of(light, BLOCK)
 
     def set_block(self, cell: Cell, block: int, hurried: bool = True) -> None:
-        if not 0 <= cell.layer < LAYERS:
-            raise PlanetcraftError(f"layer {cell.layer} is outside 0..{LAYERS - 1}")
         old = self.block(cell)
         if old == block:
             return
-        if self.kinds.entries[old].unbreakable:
-            raise PlanetcraftError(f"{self.kinds.names[old]} cannot be replaced")
         key = chunk_of(cell)
         self.require_around(key)
         column = self._column(cell)
@@ -147,6 +142,21 @@ class Chunks:
         alters_light = any(trait[old] != trait[block] for trait in traits)
         relight(table, self.columns, self._flood, column, cell.layer, alters_light)
 
+    def put(self, chunks: Mapping[ChunkKey, Bytes]) -> None:
+        """Replace whole chunks. They and those around them are lit from scratch."""
+        for key, blocks in chunks.items():
+            rows = _rows(self._slot(key))
+            self.columns.blocks[rows] = blocks.reshape(PER_CHUNK, LAYERS)
+            self.ceiling = max(self.ceiling, int(np.flatnonzero(blocks.any(axis=(0, 1)))[-1]) + 1)
+            self._note_edit(key)
+        around = {other for key in chunks for other in chunks_around(self.lattice, key)}
+        slots, table = [self._slots[key] for key in around if key in self], self.kinds.table
+        for rows in map(_rows, slots):
+            self.columns.light[rows] = light_alone(table, self.columns.blocks[rows])
+        for slot in slots:
+            self._join_light(slot)
+        self._changes.restyled.update(around)
+
     def surface(self, face: int, i: int, j: int) -> Cell:
         """The highest block of a column that a body could stand on."""
         blocks = self.column_blocks(Cell(face, i, j, 0))
@@ -159,8 +169,8 @@ class Chunks:
 
     def snapshot(self, key: ChunkKey) -> Bytes:
         """A copy of a chunk's blocks, as [i, j, layer]."""
-        first = self._slot(key) * PER_CHUNK
-        return self.columns.blocks[first : first + PER_CHUNK].reshape(_SHAPE).copy()
+        rows = _rows(self._slot(key))
+        return self.columns.blocks[rows].reshape(CHUNK_SHAPE).copy()
 
     def padded(self, key: ChunkKey) -> tuple[Bytes, Bytes]:
         self.require_around(key)
@@ -211,7 +221,7 @@ class Chunks:
             self._grow()
         slot = self._slots[key] = self._free.pop()
         self._keys[slot] = key
-        rows = slice(slot * PER_CHUNK, (slot + 1) * PER_CHUNK)
+        rows = _rows(slot)
         self.columns.blocks[rows] = chunk.blocks.reshape(PER_CHUNK, LAYERS)
         self.columns.light[rows] = chunk.light
         keys, slots = self.directory
@@ -222,8 +232,11 @@ class Chunks:
         )
         link_chunk(self.lattice, self.directory, self.columns.links, key, True)
         # No mesh that exists can show this light: it would have needed this chunk to be built.
-        unseen = self._flood._replace(touched=self._flood.touched.copy())
-        join_light(self.kinds.table, self.columns, unseen, slot)
+        self._join_light(slot)
+
+    def retile(self, kinds: Blocks) -> None:
+        """`kinds` differs from the present ones in its tiles alone."""
+        self.kinds = self.terrain.blocks = kinds
 
     def pin(self, purpose: str, keys: set[ChunkKey]) -> None:
         """Keep these chunks loaded once they are, in place of the purpose's last ones."""
@@ -243,6 +256,11 @@ class Chunks:
         kept = self.directory.slots != slot
         self.directory = Directory(self.directory.keys[kept], self.directory.slots[kept])
         self._surrounded.difference_update(chunks_around(self.lattice, key))
+
+    def _join_light(self, slot: int) -> None:
+        """It marks no mesh as changed."""
+        unseen = self._flood._replace(touched=self._flood.touched.copy())
+        join_light(self.kinds.table, self.columns, unseen, slot)
 
     def _note_edit(self, key: ChunkKey) -> None:
         self.edits[key] = self.edits.get(key, 0) + 1
@@ -280,6 +298,10 @@ class Chunks:
         found = self._changes.restyled if self._hurried else self._changes.unhurried
         found.update(self._keys[slot] for slot in np.flatnonzero(touched).tolist())
         touched[:] = False
+
+
+def _rows(slot: int) -> slice:
+    return slice(slot * PER_CHUNK, (slot + 1) * PER_CHUNK)
 
 
 def _load(table: BlockTable, key: ChunkKey, edits: int, source: Callable[[], Bytes]) -> LoadedChunk:

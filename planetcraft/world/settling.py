@@ -52,14 +52,17 @@ class Settling:
         for delay, cell in due:
             self._schedule(cell, delay)
 
-    def set_block(self, cell: Cell, block: int, hurried: bool = True) -> None:
+    def set_block(self, cell: Cell, block: int, hurried: bool = True) -> list[tuple[Cell, int]]:
+        """Return what was there, and in the cells of the plants that went with it."""
         chunks, entries = self._chunks, self._kinds.entries
+        replaced = [(cell, chunks.block(cell))]
         chunks.set_block(cell, block, hurried)
         self._disturbed.append(cell)
         above = cell._replace(layer=cell.layer + 1)
         plant = chunks.block(above)
         if entries[plant].rooted and not self.supports(above, plant):
-            self.set_block(above, self._liquid[plant], hurried)
+            replaced += self.set_block(above, self._liquid[plant], hurried)
+        return replaced
 
     def supports(self, cell: Cell, block: int) -> bool:
         """Whether a block could stay in a cell."""

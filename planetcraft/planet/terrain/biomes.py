@@ -10,11 +10,11 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Floats
-from planetcraft.content.recipe import Biome, Climate, Field
+from planetcraft.content.recipe import Biome, Field, Recipe
 from planetcraft.jit import inlined
 from planetcraft.planet.lattice import Lattice, is_round
-from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep, worley_masks
-from planetcraft.planet.terrain.fields import Fitting
+from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep, spline, worley_masks
+from planetcraft.planet.terrain.fields import Fitting, knots
 from planetcraft.planet.terrain.relief import Landform
 from planetcraft.planet.vectors import Vector
 
@@ -30,6 +30,7 @@ class Biomes(NamedTuple):
     warmth: Fbm
     moisture: Fbm
     ragged: Fbm
+    belts: Floats  # knots of the moisture that a latitude adds
     mask_seed: int
     mask_spacing: float
     likes: Floats  # [biome, field]
@@ -37,12 +38,14 @@ class Biomes(NamedTuple):
     sea: Bools
 
 
-def fit_biomes(biomes: Sequence[Biome], climate: Climate | None, fitting: Fitting) -> Biomes:
+def fit_biomes(recipe: Recipe, fitting: Fitting) -> Biomes:
     """Until they are `calibrated`, the first biome wins everywhere."""
+    biomes, climate, mapped = recipe.biomes, recipe.climate, recipe.height_map
     return Biomes(
         warmth=fitting.noise("warmth", climate.warmth if climate else None),
         moisture=fitting.noise("moisture", climate.moisture if climate else None),
         ragged=fitting.noise("ragged", climate.ragged if climate else None),
+        belts=knots(mapped.moisture) if mapped and len(fitting.elevations) else np.zeros((0, 2)),
         mask_seed=fitting.seed_for("masks"),
         mask_spacing=climate.mask_spacing * min(fitting.scale, 1.0) if climate else 1.0,
         likes=np.array([[biome.likes.get(name, 0) for name in FIELDS] for biome in biomes], float),
@@ -56,15 +59,28 @@ def fit_biomes(biomes: Sequence[Biome], climate: Climate | None, fitting: Fittin
     )
 
 
-def calibrated(table: Biomes, biomes: Sequence[Biome], samples: Floats) -> Biomes:
+def shares_on_a_map(biomes: Sequence[Biome], samples: Floats, usual_sea: float) -> list[float]:
+    """Each keeps its part of the land or the sea, and a town takes only land near its level."""
+    altitudes, shares = samples[:, ALTITUDE], []
+    sea = np.count_nonzero(altitudes < 0) / len(samples)
+    for biome in biomes:
+        share = biome.share * (sea / usual_sea if biome.sea else (1 - sea) / (1 - usual_sea))
+        if biome.level is not None:
+            low = np.count_nonzero((altitudes >= 0) & (altitudes < 2 * biome.level))
+            share = min(share, 0.1 * low / len(samples))
+        shares.append(float(share))
+    return shares
+
+
+def calibrated(table: Biomes, shares: Sequence[float], samples: Floats) -> Biomes:
     """`samples` are the fields, as [sample, field], at points spread evenly over the world."""
     traits, left = table.traits.copy(), np.ones(len(samples), np.bool_)
-    for index, biome in enumerate(biomes):
+    for index, share in enumerate(shares):
         # Added one by one: a matrix product rounds differently from one processor to the next.
         scores = sum(samples[:, field] * like for field, like in enumerate(table.likes[index]))
-        open_to = left & ((samples[:, ALTITUDE] < 0) == biome.sea)
-        ranked, wanted = np.sort(np.asarray(scores)[open_to]), round(biome.share * len(samples))
-        if wanted < len(ranked) and any(later.sea == biome.sea for later in biomes[index + 1 :]):
+        open_to = left & ((samples[:, ALTITUDE] < 0) == table.sea[index])
+        ranked, wanted = np.sort(np.asarray(scores)[open_to]), round(share * len(samples))
+        if wanted < len(ranked) and table.sea[index] in table.sea[index + 1 :]:
             traits[index, _THRESHOLD] = ranked[-wanted - 1]
         left &= ~(open_to & (scores > traits[index, _THRESHOLD]))
     return table._replace(traits=traits)
@@ -85,6 +101,9 @@ def fields_at(
         warmth = 1.0 - 2.0 * polar * polar + 0.4 * warmth
     warmth -= _CHILL_A_LAYER * max(form.height, 0.0)
     moisture, ragged = fbm(biomes.moisture, ground, spacing), fbm(biomes.ragged, ground, spacing)
+    if len(biomes.belts):
+        from_equator = abs(ground[2]) / lattice.radius + 0.07 * moisture + 0.025 * ragged
+        moisture += spline(biomes.belts, from_equator)
     town, grove, cell = 0.0, 0.0, biomes.mask_spacing
     if form.height >= 0:
         town, grove = worley_masks(

@@ -8,6 +8,7 @@ import numpy as np
 from planetcraft.content.arrays import Floats
 from planetcraft.content.recipe import Knots, Noise
 from planetcraft.planet.noise import Fbm
+from planetcraft.planet.terrain.elevations import NO_ELEVATIONS, Elevations
 from planetcraft.settings import DEFAULT_SIZE
 
 SILENCE = Fbm(seed=0, wavelength=1.0, octaves=0, gain=0.0, floor=0.0, knee=0.0)
@@ -18,6 +19,7 @@ class Fitting(NamedTuple):
     seed: int
     size: float
     scale: float  # of heights, against a default planet's
+    elevations: Elevations = NO_ELEVATIONS
 
     def seed_for(self, purpose: str) -> int:
         return int.from_bytes(hashlib.sha256(f"{self.seed} {purpose}".encode()).digest()[:4], "big")

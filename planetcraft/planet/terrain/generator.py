@@ -15,6 +15,7 @@ from planetcraft.planet.terrain import ground, trees
 from planetcraft.planet.terrain.biomes import highest_rise
 from planetcraft.planet.terrain.caves import carve_caves, fit_caves
 from planetcraft.planet.terrain.city import Town
+from planetcraft.planet.terrain.elevations import NO_ELEVATIONS, Elevations
 from planetcraft.planet.terrain.fields import Fitting, knots
 from planetcraft.planet.terrain.ground import Patch, Survey
 from planetcraft.planet.terrain.growth import fit_rules
@@ -35,12 +36,19 @@ _HALF_DIAGONAL = 0.87
 class Terrain:
     """One seed of one recipe on one lattice. Safe to use from many threads."""
 
-    def __init__(self, lattice: Lattice, recipe: Recipe, blocks: Blocks, seed: int) -> None:
+    def __init__(
+        self,
+        lattice: Lattice,
+        recipe: Recipe,
+        blocks: Blocks,
+        seed: int,
+        elevations: Elevations = NO_ELEVATIONS,
+    ) -> None:
         self.lattice, self.recipe, self.blocks, self.seed = lattice, recipe, blocks, seed
-        fitting = Fitting(seed, DEFAULT_SIZE, 1.0)
+        self.elevations, fitting = elevations, Fitting(seed, DEFAULT_SIZE, 1.0)
         if relief := recipe.relief:
             size = lattice.size or relief.flat_size
-            fitting = Fitting(seed, size, spline(knots(relief.scale_by_size), size))
+            fitting = Fitting(seed, size, spline(knots(relief.scale_by_size), size), elevations)
         self._shaper = shaper = ground.fit_shaper(lattice, recipe, blocks, fitting)
         height = partial(ground.height_for_rivers, shaper)
         self.rivers = recipe.rivers and RiverMap(lattice, recipe.rivers, fitting, height)

@@ -74,16 +74,19 @@ class Shaper(NamedTuple):
 
 
 def fit_shaper(lattice: Lattice, recipe: Recipe, blocks: Blocks, fitting: Fitting) -> Shaper:
-    table = biomes.fit_biomes(recipe.biomes, recipe.climate, fitting)
+    table = biomes.fit_biomes(recipe, fitting)
     shaper = Shaper(
         lattice,
-        fit_landforms(lattice, recipe.relief, fitting),
+        fit_landforms(lattice, recipe, fitting),
         table,
         fit_materials(recipe, blocks),
     )
     samples = np.empty((SAMPLES, len(FIELDS)))
     _sample_fields(shaper, samples)
-    return shaper._replace(biomes=biomes.calibrated(table, recipe.biomes, samples))
+    shares = [biome.share for biome in recipe.biomes]
+    if recipe.height_map and len(fitting.elevations):
+        shares = biomes.shares_on_a_map(recipe.biomes, samples, recipe.height_map.shore_rank)
+    return shaper._replace(biomes=biomes.calibrated(table, shares, samples))
 
 
 def columns_of(lattice: Lattice, patch: Patch) -> Longs:

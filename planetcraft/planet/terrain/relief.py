@@ -5,10 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Floats
-from planetcraft.content.recipe import Relief
+from planetcraft.content.recipe import HeightMap, Recipe
 from planetcraft.jit import helper, inlined, kernel
 from planetcraft.planet.lattice import Lattice, ground_from_grid, is_round
 from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep, spline
+from planetcraft.planet.terrain.elevations import (
+    NO_ELEVATIONS,
+    STEPS_A_LAYER,
+    Elevations,
+    cells_across,
+    elevation_at,
+)
 from planetcraft.planet.terrain.fields import SILENCE, Fitting, knots, rank_spline
 from planetcraft.planet.vectors import Vector
 
@@ -17,6 +24,8 @@ SAMPLES = 6 * _SAMPLES_ACROSS**2
 _FLAT_SAMPLE_SPACING = 397.0
 # Ridged noise averages this, so mountains keep their height when seen too coarsely to show ridges.
 _MEAN_RIDGE = 0.4
+# On a real planet, ridges move land by this share of its height over the foothills.
+_CRAGS, _FOOTHILLS = 0.45, 8.0
 
 
 class Landforms(NamedTuple):
@@ -34,6 +43,8 @@ class Landforms(NamedTuple):
     mountain_height: Floats
     lake_share: Floats
     lake_depth: float
+    elevations: Elevations = NO_ELEVATIONS  # if there are any, they stand in for the continents
+    roughness: float = 0.0
 
 
 class Landform(NamedTuple):
@@ -44,8 +55,8 @@ class Landform(NamedTuple):
     lake: float  # how far the land sinks towards a lake's bed, from 0 to 1
 
 
-def fit_landforms(lattice: Lattice, relief: Relief | None, fitting: Fitting) -> Landforms:
-    zero = knots(((0, 0), (1, 0)))
+def fit_landforms(lattice: Lattice, recipe: Recipe, fitting: Fitting) -> Landforms:
+    relief, zero = recipe.relief, knots(((0, 0), (1, 0)))
     if relief is None:
         noises = (SILENCE, SILENCE, SILENCE, SILENCE, SILENCE)
         return Landforms(1.0, *noises, zero, zero, zero, zero, zero, zero, zero, 0.0)
@@ -65,6 +76,8 @@ def fit_landforms(lattice: Lattice, relief: Relief | None, fitting: Fitting) -> 
         lake_share=knots(relief.lake_share),
         lake_depth=float(relief.lake_depth),
     )
+    if recipe.height_map and len(fitting.elevations):
+        return _following(forms, recipe.height_map, fitting)
     # The uplift depends on the continents' rank, so the two are measured in turn.
     samples = np.empty((2, SAMPLES))
     _sample_fields(lattice, forms, samples)
@@ -73,9 +86,28 @@ def fit_landforms(lattice: Lattice, relief: Relief | None, fitting: Fitting) -> 
     return forms._replace(uplift_rank=rank_spline(samples[1]))
 
 
+def _following(forms: Landforms, style: HeightMap, fitting: Fitting) -> Landforms:
+    elevations, shore = fitting.elevations, style.shore_rank
+    cells = cells_across(elevations)
+    stride = max(cells // (4 * _SAMPLES_ACROSS), 1)
+    samples = elevations[:, 1:-1:stride, 1:-1:stride].ravel() / STEPS_A_LAYER
+    # The two are ranked apart, so that a shore has its usual rank however much sea there is.
+    sea, land = (
+        rank_spline(np.r_[samples[samples < 0], -1e-3]),
+        rank_spline(np.r_[samples[samples >= 0], 0]),
+    )
+    ranks = np.vstack([sea * (1, shore), land * (1, 1 - shore) + (0, shore)])
+    ranks = ranks[np.unique(ranks[:, 0], return_index=True)[1]]
+    roughness = spline(knots(style.roughness), fitting.size / cells)
+    return forms._replace(continent_rank=ranks, elevations=elevations, roughness=float(roughness))
+
+
 def highest_peak(forms: Landforms) -> float:
     """A bound on a landform's height."""
     base, hills, mountains = forms.base_height, forms.hill_height, forms.mountain_height
+    if len(forms.elevations):
+        summit = max(float(forms.elevations.max()) / STEPS_A_LAYER, 0.0)
+        return forms.scale * (summit * (1 + _CRAGS * (1 - _MEAN_RIDGE)) + float(hills[:, 1].max()))
     return forms.scale * float(base[:, 1].max() + hills[:, 1].max() + mountains[:, 1].max())
 
 
@@ -114,8 +146,22 @@ def _ridge(forms: Landforms, ground: Vector, spacing: float) -> float:
     return mix(crest * crest, _MEAN_RIDGE, blurred)
 
 
+@helper
+def _mapped_landform(forms: Landforms, ground: Vector, spacing: float) -> Landform:
+    height = elevation_at(forms.elevations, ground)
+    rank = spline(forms.continent_rank, height)
+    hills = min(max(fbm(forms.hills, ground, spacing), -1.0), 1.0)
+    # Less than the height itself, so that no noise floods a plain or raises an island.
+    detail = hills * min(spline(forms.hill_height, rank), 0.4 * abs(height))
+    if height > _FOOTHILLS:
+        detail += _CRAGS * (height - _FOOTHILLS) * (_ridge(forms, ground, spacing) - _MEAN_RIDGE)
+    return Landform(height + forms.roughness * detail, rank, rank, hills, 0.0)
+
+
 @inlined
 def landform_at(forms: Landforms, ground: Vector, spacing: float) -> Landform:
+    if len(forms.elevations):
+        return _mapped_landform(forms, ground, spacing)
     continent = spline(forms.continent_rank, fbm(forms.continents, ground, spacing))
     uplift = spline(forms.uplift_rank, _uplift(forms, continent, ground, spacing))
     hills = min(max(fbm(forms.hills, ground, spacing), -1.0), 1.0)

@@ -1,0 +1,64 @@
+"""What every reader of other tools' models returns, and the limit that they share."""
+
+from collections.abc import Iterable, Sequence
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planetcraft.content.arrays import Bytes
+from planetcraft.content.blocks import AIR, KEEP
+from planetcraft.content.foreign import Match
+from planetcraft.planet.box import describe_extent
+from planetcraft.planet.lattice import LAYERS
+from planetcraft.settings import MOST_CELLS
+
+LONGEST_SIDE = 4096
+
+
+class FormatError(Exception):
+    """What is wrong with a file, worded to follow its name and a colon."""
+
+
+class Model(NamedTuple):
+    blocks: Bytes  # [i, j, up]
+    substituted: dict[str, str]  # foreign name to ours
+
+    @property
+    def count(self) -> int:  # type: ignore[override]
+        """How many blocks it has, air aside."""
+        return int(np.count_nonzero(self.blocks != AIR) - np.count_nonzero(self.blocks == KEEP))
+
+    def turned(self, turns: int) -> "Model":
+        """Anticlockwise from above."""
+        return self._replace(blocks=np.rot90(self.blocks, turns))
+
+
+def checked_extent(sides: Iterable[int]) -> tuple[int, int, int]:
+    """Along i, along j and up. Call it before allocating."""
+    along_i, along_j, height = extent = tuple(map(int, sides))
+    if min(extent) < 1:
+        raise FormatError(f"its size, {describe_extent(extent)}, leaves no room for a block")
+    if height > LAYERS:
+        raise FormatError(f"it is {height:,} blocks tall, and the build limit is {LAYERS}")
+    if prod(extent) > MOST_CELLS or max(extent) > LONGEST_SIDE:
+        raise FormatError(
+            f"it is {describe_extent(extent)} cells, and the limit is {MOST_CELLS:,} cells "
+            f"with no side over {LONGEST_SIDE:,}"
+        )
+    return along_i, along_j, height
+
+
+def translated(indices: NDArray[np.integer], palette: Sequence[Match | None]) -> Model:
+    """Only what is used is reported as substituted."""
+    used = np.zeros(max(int(indices.max()) + 1, len(palette)), np.bool_)
+    used[indices] = True
+    blocks, substituted = np.zeros(len(used), np.uint8), {}
+    for index in np.flatnonzero(used).tolist():
+        if index >= len(palette) or not (match := palette[index]):
+            raise FormatError(f"it uses block {index}, which its palette lacks")
+        blocks[index] = match.block
+        if not match.is_exact:
+            substituted[match.foreign] = match.name
+    return Model(blocks[indices], dict(sorted(substituted.items())))

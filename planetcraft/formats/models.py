@@ -1,0 +1,46 @@
+"""Reads and writes models by the endings of their names."""
+
+from pathlib import Path
+
+from planetcraft.content.arrays import Bytes
+from planetcraft.content.blocks import Blocks
+from planetcraft.content.foreign import builtin_foreign
+from planetcraft.errors import PlanetcraftError
+from planetcraft.files import check_file, write_whole
+from planetcraft.formats.model import FormatError, Model
+from planetcraft.formats.schematics import read_schematic, sponge_bytes
+from planetcraft.formats.vox import LARGEST_FILE, read_vox
+
+READERS = dict.fromkeys((".schem", ".schematic", ".litematic"), read_schematic) | {".vox": read_vox}
+WRITTEN = (".schem", ".glb")
+
+
+def read_model(path: Path) -> Model:
+    if path.suffix.lower() not in READERS:
+        raise PlanetcraftError(f"cannot use {path}: a model's name ends in {', '.join(READERS)}")
+    check_file(path, LARGEST_FILE)
+    try:
+        return READERS[path.suffix.lower()](path, builtin_foreign())
+    except FormatError as error:
+        raise PlanetcraftError(f"cannot use {path}: {error}") from error
+    except OSError as error:
+        raise PlanetcraftError(f"cannot read {path}: {error.strerror}") from error
+
+
+def check_export_path(path: Path) -> None:
+    if path.suffix.lower() not in WRITTEN:
+        raise PlanetcraftError(f"cannot write {path}: its name must end in {' or '.join(WRITTEN)}")
+
+
+def write_model(path: Path, blocks: Bytes, kinds: Blocks) -> None:
+    check_export_path(path)
+    try:
+        if path.suffix.lower() == ".glb":
+            # Imported here because trimesh takes half a second to load.
+            from planetcraft.formats.glb import glb_bytes
+
+            write_whole(path, glb_bytes(blocks, kinds))
+        else:
+            write_whole(path, sponge_bytes(blocks, builtin_foreign()))
+    except FormatError as error:
+        raise PlanetcraftError(f"cannot write {path}: {error}") from error

@@ -1,0 +1,40 @@
+"""The keys that matter just now, as rows for the HUD."""
+
+from collections.abc import Callable
+
+from planetcraft.game.drafting import Draft
+from planetcraft.planet.box import describe_extent, misfit
+from planetcraft.ui.hud import Rows
+
+Named = Callable[..., str]
+"""From some actions to the labels of their keys."""
+
+
+def first_hints(named: Named) -> Rows:
+    return (
+        (named("forward", "left", "back", "right"), "Walk"),
+        (named("jump", "sprint", "sneak"), "Jump, sprint, sneak"),
+        (named("fly"), "Fly, as high as orbit"),
+        (named("break", "place"), "Break, place"),
+        (named("blocks"), "All blocks"),
+        (named("map", "console"), "Map, console"),
+        ("Esc", "Worlds and settings"),
+    )
+
+
+def draft_hints(draft: Draft, named: Named) -> Rows:
+    if box := draft.footing:
+        return (
+            ("Model", describe_extent(box.extent)),
+            (named("place"), "It does not fit here" if misfit(draft.lattice, box) else "Place it"),
+            (named("turn"), "Turn it"),
+            ("Wheel", f"Raise or lower it: {draft.lift:+}"),
+            (named("break"), "Put it away"),
+        )
+    if box := draft.selection:
+        size = "Selection", describe_extent(box.extent)
+        if len(draft.corners) == 1:
+            return size, (named("select"), "Mark the second corner")
+        tools = named("console"), "fill, replace, hollow, copy, export"
+        return size, tools, (named("select"), "Drop it")
+    return ()
