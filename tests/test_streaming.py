@@ -12,6 +12,7 @@ from scenes import EARTH, above, both_shapes, fill, make, normalized, point, up_
 
 from planetcraft import Cell
 from planetcraft.content.blocks import builtin_blocks
+from planetcraft.game.drafting import Draft
 from planetcraft.game.hands import Hands
 from planetcraft.game.start import start_player
 from planetcraft.meshing.far import Node
@@ -220,7 +221,7 @@ def test_after_a_rehearsal_play_links_no_program_and_raises_no_error(quality, mo
     monkeypatch.setattr(studio(), "renderer", Renderer(gl, builtin_blocks()))
     renderer, simulation = studio().renderer, session.world._simulation
     player, hands = start_player(simulation), Hands(simulation)
-    eyes, gaze = FirstPerson(simulation, player, hands), player.gaze()
+    eyes, gaze = FirstPerson(simulation, player, hands, Draft(simulation.chunks)), player.gaze()
     session.settle(gaze.eye)
     for _ in rehearse(renderer, session.scenery.land, view_from(simulation, gaze, session.look)):
         pass

@@ -48,6 +48,19 @@ def test_a_player_builds_quits_and_finds_the_build_again(shape):
         assert game.middle() == pytest.approx(before, abs=6)
 
 
+def test_a_player_fills_a_selection_and_takes_it_back():
+    with playing("--terrain", "level", "--size", "64") as game:
+        game.do("mousemove 100 100")
+        game.screenshot()
+        game.do(f"{LOOK_DOWN} key c sleep 0.2 key c sleep 0.2")
+        game.command("fill brick")
+        assert not is_grass(game.middle())
+        game.do("key ctrl+z sleep 0.3")
+        assert is_grass(game.middle())
+        game.do("key ctrl+y sleep 0.3")
+        assert not is_grass(game.middle())
+
+
 def test_a_player_rebinds_a_key_and_makes_a_world(home):
     with playing("--terrain", "level", "--size", "64") as game:
         game.screenshot()

@@ -1,6 +1,7 @@
 """Other tools' names for blocks and tiles, from `assets/foreign.toml`."""
 
 import re
+from collections.abc import Mapping
 from fnmatch import translate
 from functools import cache, lru_cache
 from itertools import chain
@@ -18,6 +19,8 @@ _LONGEST_STATE = 256
 _HOME = "minecraft"
 # How many units of colour difference one unit of a tile's own pattern counts for.
 _PATTERN_COST = 0.5
+# No block is more vivid than this. A colour that is would be matched by vividness, not by hue.
+_MOST_CHROMA = 60
 
 
 class _ForeignFile(Entry):
@@ -78,10 +81,15 @@ class Foreign:
         name = names[variant % len(names)].replace("*", color)
         return self.match(f"{name}[level={variant}]")
 
-    def match_color(self, color: Bytes, material: str = "") -> Match:
-        differences = ((self._tones - _lab(color[None])) ** 2).sum(axis=1)
-        name = material or self._plain[np.argmin(differences + _PATTERN_COST * self._patterns)]
-        return Match(f"#{bytes(color).hex()}", name, self._kinds.id_of(name), False)
+    def match_colors(self, colors: Bytes, materials: Mapping[int, str]) -> list[Match]:
+        """`materials` names the block for some of them outright."""
+        differences = ((self._tones - _lab(colors)[:, None]) ** 2).sum(axis=2)
+        nearest = np.argmin(differences + _PATTERN_COST * self._patterns, axis=1)
+        names = [materials.get(index) or self._plain[it] for index, it in enumerate(nearest)]
+        return [
+            Match(f"#{bytes(color).hex()}", name, self._kinds.id_of(name), False)
+            for color, name in zip(colors, names, strict=True)
+        ]
 
     def state_of(self, block: int) -> str:
         """A flow becomes air: its source will fill that again."""
@@ -107,7 +115,10 @@ def _lab(colors: Bytes) -> Floats:
     """Colours in a space where distance is about what the eye sees."""
     picture = Image.fromarray(np.ascontiguousarray(colors[..., :3]).reshape(1, -1, 3))
     bands = np.stack([np.asarray(band) for band in picture.convert("LAB").split()], axis=-1)
-    return bands.reshape(*colors.shape[:-1], 3) * np.array([100 / 255, 1, 1])
+    lab: Floats = bands.reshape(*colors.shape[:-1], 3) * np.array([100 / 255, 1, 1]) - (0, 128, 128)
+    chroma = np.linalg.norm(lab[..., 1:], axis=-1, keepdims=True)
+    lab[..., 1:] *= _MOST_CHROMA / np.maximum(chroma, _MOST_CHROMA)
+    return lab
 
 
 @cache

@@ -150,10 +150,7 @@ def read_vox(path: Path, foreign: Foreign) -> Model:
         voxels = instance.shape.voxels
         for part in np.array_split(voxels, len(voxels) // 2**20 + 1):
             colors[tuple((instance.placed(part[:, :3]) - low).T)] = part[:, 3]
-    palette = [
-        foreign.match_color(color, scene.materials.get(index, ""))
-        for index, color in enumerate(scene.colors)
-    ]
+    palette = foreign.match_colors(scene.colors, scene.materials)
     return translated(colors, [foreign.match("air"), *palette[1:]])
 
 

@@ -18,6 +18,7 @@ _MOST_PIECES = 24  # of one edge
 _MOST_BEADS = 1200
 _MOST_ACROSS = 64
 _BEAD = 0.62  # of the space that it stands for
+_HALF_STEPS = np.array([(0, 0, 0), (0.5, 0, 0), (0, 0.5, 0), (0, 0, 0.5)])
 
 
 class DraftFigures:
@@ -45,7 +46,7 @@ class DraftFigures:
         if not len(cells):
             return ()
         if not self._placed or self._placed[0] != box:
-            steps = _points(lattice, box, np.vstack([np.zeros(3), 0.5 * np.eye(3)]))
+            steps = _points(lattice, box, _HALF_STEPS)
             axes = np.broadcast_to((steps[1:] - steps[0]) * 2 * _BEAD * stride, (len(cells), 3, 3))
             windows, light = (np.tile(it, (len(cells), 1)) for it in ((0, 0, 1.0), (1.0, 0.5)))
             tiles = table.tiles[blocks][:, (0, 0, -1)].astype(float)

@@ -1,0 +1,221 @@
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+
+import numpy as np
+import pytest
+from model_files import sponge
+from scenes import EDGE_COLUMNS, above, both_shapes, everywhere, make, plain, point, steps_from
+
+from planetcraft import Cell, PlanetcraftError, World
+from planetcraft.app.build_commands import BuildCommands
+from planetcraft.app.commands import Commands
+from planetcraft.app.workshop import Workshop
+from planetcraft.planet.box import box_between
+from planetcraft.scene.drafts import DraftFigures
+
+
+def model(names):
+    """From [i, j, up]."""
+    states, cells = np.unique(np.array(names)[:, ::-1].T, return_inverse=True)
+    return sponge("model.schem", cells, states.tolist())
+
+
+def around(world, cell, radius=9, layers=range(126, 134)):
+    cells = (it._replace(layer=layer) for it in steps_from(world, cell, radius) for layer in layers)
+    return {it: world.block(it) for it in cells}
+
+
+def marked():
+    names = np.full((5, 4, 2), "air", object)
+    names[0, 0, 0], names[4, 0, 0], names[0, 3, 0], names[0, 0, 1] = (
+        "stone",
+        "glass",
+        "bricks",
+        "glowstone",
+    )
+    return model(names.astype(str))
+
+
+@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize("column", EDGE_COLUMNS[::5] + EDGE_COLUMNS[16:], ids=str)
+def test_a_model_crosses_a_seam_whole_and_unmirrored(column, turns):
+    world, corner = make(64), Cell(*column, 128)
+    assert world.paste(marked(), corner, turns).placed == 4
+    found = {name: cell for cell, name in around(world, corner, layers=(128, 129)).items()}
+    steps, base = steps_from(world, found["stone"], 4), point(world, found["stone"])
+    assert (steps[found["glass"]], steps[found["brick"]]) == (4, 3)
+    assert found["lamp"] == above(found["stone"])
+    arms = (point(world, found[name]) - base for name in ("glass", "brick"))
+    assert np.cross(*arms) @ base > 0
+
+
+def test_turns_are_anticlockwise_and_keep_the_corner():
+    world = make(0)
+    world.paste(marked(), Cell(0, 0, 0, 128), 1)
+    assert [world.block(Cell(0, *at, 128)) for at in ((3, 0), (3, 4), (0, 0))] == [
+        "stone",
+        "glass",
+        "brick",
+    ]
+
+
+@pytest.mark.parametrize(
+    "cell, cause", [(Cell(3, 62, 62, 128), "corner"), (Cell(3, 9, 9, 255), "build limit")]
+)
+def test_a_model_that_does_not_fit_is_refused(cell, cause):
+    world = make(64)
+    with pytest.raises(PlanetcraftError, match=f"model.schem.*{cause}"):
+        world.paste(marked(), cell)
+    assert not world.undo()
+
+
+def test_a_paste_leaves_the_core_alone():
+    world = make(64)
+    world.paste(model(np.full((1, 1, 6), "air")), Cell(0, 5, 5, 1))
+    assert [world.block(Cell(0, 5, 5, layer)) for layer in (3, 4)] == ["bedrock", "air"]
+
+
+@everywhere
+def test_history_goes_back_and_forth_with_the_light_of_a_fresh_world(site, rng):
+    world, cell = plain(site, 126)
+    cell = cell._replace(j=cell.j - 6) if "corner" in site and cell.j else cell
+    path = model(rng.choice(["air", "air", "stone", "glowstone", "glass"], (6, 6, 5)))
+    history = [around(world, cell)]
+    for edit in (
+        lambda: world.set_block(above(cell, 2), "poppy"),
+        lambda: world.set_block(above(cell), "air"),
+        lambda: world.paste(path, cell),
+        lambda: world.set_block(above(cell, 6), "lamp"),
+    ):
+        edit()
+        history.append(around(world, cell))
+    for state in reversed(history[:-1]):
+        assert world.undo()
+        assert around(world, cell) == state
+    assert not world.undo()
+    for state in history[1:]:
+        assert world.redo()
+        assert around(world, cell) == state
+    world.save("w")
+    with World.open("w", read_only=True) as fresh:
+        assert all(world.light(it) == fresh.light(it) for it in history[0])
+    world.undo()
+    world.set_block(above(cell, 7), "stone")
+    assert not world.redo()
+
+
+@both_shapes
+def test_pasted_water_flows_and_sand_falls(size):
+    world, cell = make(size), Cell(0, 510, 40, 130)
+    world.paste(model([[["water"]], *[[["air"]]] * 11, [["sand"]]]), cell)
+    world.step(4)
+    found = list(around(world, cell, 13, [128]).values())
+    assert found.count("sand") == 1
+    assert found.count("water") > 20
+
+
+def test_the_box_between_two_cells_holds_both_across_every_seam():
+    world = make(64)
+    for column, steps in product(EDGE_COLUMNS, (1, 3)):
+        first = Cell(*column, 128)
+        for second, far in steps_from(world, first, steps).items():
+            assert sum(box_between(world._lattice, first, second).extent) == far + 3
+
+
+class Builder:
+    def __init__(self, site):
+        self.world, self.cell = plain(site)
+        self.player, self.told = self.world._simulation.spawn(above(self.cell, 9)), []
+        self.shop = Workshop(self.world._simulation, ThreadPoolExecutor(1), self.told.append)
+        tools = BuildCommands(self.shop, self.world._chunks.kinds)
+        self.commands = Commands(tools.all(), self.told.append)
+
+    def __call__(self, line):
+        answer = self.commands.run(line)
+        self.shop.finish()
+        return answer or (self.told or [""])[-1]
+
+    def look_at(self, cell):
+        self.player.face(tuple(point(self.world, cell) - self.player.gaze().eye))
+        return self.player.gaze()
+
+    def select_floor(self):
+        """Four columns by three, over the seam if there is one."""
+        far = self.cell._replace(j=self.cell.j + 2, layer=127)
+        for _ in range(3):
+            ahead = self.world.neighbors(far)[:4]
+            far = ahead[0] if far.face == self.cell.face else max(ahead, key=self.distance_to)
+        self.shop.draft.mark(self.look_at(above(self.cell, -1)))
+        self.shop.draft.mark(self.look_at(far))
+
+    def distance_to(self, cell):
+        back = self.cell._replace(j=self.cell.j + 2)
+        return np.linalg.norm(point(self.world, cell) - point(self.world, back))
+
+    def count(self, name):
+        return list(around(self.world, self.cell, 14).values()).count(name)
+
+
+@pytest.mark.parametrize("site", ["flat", "middle", "edge"])
+def test_the_tools_work_on_a_selection(site, home):
+    do = Builder(site)
+    do.select_floor()
+    assert do("select up 3") == "Selected 4 \N{MULTIPLICATION SIGN} 3 \N{MULTIPLICATION SIGN} 4"
+    do("fill Stone Brick")
+    assert do.count("stone_brick") == 48
+    assert do("hollow") == "Took out 4 blocks"
+    assert do("replace stone_brick with glass") == "Replaced 44 blocks"
+    do("export 'my hut'")
+    with pytest.raises(PlanetcraftError, match="exists"):
+        do("export my hut.schem")
+    assert do.commands.complete("paste my") == ["paste my hut.schem"]
+    do("copy")
+    for _ in range(3):
+        do("undo")
+    assert do.count("glass") == do.count("stone_brick") == 0
+    assert do("undo") == "There is nothing to undo"
+    for line in ("paste", f"paste {home / 'models' / 'my hut.schem'}"):
+        do(line)
+        do("rotate")
+        do.shop.draft.aim(do.look_at(above(do.cell, -1)))
+        assert do.shop.draft.footing.extent == (3, 4, 4)
+        figures = DraftFigures(do.shop.draft)
+        beads = figures.beads(do.world._chunks.kinds.table)[0].middles
+        assert len(figures.wires()[0].segments) == 4 * (3 + 4 + 4)
+        do.shop.place()
+        do.shop.finish()
+        assert [do.world.block(do.world.cell_at(it)) for it in beads] == ["glass"] * 44
+        do("undo")
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ("fill stone", "select two corners"),
+        ("fill bedrock", "cannot be placed"),
+        ("fill stoen", "did you mean 'stone'"),
+        ("replace stone", "OLD NEW"),
+        ("paste", "nothing has been copied"),
+        ("rotate 45", "90, 180 or 270"),
+        ("export a.obj", r"\.schem or \.glb"),
+    ],
+)
+def test_a_mistake_is_explained(line, cause):
+    with pytest.raises(PlanetcraftError, match=cause):
+        Builder("flat")(line)
+
+
+def test_a_large_job_shows_progress_and_is_one_step():
+    do = Builder("flat")
+    do.shop.draft.corners = [Cell(0, 0, 0, 128), Cell(0, 99, 99, 130)]
+    do.shop.draft.aim(do.player.gaze())
+    do.commands.run("fill brick")
+    for _ in range(3):
+        do.shop.work(lambda: False)
+    assert do.told[-1].endswith("%")
+    with pytest.raises(PlanetcraftError, match="still filling"):
+        do("undo")
+    do.shop.finish()
+    assert do.world.block(Cell(0, 99, 99, 130)) == "brick"
+    do("undo")
+    assert do.world.block(Cell(0, 0, 0, 128)) == do.world.block(Cell(0, 99, 99, 130)) == "air"

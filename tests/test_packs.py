@@ -1,0 +1,96 @@
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from planetcraft import PlanetcraftError
+from planetcraft.app.cli import main
+from planetcraft.content.blocks import builtin_blocks
+from planetcraft.formats.packs import blocks_in_pack, pack_names
+from planetcraft.ui.icons import block_icon
+
+THEIRS = "assets/minecraft/textures/block"
+RED, BLUE, GREY = (200, 0, 0, 255), (0, 0, 200, 255), (140, 140, 140, 255)
+
+
+@pytest.fixture
+def paint(home):
+    def paint(name, *frames, side=16):
+        path = home / "packs" / "Päck 1" / f"{name}.png"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        strip = np.repeat(np.array(frames, np.uint8)[:, None], side, 0).repeat(side, 1)
+        Image.fromarray(strip).save(path)
+        return path
+
+    return paint
+
+
+def tile(kinds, name):
+    return kinds.tiles[kinds.tile_names.index(name)]
+
+
+@pytest.mark.parametrize("form", ["folder", "zip", "zipped folder"])
+@pytest.mark.parametrize("side", [16, 128])
+def test_a_minecraft_pack_is_tinted_and_what_it_lacks_is_ours(paint, home, form, side):
+    paint(f"{THEIRS}/bricks", RED, side=side)
+    paint(f"{THEIRS}/lava_still", BLUE, RED, side=side)
+    paint(f"{THEIRS}/oak_leaves", GREY)
+    paint(f"{THEIRS}/birch_leaves", RED)
+    name, packs = "Päck 1", home / "packs"
+    if form != "folder":
+        folders = (packs / name,) if form == "zip" else (packs, name)
+        name = shutil.move(shutil.make_archive("z", "zip", *folders), packs / "z.ZIP").name
+    assert name in pack_names()
+    kinds, own = blocks_in_pack(name), builtin_blocks()
+    assert kinds.tiles.shape[1:3] == (side, side)
+    assert (tile(kinds, "brick") == RED).all()
+    assert (tile(kinds, "lava") == BLUE).all()
+    assert (tile(kinds, "birch_leaves") == RED).all()
+    leaves = kinds.id_of("leaves")
+    assert kinds.table.color[leaves, 0] == pytest.approx(
+        own.table.color[leaves, 0].astype(int), abs=1
+    )
+    assert np.array_equal(tile(kinds, "stone")[:: side // 16, :: side // 16], tile(own, "stone"))
+    assert block_icon(kinds, kinds.id_of("brick"), 32).getpixel((16, 7)) == RED
+
+
+@pytest.mark.parametrize("altitude", ["5", "600"])
+def test_the_chosen_pack_shows_near_and_far(paint, home, altitude):
+    paint("tiles/grass", RED, side=32)
+    (home / "settings.toml").write_text('texture_pack = "Päck 1"', "utf-8")
+    flags = f"--terrain level --window 32x32 --view albedo --pitch -90 --altitude {altitude}"
+    assert main(["shot", "a.png", *flags.split()]) == 0
+    red, green, _ = Image.open("a.png").getpixel((16, 16))
+    assert red > 150 > 20 > green
+
+
+@pytest.mark.parametrize(
+    "spoil, cause",
+    [
+        (lambda path: path.write_bytes(path.read_bytes()[:50]), "stone.png is not a whole PNG"),
+        (lambda path: Image.new("1", (9000, 9000)).save(path), "stone.png is 9,000 by 9,000"),
+        (lambda path: path.unlink(), "no block's picture"),
+        (lambda path: shutil.rmtree(path.parent.parent), "No such file"),
+    ],
+)
+def test_a_bad_pack_is_named_with_its_cause(paint, spoil, cause):
+    spoil(paint("tiles/stone", RED))
+    with pytest.raises(PlanetcraftError, match=f"Päck 1.*{cause}"):
+        blocks_in_pack("Päck 1")
+
+
+def test_a_mutated_zip_gives_tiles_or_a_plain_error(paint, home, rng):
+    archive = shutil.make_archive(
+        home / "packs" / "z", "zip", paint("tiles/stone", RED).parent.parent
+    )
+    whole, refused = np.fromfile(archive, np.uint8), 0
+    for _ in range(150):
+        data = whole.copy()
+        data[rng.integers(len(data), size=3)] = rng.integers(256, size=3)
+        data.tofile(archive)
+        try:
+            assert (tile(blocks_in_pack("z.zip"), "stone") == RED).all()
+        except PlanetcraftError:
+            refused += 1
+    assert refused > 50

@@ -1,0 +1,81 @@
+"""What a release stored must open, whole, in every later one. Never renew what is pinned here."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scenes import EARTH, above, make
+
+from planetcraft import Cell, World
+from planetcraft.planet.seams import ChunkKey
+from planetcraft.storage.settings_file import read_settings
+
+KEPT = Path(__file__).parent / "released"
+DIGESTS = json.loads((KEPT / "digests.json").read_text())
+# Each world has a brick with a lamp on it, and a spring that had only begun to flow.
+BUILT = {
+    "planet": Cell(4, 511, 0, 200),
+    "flat": Cell(0, -(2**20), 17, 200),
+    "mapped": Cell(1, 63, 20, 200),
+}
+
+
+def digest(world, keys):
+    """Of the blocks by name, so that ids are free to change."""
+    terrain, total = world._chunks.terrain, hashlib.sha256()
+    for key in keys:
+        used, places = np.unique(terrain.generate(ChunkKey(*key)), return_inverse=True)
+        names = np.array(terrain.blocks.exact_names)[used]
+        total.update(",".join(sorted(names)).encode())
+        total.update(names.argsort().argsort().astype(np.uint8)[places].tobytes())
+    return total.hexdigest()[:16]
+
+
+def scattered(size):
+    """Chunks at corners, along edges and all over: enough to meet every biome."""
+    if not size:
+        return [(0, 7 * i - 60, 11 * j - 2**k) for i in range(16) for j, k in enumerate(range(24))]
+    last = size // 16 - 1
+    steps = sorted({last * n // 7 for n in range(8)})
+    return [(face, i, j) for face in range(6) for i in steps for j in steps]
+
+
+@pytest.mark.parametrize("terrain", ["v1", "level"])
+@pytest.mark.parametrize(("size", "seed"), [(64, 1), (512, 0), (512, -7), (EARTH, 2), (0, 3)])
+def test_a_released_recipe_makes_the_same_land(terrain, size, seed):
+    made = digest(make(size, terrain, seed), scattered(size))
+    assert made == DIGESTS[f"{terrain} {size} {seed}"]
+
+
+def test_the_pinned_chunks_meet_every_biome():
+    world = make(512, "v1")
+    found = {world.biome(Cell(face, 16 * i + 8, 16 * j + 8, 0)) for face, i, j in scattered(512)}
+    assert found == {biome.name for biome in world._chunks.terrain.recipe.biomes}
+
+
+@pytest.mark.parametrize("name", BUILT)
+def test_a_world_of_format_1_opens_whole(name):
+    cell = BUILT[name]
+    with World.open(shutil.copy(KEPT / f"{name}.planetcraft", ".")) as world:
+        assert digest(world, scattered(world._lattice.size)) == DIGESTS[name]
+        assert [world.block(above(cell, up)) for up in range(3)] == ["brick", "lamp", "water"]
+        assert world.light(above(cell, 2))[1] >= 13
+        avatar = world._simulation.avatar
+        assert (avatar.slot, avatar.hotbar[0], list(avatar.waypoints)) == (4, "glass", ["Här"])
+        assert avatar.pose.layer == 203
+        assert world._simulation.hour == pytest.approx(17.5)
+        assert [animal.kind for animal in world.animals] == ["sheep"]
+        beside = world.neighbors(above(cell, 2))[2]
+        assert world.block(beside) == "air"
+        world.step(0.5)
+        assert world.block(beside) == "water"
+        world.save()
+
+
+def test_released_settings_read_the_same():
+    settings = read_settings(KEPT / "settings.toml")
+    assert (settings.quality, settings.fov, settings.view_distance) == ("medium", 85, 192)
+    assert (settings.vsync, settings.keys["jump"]) == (False, ("space", "mouse_4"))
