@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from planetcraft.errors import PlanetcraftError
 
+BENCH_SCENES = (
+    *("grassland", "forest", "flat", "cave", "orbit", "flight"),
+    *("edit", "generate", "mesh", "laps"),
+)
 QUALITIES = ("low", "medium", "high")
 STYLES = ("natural", "ink")
 VIEWS = ("lit", "albedo", "normals", "depth", "wireframe")

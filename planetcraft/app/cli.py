@@ -12,6 +12,7 @@ _COMMANDS = {
     "play": ("launch", "launch"),
     "shot": ("shot", "take_shot"),
     "map": ("atlas", "write_map"),
+    "bench": ("bench.command", "run_bench"),
     "worlds": ("worlds", "print_worlds"),
 }
 

@@ -11,6 +11,7 @@ from typing import NoReturn
 from planetcraft.content.recipe import recipe_names
 from planetcraft.errors import PlanetcraftError
 from planetcraft.settings import (
+    BENCH_SCENES,
     DEFAULT_SIZE,
     FLAT_REACH,
     PICTURE_SIDES,
@@ -60,7 +61,8 @@ def _play_parser() -> _Parser:
         prog="planetcraft",
         description="Play in a voxel sandbox on a round planet. It resumes the last one.",
         epilog="Other commands, each with its own --help: `planetcraft shot` takes a picture, "
-        "`planetcraft map` draws a map, and `planetcraft worlds` lists the saved worlds.",
+        "`planetcraft map` draws a map, `planetcraft worlds` lists the saved worlds, and "
+        "`planetcraft bench` measures the speed.",
         allow_abbrev=False,
     )
     parser.add_argument(
@@ -113,11 +115,28 @@ def _worlds_parser() -> _Parser:
     return _Parser(prog="planetcraft worlds", description="List the saved worlds.")
 
 
+def _bench_parser() -> _Parser:
+    parser = _Parser(
+        prog="planetcraft bench",
+        description="Measure the game's speed in fixed scenes. It leaves your worlds alone.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--scene", type=str.lower, choices=BENCH_SCENES, help="(default: all but laps)")
+    add("--quality", type=str.lower, choices=QUALITIES, help="(default: suited to the device)")
+    add("--seconds", type=_real(0, 3600), default=8, metavar="S", help="to time each (default: 8)")
+    add("--pictures", type=Path, metavar="FOLDER", help="save a picture of each scene there")
+    add("--json", action="store_true", help="print one JSON object instead of a table")
+    _add_window(parser)
+    return parser
+
+
 _PARSERS = {
     "play": _play_parser,
     "shot": _shot_parser,
     "map": _map_parser,
     "worlds": _worlds_parser,
+    "bench": _bench_parser,
 }
 
 
@@ -158,10 +177,14 @@ def _add_world(parser: ArgumentParser, seed: str) -> None:
     )
 
 
-def _add_look(parser: ArgumentParser, quality: str) -> None:
+def _add_window(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--window", type=_size, default=(1280, 720), metavar="WxH", help="(default: 1280x720)"
     )
+
+
+def _add_look(parser: ArgumentParser, quality: str) -> None:
+    _add_window(parser)
     distances = f"from {VIEW_DISTANCES[0]} to {VIEW_DISTANCES[-1]}"
     add = parser.add_argument_group("look, which wins over settings.toml").add_argument
     add("--quality", type=str.lower, choices=QUALITIES, help=f"(default: {quality})")

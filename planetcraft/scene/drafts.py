@@ -52,7 +52,9 @@ class DraftFigures:
             tiles = table.tiles[blocks][:, (0, 0, -1)].astype(float)
             self._placed = (
                 box,
-                Boxes(_points(lattice, box, cells + 0.5), axes, tiles, windows, light),
+                Boxes(
+                    _points(lattice, box, cells.astype(float) + 0.5), axes, tiles, windows, light
+                ),
             )
         return (self._placed[1],)
 

@@ -70,6 +70,15 @@ def quarters_to_draw(tree: Tree, built: Bools) -> Longs:
     return np.asarray(quarters)
 
 
+def leaves_holes(tree: Tree, built: Bools) -> bool:
+    """Whether some of the land that is wanted has nothing to stand for it."""
+    uncovered = _ALL_QUARTERS & ~tree.rows[:, _HIDDEN]
+    for level in range(tree.rows[0, 0]):
+        done = tree.rows[(tree.rows[:, 0] == level) & (built | (uncovered == 0))]
+        np.bitwise_and.at(uncovered, done[:, _PARENT], ~(1 << done[:, _QUARTER]))
+    return bool((~built & (uncovered != 0))[tree.rows[:, _PARENT] < 0].any())
+
+
 @kernel
 def _grow(focus: Focus, rows: Longs, remoteness: Floats, count: int) -> int:
     parent = 0

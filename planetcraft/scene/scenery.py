@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from planetcraft.content.arrays import Bools
 from planetcraft.meshing.chunk import ChunkMesh, mesh_chunk
 from planetcraft.meshing.far import FarTile, Node
 from planetcraft.planet.lattice import altitude_from_layer, altitude_from_position, is_round
@@ -18,7 +19,7 @@ from planetcraft.planet.vectors import Vector
 from planetcraft.render.land import Land
 from planetcraft.render.quality import QUALITY
 from planetcraft.scene.overview import Landmarks, far_tile
-from planetcraft.scene.quadtree import Focus, Tree, grow_tree, quarters_to_draw
+from planetcraft.scene.quadtree import Focus, Tree, grow_tree, leaves_holes, quarters_to_draw
 from planetcraft.settings import Look
 from planetcraft.world.chunks import Chunks, LoadedChunk
 
@@ -64,6 +65,11 @@ class Scenery:
     @property
     def pending(self) -> int:
         return len(self._missing) + len(self._jobs) + len(self.landmarks.unread)
+
+    @property
+    def has_holes(self) -> bool:
+        assert self._tree
+        return leaves_holes(self._tree, self._built_nodes())
 
     def follow(self, eye: Vector, look: Look) -> None:
         """Want the land around an eye that may turn any way."""
@@ -214,11 +220,15 @@ class Scenery:
         self._changed |= node not in self._built or node.level > 0
         self._built[node] = None
 
+    def _built_nodes(self) -> Bools:
+        assert self._tree
+        nodes = self._tree.nodes
+        return np.fromiter(map(self._built.__contains__, nodes), np.bool_, len(nodes))
+
     def _publish(self) -> None:
         assert self._tree
         nodes, levels = self._tree.nodes, self._tree.rows[:, 0]
-        built = np.fromiter(map(self._built.__contains__, nodes), np.bool_, len(nodes))
-        quarters = quarters_to_draw(self._tree, built)
+        quarters = quarters_to_draw(self._tree, self._built_nodes())
         chunks = (ChunkKey(*node[1:]) for node in compress(nodes, quarters * (levels == 0)))
         quarters *= levels > 0
         self.land.show(chunks, list(compress(nodes, quarters)), quarters[quarters != 0].tolist())

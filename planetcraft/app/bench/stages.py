@@ -1,0 +1,80 @@
+"""Where each scene of the benchmark is played."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from planetcraft.game.avatar import Pose
+from planetcraft.planet.lattice import SEA_LEVEL, column_from_position
+from planetcraft.planet.places import forward_from_heading, ground_from_place
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.planet.terrain.ground import Patch
+from planetcraft.settings import DEFAULT_SIZE
+
+SEED, HOUR = 1, 10.0
+# The fastest that a player can fly this low, in blocks a second.
+FLIGHT_SPEED, _CLEARANCE = 22.0, 12
+_ROUTE_SAMPLES, _LOOKING_AHEAD = 256, 3
+
+Route = Callable[[float], Pose]
+"""Where the player is after so many seconds."""
+
+
+class Stage(NamedTuple):
+    place: tuple[float, float]
+    heading: float
+    pitch: float  # degrees
+    layer: float | None = None  # of the feet, if they are not on the surface
+    size: int = DEFAULT_SIZE
+    flies: bool = False
+
+    def route(self, terrain: Terrain) -> Route:
+        if self.flies and self.layer is None:
+            return self._eastward(terrain)
+        ground = ground_from_place(terrain.lattice, *self.place)
+        forward = forward_from_heading(terrain.lattice, ground, self.heading)
+        layer = self.layer or _height(terrain, *self.place)
+        pose = Pose(ground, layer, forward, math.radians(self.pitch), self.flies)
+        return lambda seconds: pose
+
+    def _eastward(self, terrain: Terrain) -> Route:
+        latitude, start = self.place
+        longitudes = np.linspace(0, 360, _ROUTE_SAMPLES, endpoint=False)
+        heights = [_height(terrain, latitude, it) for it in longitudes.tolist()]
+        nearby = [np.roll(heights, by) for by in range(-_LOOKING_AHEAD, _LOOKING_AHEAD + 1)]
+        layers = np.max(nearby, axis=0) + _CLEARANCE
+
+        def pose(seconds: float) -> Pose:
+            longitude = start + 360 * seconds / self.lap_seconds
+            ground = ground_from_place(terrain.lattice, latitude, longitude)
+            layer = float(np.interp(longitude, longitudes, layers, period=360))
+            forward = forward_from_heading(terrain.lattice, ground, self.heading)
+            return Pose(ground, layer, forward, math.radians(self.pitch), flying=True)
+
+        return pose
+
+    @property
+    def lap_seconds(self) -> float:
+        return 4 * self.size * math.cos(math.radians(self.place[0])) / FLIGHT_SPEED
+
+
+def _height(terrain: Terrain, a: float, b: float) -> int:
+    column = column_from_position(terrain.lattice, ground_from_place(terrain.lattice, a, b))
+    return max(int(terrain.survey(Patch(*column, 1, 1)).height[0, 0]), SEA_LEVEL)
+
+
+# docs/performance.md says how the places were chosen.
+_GRASSLAND = Stage((0, 0), 0, -5)
+_FLIGHT = Stage((0, 0), 90, -20, flies=True)
+STAGES = {
+    "grassland": _GRASSLAND,
+    "forest": Stage((0, 0), 0, -5),
+    "flat": Stage((0, 0), 0, -5, size=0),
+    "cave": Stage((0, 0), 0, -5, layer=21, flies=True),
+    "orbit": Stage((0, 0), 0, -89, layer=400, flies=True),
+    "flight": _FLIGHT,
+    "edit": _GRASSLAND,
+    "laps": _FLIGHT,
+}
