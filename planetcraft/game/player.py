@@ -90,7 +90,7 @@ class Player:
         return Pose(self.body.ground, self.body.layer, self.body.forward, self.pitch, self.flying)
 
     def take_pose(self, pose: Pose) -> None:
-        self.body = moved_to(self.lattice, self.body, pose.ground, pose.layer, pose.forward)
+        self.body = moved_to(self.lattice, self.body, pose.ground, float(pose.layer), pose.forward)
         self.pitch, self.flying = pose.pitch, pose.flying
         self._last_ground, self._last_eye_layer = self.body.ground, pose.layer + self._eye_height
 

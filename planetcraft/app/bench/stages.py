@@ -25,7 +25,7 @@ Route = Callable[[float], Pose]
 class Stage(NamedTuple):
     place: tuple[float, float]
     heading: float
-    pitch: float  # degrees
+    pitch: float = -10  # degrees
     layer: float | None = None  # of the feet, if they are not on the surface
     size: int = DEFAULT_SIZE
     flies: bool = False
@@ -66,13 +66,13 @@ def _height(terrain: Terrain, a: float, b: float) -> int:
 
 
 # docs/performance.md says how the places were chosen.
-_GRASSLAND = Stage((0, 0), 0, -5)
+_GRASSLAND = Stage((26.9, -92.2), 0)
 _FLIGHT = Stage((0, 0), 90, -20, flies=True)
 STAGES = {
     "grassland": _GRASSLAND,
-    "forest": Stage((0, 0), 0, -5),
-    "flat": Stage((0, 0), 0, -5, size=0),
-    "cave": Stage((0, 0), 0, -5, layer=21, flies=True),
+    "forest": Stage((38.8, -48.9), 210),
+    "flat": Stage((-1658.5, 704.5), 150, size=0),
+    "cave": Stage((-6.0, -113.2), 225, layer=35),
     "orbit": Stage((0, 0), 0, -89, layer=400, flies=True),
     "flight": _FLIGHT,
     "edit": _GRASSLAND,
