@@ -8,7 +8,8 @@ in vec2 screen;
 out vec4 result;
 
 float brightness(ivec2 offset) {
-    return luminance(textureLod(source, screen + vec2(offset) * frame.pixel, 0.0).rgb);
+    ivec2 pixel = clamp(ivec2(gl_FragCoord.xy) + offset, ivec2(0), textureSize(source, 0) - 1);
+    return luminance(texelFetch(source, pixel, 0).rgb);
 }
 
 void main() {

@@ -3,7 +3,6 @@
 #include "camera.glsl"
 #include "sky_table.glsl"
 
-uniform sampler2D sky_table;
 // From cloud_march.frag.
 uniform sampler2D source;
 uniform sampler2D second_source;
@@ -15,7 +14,7 @@ layout(location = 2) out vec4 clouds;
 
 void main() {
     vec3 direction = normalize(ray_through(screen));
-    vec4 air = textureLod(sky_table, table_from_direction(direction), 0.0);
+    vec4 air = air_along(direction);
     float rise = dot(direction, frame.up);
     float open = smoothstep(0.0, 0.012 * (1.0 + frame.horizon_rise), rise - frame.horizon_rise);
     float from_sun = length(direction - frame.sun) / SUN_RADIUS, halo = 1.0 / (1.0 + 0.6 * from_sun * from_sun);

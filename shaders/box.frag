@@ -1,7 +1,6 @@
 // Writes a box to the G-buffer, where it is lit like the land.
 
-#define WRITES_GBUFFER
-#include "gbuffer.glsl"
+#include "surface.glsl"
 
 uniform sampler2DArray tiles;
 
@@ -10,6 +9,6 @@ flat in vec4 packed_look;
 
 void main() {
 #ifndef SHADOW
-    write_surface(texture(tiles, texel).rgb, float(MATTE), packed_look.xy, packed_look.zw);
+    put_surface(texture(tiles, texel).rgb, float(MATTE), packed_look.xy, packed_look.zw);
 #endif
 }

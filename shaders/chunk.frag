@@ -1,20 +1,30 @@
 // Writes solid and cut-out blocks to the G-buffer.
 
 #define WRITES_GBUFFER
-#include "gbuffer.glsl"
-#include "water.glsl"
+#include "lit.glsl"
 
 uniform sampler2DArray tiles;
 
 in vec2 texel;
-in vec3 shade;
-flat in vec2 folded_normal;
+in float occlusion;
 flat in vec3 style;
+#ifdef FUSED
+in vec3 light;
+in vec4 haze;
+#else
+in vec2 light;
+flat in vec2 folded_normal;
+#endif
 
 void main() {
-    vec4 color = texture(tiles, vec3(texel, style.x));
+    vec4 tile = texture(tiles, vec3(texel, style.x));
 #ifdef CUTOUT
-    if (color.a < CUTOUT_ALPHA) discard;
+    if (tile.a < CUTOUT_ALPHA) discard;
 #endif
-    write_surface(color.rgb * shade.x * mix(vec3(1.0), SUBMERGED_TINT, style.z), style.y, folded_normal, shade.yz);
+    vec3 color = tile.rgb * occlusion * mix(vec3(1.0), SUBMERGED_TINT, style.z);
+#ifdef FUSED
+    write_color(tone_mapped(under_light(color, int(style.y), light) * (1.0 - haze.a) + haze.rgb), style.y);
+#else
+    write_surface(color, style.y, folded_normal, light);
+#endif
 }

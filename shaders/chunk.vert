@@ -1,15 +1,21 @@
-// Places a chunk's solid and cut-out quads on the planet.
+// Places a chunk's solid and cut-out quads on the planet. With FUSED it lights their corners too.
 
 #include "camera.glsl"
 #include "lattice.glsl"
+#include "lit.glsl"
 #include "motion.glsl"
-#include "octahedron.glsl"
 #include "vertex.glsl"
 
 out vec2 texel;
-out vec3 shade;  // ambient occlusion, sky light, block light
-flat out vec2 folded_normal;
+out float occlusion;
 flat out vec3 style;  // tile, finish, 1 under water
+#ifdef FUSED
+out vec3 light;
+out vec4 haze;  // premultiplied
+#else
+out vec2 light;
+flat out vec2 folded_normal;
+#endif
 
 void main() {
     uint look = packed_vertex.y;
@@ -19,8 +25,19 @@ void main() {
 #endif
     float shut = FINISH(look) == uint(GLOWING) ? 0.0 : 1.0 - float(OPENNESS(look)) / 3.0;
     texel = vertex_texel().xy;
-    shade = vec3(1.0 - frame.occlusion * shut, vertex_light());
-    folded_normal = square_from_direction(normal_of(site.axes, SIDE(look)));
+    occlusion = 1.0 - frame.occlusion * shut;
     style = vec3(TILE(look), FINISH(look), SUBMERGED(packed_vertex.x));
     gl_Position = clip_from_point(site.point);
+
+    Surface surface = Surface(vec3(0.0), normal_of(site.axes, SIDE(look)), vertex_light(), int(FINISH(look)));
+#ifdef FUSED
+    Place place = place_of(site.point);
+    Daylight day = daylight_at(place);
+    light = light_on(surface, site.point, place, day, open_share(site.point, place, day, surface.light.x));
+    vec2 air = air_before(site.point, place, day.sun_height);
+    haze = vec4(through_air(vec3(0.0), air, vec4(haze_toward(site.point), 0.0), vec2(0.0), surface.light.x), air.x);
+#else
+    light = surface.light;
+    folded_normal = square_from_direction(surface.normal);
+#endif
 }

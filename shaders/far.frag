@@ -1,7 +1,6 @@
 // Writes far land to the G-buffer. Its water is opaque, with the bed already blended in.
 
-#define WRITES_GBUFFER
-#include "gbuffer.glsl"
+#include "surface.glsl"
 #include "water.glsl"
 
 uniform sampler2D source;
@@ -18,5 +17,5 @@ void main() {
     vec3 bed = land.rgb * SUBMERGED_TINT, sea = sqrt(mix(bed * bed, water.rgb * water.rgb, water.a));
     bool wet = depth > 0.0;
     vec3 color = wet ? sea : mix(land.rgb, wall.rgb, wall.a);
-    write_surface(color, float(wet ? WATERY : MATTE), folded_normal, vec2(1.0, wet ? 0.0 : code / 15.0));
+    put_surface(color, float(wet ? WATERY : MATTE), folded_normal, vec2(1.0, wet ? 0.0 : code / 15.0));
 }

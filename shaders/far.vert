@@ -1,5 +1,6 @@
 // Places a tile of far land.
 
+#include "air.glsl"
 #include "camera.glsl"
 #include "octahedron.glsl"
 
@@ -14,8 +15,16 @@ flat out vec2 folded_normal;
 out float slant;
 flat out vec4 wall;  // its colour, and how much of that shows
 
+#ifdef FUSED
+out vec3 point;
+out vec3 haze;
+#else
+vec3 point, haze;
+#endif
+
 void main() {
-    vec3 point = tile_frame[0] + offset;
+    point = tile_frame[0] + offset;
+    haze = haze_toward(point);
     vec3 up = normalize(frame.eye_outward + point * frame.curvature);
     uint side = FAR_SIDE(packed_look);
     vec3 across = side == 0u || side == 2u ? cross(tile_frame[2], up) : cross(up, tile_frame[1]);

@@ -6,11 +6,9 @@
 #include "gbuffer.glsl"
 #include "motion.glsl"
 #include "shading.glsl"
-#include "sky_table.glsl"
 #include "water.glsl"
 
 uniform sampler2DArray tiles;
-uniform sampler2D sky_table;
 
 in vec3 point;
 in vec4 texel;
@@ -18,6 +16,9 @@ in vec4 ripples;
 in vec4 indirect;
 in vec3 direct;
 in vec2 air;
+#ifdef FUSED
+in vec4 haze;
+#endif
 flat in vec4 normal;
 flat in vec3 toward_light;
 flat in ivec2 style;
@@ -39,7 +40,13 @@ void main() {
     water.rgb += (tile.g - 0.44) * mix(1.1, 0.4, normal.w) * lively;
     // The skirt of far water is no sea bed. It already has the colour that the sea should.
     vec4 behind = color_and_finish_at(screen);
-    if (int(behind.a) == WATERY && depth_behind < 1.0) water = vec4(behind.rgb, 1.0);
+    bool before_skirt = int(behind.a) == WATERY && depth_behind < 1.0;
+#ifdef FUSED
+    if (before_skirt && style.y == WATERY) discard;
+#else
+    if (before_skirt) water = vec4(behind.rgb, 1.0);
+    vec4 haze = haze_at(screen);
+#endif
     // Foam laps wherever the surface meets a block.
     float shore = normal.w * (1.0 - texel.z + 0.04 * (waves.x + waves.z) + 0.9 * (tile.g - 0.44));
     water = mix(water, vec4(0.93, 0.98, 1.0, 0.85), 0.75 * smoothstep(0.34, 0.48, shore) * lively);
@@ -49,12 +56,12 @@ void main() {
     vec3 slope = RIPPLE_DIRECTIONS * waves * (wet ? 0.035 * lively : 0.0);
     Mirror mirror = mirror_at(point, normalize(normal.xyz + slope), toward_light);
     float fresnel = mirror.fresnel * (wet ? 1.0 : 0.5);
-    vec4 mirrored = textureLod(sky_table, table_from_direction(mirror.direction), 0.0);
+    vec4 mirrored = air_along(mirror.direction);
 
     vec3 sunlight = direct * sunlit_share(point, normal.xyz, toward_light);
     vec3 light = indirect.rgb + sunlight * facing(normal.xyz, toward_light);
     vec3 color = as_seen(linear_from_encoded(body.rgb), light) * body.a * (1.0 - fresnel)
                + mirrored.rgb * mirrored.a * fresnel * sky * sky + sunlight * mirror.glint;
     float opacity = body.a + fresnel * (1.0 - body.a);
-    result = vec4(for_scene_target(through_air(color / opacity, air, haze_at(screen), screen, sky)), opacity);
+    result = vec4(for_scene_target(through_air(color / opacity, air, haze, screen, sky)), opacity);
 }

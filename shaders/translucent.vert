@@ -13,6 +13,9 @@ out vec4 ripples;
 out vec4 indirect;  // then how calm the water looks from here
 out vec3 direct;
 out vec2 air;
+#ifdef FUSED
+out vec4 haze;
+#endif
 flat out vec4 normal;  // then 1 if it is level
 flat out vec3 toward_light;
 flat out ivec2 style;  // tile, finish
@@ -36,5 +39,8 @@ void main() {
     direct = day.direct * open_share(point, place, day, light.x);
     toward_light = day.toward;
     air = air_before(point, place, day.sun_height);
+#ifdef FUSED
+    haze = vec4(haze_toward(point), 0.0);
+#endif
     gl_Position = clip_from_point(point);
 }

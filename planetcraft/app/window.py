@@ -67,7 +67,7 @@ class Window:
         if width < 1 or height < 1 or glfw.get_window_attrib(self._handle, glfw.ICONIFIED):
             return None
         screen = self.gl.screen
-        screen.viewport = screen.scissor = 0, 0, width, height
+        screen.viewport, screen.scissor = (0, 0, width, height), None  # type: ignore[assignment]
         return screen
 
     def show_frame(self) -> None:

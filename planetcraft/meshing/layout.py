@@ -46,3 +46,8 @@ FAR_WATER = 16
 @inlined
 def put(field: Field, value: int) -> int:
     return value << field.shift
+
+
+@inlined
+def get(field: Field, word: int) -> int:
+    return int(word) >> field.shift & (1 << field.bits) - 1

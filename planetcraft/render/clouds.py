@@ -50,10 +50,10 @@ class _Map:
         seeded = np.random.default_rng(weather.seed).uniform(0, NOISE_PERIOD, (len(amplitudes), 3))
         origins = (self.middle / wavelengths[:, None] + seeded) % NOISE_PERIOD
         unused = (0, CLOUD_OCTAVES - len(amplitudes))
-        self.target.framebuffer.scissor = 0, first, texels, self.rows_left - first
         self._programs.fill(
             self.target.framebuffer,
             "cloud_map",
+            within=[(0, first, texels, self.rows_left - first)],
             map_axes=tuple(self.axes.flat),
             map_core=self.core,
             map_texels=texels,
@@ -123,6 +123,12 @@ def veil(view: View, quality: Quality) -> float:
         return 1.0
     base = _base(view.lattice)
     return smoothstep(0.7 * base, base, altitude_from_position(view.lattice, view.eye))
+
+
+def clearance(view: View) -> float:
+    """Metres from the eye to the nearest that a cloud could be."""
+    base, altitude = _base(view.lattice), altitude_from_position(view.lattice, view.eye)
+    return max(base - altitude, altitude - base * (1 + _THICKNESS), 0.0)
 
 
 def _base(lattice: Lattice) -> float:

@@ -1,6 +1,8 @@
 """Gets an OpenGL 3.3 context, and the small things that every pass does with one."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import moderngl
@@ -11,6 +13,7 @@ from planetcraft.errors import PlanetcraftError
 Context = moderngl.Context
 Framebuffer = moderngl.Framebuffer
 Size = tuple[int, int]
+Rectangle = tuple[int, int, int, int]  # left, bottom, width, height
 
 NO_OPENGL = (
     "OpenGL 3.3 is not available ({cause}). Update your graphics driver; on Debian or Ubuntu, "
@@ -67,3 +70,11 @@ class Target:
 
 def shrunk(size: Size, factor: int) -> Size:
     return -(-size[0] // factor), -(-size[1] // factor)
+
+
+@contextmanager
+def scissored(target: Framebuffer, part: Rectangle | None) -> Iterator[None]:
+    """A scissor that was left on would cut the next clear or copy, whatever its target."""
+    target.scissor = part  # type: ignore[assignment]
+    yield
+    target.scissor = None  # type: ignore[assignment]

@@ -3,9 +3,10 @@
 import math
 from typing import NamedTuple
 
+import moderngl
 import numpy as np
 
-from planetcraft.content.arrays import Floats, Longs, Singles
+from planetcraft.content.arrays import Floats, Ints, Longs, Singles
 from planetcraft.jit import helper, kernel
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import GROUPS, SECTIONS
@@ -26,17 +27,32 @@ from planetcraft.render.portals import (
     new_sight,
 )
 
-SOLID, CUTOUT, SPRITES, TRANSLUCENT = range(4)
+KINDS = 5
+SOLID, CUTOUT, SPRITES, TRANSLUCENT, FAR = range(KINDS)
 # Sections that touch make one run, so there is at most one for every other section.
 _MOST_RUNS = GROUPS * SECTIONS // 2
-Runs = list[list[int]]
-"""Rows of (slot, first quad, count)."""
 
 
 class Visible(NamedTuple):
-    runs: list[Runs]  # by SOLID, CUTOUT, SPRITES, TRANSLUCENT
+    runs: Longs  # [run, (kind, slot or index among the shown tiles, first quad, count)]
     placements: Singles  # by slot
-    tiles: list[list[int]]  # rows of (index among the shown tiles, bits for its quarters)
+    sight: Sight
+
+
+class Batch(NamedTuple):
+    """What to draw."""
+
+    runs: list[list[list[int]]]  # by kind, rows of (slot or index, first quad in `indices`, count)
+    indices: moderngl.Buffer
+    placements: Singles
+
+    @property
+    def triangles(self) -> int:
+        return 2 * sum(run[2] for runs in self.runs for run in runs)
+
+
+def batch_of(runs: Longs, indices: moderngl.Buffer, placements: Singles) -> Batch:
+    return Batch([runs[runs[:, 0] == it, 1:].tolist() for it in range(KINDS)], indices, placements)
 
 
 def find_visible(land: Land, camera: Camera) -> Visible:
@@ -48,16 +64,12 @@ def find_visible(land: Land, camera: Camera) -> Visible:
 
     slots = np.flatnonzero(sight.seen.any(axis=1))
     slots = slots[_by_distance(near.corners[slots, 0] + near.corners[slots, 2], 2.0, camera.eye)]
-    found = np.empty((len(slots) * _MOST_RUNS, 4), np.int64)
-    found = found[: _list_runs(near, sight, slots, found)]
-    runs = [found[found[:, 0] == kind, 1:].tolist() for kind in range(4)]
-
-    quarters = land.shown_quarters.copy()
-    _cull_quarters(sight, land.shown_bounds, quarters)
-    tiles = np.flatnonzero(quarters)
-    tiles = tiles[_by_distance(land.shown_frames[tiles, 0], 1.0, camera.eye)]
-    placements = anchored(lattice, camera.eye, land.placements)
-    return Visible(runs, placements, np.column_stack([tiles, quarters[tiles]]).tolist())
+    tiles = _by_distance(land.shown_frames[:, 0], 1.0, camera.eye)
+    found = np.empty((len(slots) * _MOST_RUNS + 4 * len(tiles), 4), np.int64)
+    count = _list_runs(near, sight, slots, found)
+    shown = land.shown_bounds, land.shown_starts, land.shown_quarters
+    count = _list_far_runs(sight, *shown, tiles, found, count)
+    return Visible(found[:count], anchored(lattice, camera.eye, land.placements), sight)
 
 
 def _by_distance(points: Floats, weight: float, eye: Vector) -> Longs:
@@ -84,12 +96,12 @@ def _list_runs(near: Near, sight: Sight, slots: Longs, found: Longs) -> int:
                 first = near.starts[slot, group * SECTIONS + section]
                 size = near.starts[slot, group * SECTIONS + section + 1] - first
                 if size > 0 and sections >> section & 1:
-                    count = _append(found, count, kind, slot, first + 0, size)
+                    count = append_run(found, count, kind, slot, first + 0, size)
     return count
 
 
 @helper
-def _append(found: Longs, count: int, kind: int, slot: int, first: int, size: int) -> int:
+def append_run(found: Longs, count: int, kind: int, slot: int, first: int, size: int) -> int:
     if count > 0:
         last = found[count - 1]
         if last[0] == kind and last[1] == slot and last[2] + last[3] == first:
@@ -119,16 +131,24 @@ def _facing(near: Near, sight: Sight, slot: int, side: int) -> int:
 
 
 @kernel
-def _cull_quarters(sight: Sight, bounds: Floats, quarters: Longs) -> None:
-    lattice = sight.lattice
-    for tile in range(len(quarters)):
+def _list_far_runs(
+    sight: Sight, bounds: Floats, starts: Ints, shown: Longs, tiles: Longs, found: Longs, count: int
+) -> int:
+    for tile in tiles:
         for quarter in range(4):
-            x, y, z, spread, low, high = bounds[tile, quarter]
-            middle = advanced((x, y, z), up_at(lattice, (x, y, z)), 0.5 * (low + high))
-            radius = spread * (1.0 + max(high, 0.0) / lattice.radius) + 0.5 * (high - low)
-            hidden = is_below_horizon(lattice, sight.eye, (x, y, z), spread, high)
-            if hidden or _misses_escape(sight, subtract(middle, sight.eye), radius):
-                quarters[tile] &= ~(1 << quarter)
+            if shown[tile] >> quarter & 1 and not _is_hidden(sight, bounds[tile, quarter]):
+                first, end = starts[tile, quarter] + 0, starts[tile, quarter + 1] + 0
+                count = append_run(found, count, FAR + 0, tile, first, end - first)
+    return count
+
+
+@helper
+def _is_hidden(sight: Sight, bounds: Floats) -> bool:
+    lattice, (x, y, z, spread, low, high) = sight.lattice, bounds
+    middle = advanced((x, y, z), up_at(lattice, (x, y, z)), 0.5 * (low + high))
+    radius = spread * (1.0 + max(high, 0.0) / lattice.radius) + 0.5 * (high - low)
+    hidden = is_below_horizon(lattice, sight.eye, (x, y, z), spread, high)
+    return hidden or _misses_escape(sight, subtract(middle, sight.eye), radius)
 
 
 @helper

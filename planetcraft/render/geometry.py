@@ -1,95 +1,93 @@
 """The geometry pass: chunks and far land into the G-buffer."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
 import moderngl
 
-from planetcraft.content.arrays import Singles
 from planetcraft.render.boxes import BoxBuffer
-from planetcraft.render.context import Size, Target
-from planetcraft.render.culling import CUTOUT, SOLID, SPRITES, Runs, Visible
+from planetcraft.render.camera import Camera
+from planetcraft.render.context import Size
+from planetcraft.render.culling import CUTOUT, FAR, SOLID, SPRITES, Batch, Visible, batch_of
+from planetcraft.render.gbuffer import GBuffer
 from planetcraft.render.land import Land
 from planetcraft.render.placement import lattice_switches
 from planetcraft.render.programs import Programs, bind, uniform
+from planetcraft.render.pyramid import DepthReader, Pyramid
+from planetcraft.render.sieve import Sieve
 from planetcraft.render.view import View
 
 
-class GBuffer:
-    """`shaders/include/gbuffer.glsl` says what is in it."""
+class GeometryPass:
+    """With the sieve it draws in two goes, and other passes can be sent in between."""
 
-    def __init__(self, gl: moderngl.Context, size: Size) -> None:
-        self.size = size
-        self._color, self._normal = (Target(gl, size, smooth=False).texture for _ in range(2))
-        self._depth = gl.depth_texture(size)
-        self._depth.compare_func, self._depth.filter = "", (moderngl.NEAREST, moderngl.NEAREST)
-        self.framebuffer = gl.framebuffer([self._color, self._normal], self._depth)
-        self._depth_alone = gl.framebuffer([], self._depth)
-        self.depth_copy = gl.depth_renderbuffer(size)
-        """For later passes to test against, since they may not both read and test one buffer."""
-        # moderngl copies depth only along with a colour.
-        self._copy_from = gl.framebuffer(self._color, self._depth)
-        self._copy_to = gl.framebuffer(gl.renderbuffer(size), self.depth_copy)
+    def __init__(self, programs: Programs, size: Size) -> None:
+        self._programs, self.gbuffer = programs, GBuffer(programs.gl, size)
+        self._sieve, self._depths = Sieve(programs.gl), DepthReader(size)
+        self.triangles = 0
 
-    def clear(self) -> None:
-        # Colour is never read where depth stays 1.
-        self._depth_alone.clear(depth=1.0)
+    def begin(self, land: Land, view: View, visible: Visible, fused: bool, sifts: bool) -> Batch:
+        self.gbuffer.clear()
+        self.triangles = 0
+        if sifts:
+            batch = self._sieve.seen_before(land, visible)
+        else:
+            batch = batch_of(visible.runs, land.indices, visible.placements)
+        return self._draw(land, view, batch, fused)
 
-    def bind(self) -> None:
-        self._copy_to.ctx.copy_framebuffer(self._copy_to, self._copy_from)
-        bind("gbuffer_color", self._color)
-        bind("gbuffer_normal", self._normal)
-        bind("gbuffer_depth", self._depth)
+    def pyramid(self, camera: Camera) -> Pyramid:
+        return self._depths.read(self.gbuffer.depth_alone, camera)
+
+    def add_newly_seen(
+        self, land: Land, view: View, visible: Visible, fused: bool, pyramid: Pyramid
+    ) -> Batch:
+        return self._draw(land, view, self._sieve.newly_seen(land, visible, pyramid), fused)
+
+    def add_boxes(self, boxes: BoxBuffer, view: View, fused: bool) -> None:
+        with self._drawing(view, fused) as switches:
+            boxes.draw(self._programs.get("box", "box", *switches))
+        self.triangles += 12 * boxes.count
+
+    def _draw(self, land: Land, view: View, batch: Batch, fused: bool) -> Batch:
+        """All but what is translucent."""
+        programs = self._programs
+        with self._drawing(view, fused) as switches:
+            shaped = *switches, *lattice_switches(view.lattice)
+            cutout = programs.get("chunk", "chunk", "CUTOUT", *shaped)
+            draw_runs(land, programs.get("chunk", "chunk", *shaped), batch, batch.runs[SOLID])
+            draw_runs(land, cutout, batch, batch.runs[CUTOUT])
+            _draw_far(land, programs.get("far", "far", *switches), view, batch)
+            programs.gl.disable(moderngl.CULL_FACE)
+            draw_runs(land, cutout, batch, batch.runs[SPRITES])
+        self.triangles += batch.triangles
+        return batch
+
+    @contextmanager
+    def _drawing(self, view: View, fused: bool) -> Iterator[list[str]]:
+        gl = self._programs.gl
+        self.gbuffer.framebuffer(fused).use()
+        gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        gl.wireframe = view.look.view == "wireframe"
+        yield ["FUSED"] * fused
+        gl.wireframe = False
 
 
-def draw_runs(land: Land, program: moderngl.Program, runs: Runs, placements: Singles) -> int:
-    """Return how many quads were drawn."""
-    placement, placed, total = uniform(program, "placement"), None, 0
+def draw_runs(
+    land: Land, program: moderngl.Program, batch: Batch, runs: Iterable[list[int]]
+) -> None:
+    placement, placed = uniform(program, "placement"), None
     for slot, first, count in runs:
         if slot != placed:
-            placement.write(placements[slot])
+            placement.write(batch.placements[slot])
             placed = slot
-        land.chunks[slot].draw(program, first, count)
-        total += count
-    return total
+        land.chunks[slot].draw(program, batch.indices, first, count)
 
 
-def draw_geometry(
-    programs: Programs, gbuffer: GBuffer, land: Land, view: View, visible: Visible, boxes: BoxBuffer
-) -> int:
-    """Return how many quads were drawn."""
-    gl, runs, placements = programs.gl, visible.runs, visible.placements
-    gbuffer.clear()
-    gbuffer.framebuffer.use()
-    gl.wireframe = view.look.view == "wireframe"
-    gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-    shape = lattice_switches(view.lattice)
-    cutout = programs.get("chunk", "chunk", "CUTOUT", *shape)
-    total = draw_runs(land, programs.get("chunk", "chunk", *shape), runs[SOLID], placements)
-    total += draw_runs(land, cutout, runs[CUTOUT], placements)
-    boxes.draw(programs.get("box", "box"))
-    total += 6 * boxes.count + _draw_far(land, programs.get("far", "far"), view, visible)
-    gl.enable_only(moderngl.DEPTH_TEST)
-    total += draw_runs(land, cutout, runs[SPRITES], placements)
-    gl.wireframe = False
-    return total
-
-
-def _draw_far(land: Land, program: moderngl.Program, view: View, visible: Visible) -> int:
+def _draw_far(land: Land, program: moderngl.Program, view: View, batch: Batch) -> None:
     frames = (land.shown_frames - (view.eye, (0, 0, 0), (0, 0, 0))).astype("f4")
-    tile_frame, total = uniform(program, "tile_frame"), 0
-    for index, quarters in visible.tiles:
+    tile_frame = uniform(program, "tile_frame")
+    for index, first, count in batch.runs[FAR]:
         tile = land.shown_tiles[index]
         tile_frame.write(frames[index])
         bind("source", tile.picture)
-        for first, end in _SPANS[quarters]:
-            count = tile.starts[end] - tile.starts[first]
-            tile.quads.draw(program, tile.starts[first], count)
-            total += count
-    return total
-
-
-def _spans(bits: int) -> list[tuple[int, int]]:
-    """The unbroken runs among four bits, each as (first, end)."""
-    edges = [index for index in range(5) if (bits ^ bits << 1) >> index & 1]
-    return list(zip(edges[::2], edges[1::2], strict=True))
-
-
-_SPANS = [_spans(bits) for bits in range(16)]
+        tile.draw(program, batch.indices, first, count)

@@ -5,46 +5,17 @@ from collections.abc import Iterable, Sequence
 import moderngl
 import numpy as np
 
-from planetcraft.content.arrays import Floats, Ints, Singles, Words
+from planetcraft.content.arrays import Floats, Ints
 from planetcraft.meshing.chunk import ChunkMesh
 from planetcraft.meshing.far import FarTile, Node
 from planetcraft.meshing.layout import GROUPS, SECTIONS
 from planetcraft.planet.lattice import CHUNK, Lattice, altitude_from_layer, up_at
 from planetcraft.planet.seams import WALLS, ChunkKey, beside, wall_back
+from planetcraft.render.meshes import QUAD_INDICES, ResidentChunk, ResidentTile
 from planetcraft.render.placement import chunk_corners, fixed_placement
 from planetcraft.render.portals import NO_SLOT, Near, empty_near
 
 _FIRST_CAPACITY = 512
-_INDICES_PER_QUAD = 6
-
-
-class QuadBuffer:
-    """Quads on the GPU, which any program can draw."""
-
-    def __init__(
-        self, indices: moderngl.Buffer, quads: Words | Singles, layout: tuple[str, ...]
-    ) -> None:
-        self._indices, self._layout = indices, layout
-        self._vertices = indices.ctx.buffer(quads)
-        self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
-
-    def draw(self, program: moderngl.Program, first: int, count: int) -> None:
-        array = self._arrays.get(program)
-        if array is None:
-            content = [(self._vertices, *self._layout)]
-            array = self._arrays[program] = program.ctx.vertex_array(
-                program, content, self._indices
-            )
-        array.render(vertices=count * _INDICES_PER_QUAD, first=first * _INDICES_PER_QUAD)
-
-
-class ResidentTile:
-    def __init__(self, indices: moderngl.Buffer, tile: FarTile) -> None:
-        self.frame, self.bounds, self.starts = tile.frame, tile.bounds, tile.starts.tolist()
-        self.quads = QuadBuffer(indices, tile.quads, ("3f4 1u4", "offset", "packed_look"))
-        self.picture = indices.ctx.texture(tile.picture.shape[:2], 4, tile.picture)
-        self.picture.filter = moderngl.NEAREST, moderngl.NEAREST
-        self.picture.repeat_x = self.picture.repeat_y = False
 
 
 class Land:
@@ -53,7 +24,8 @@ class Land:
     def __init__(self, gl: moderngl.Context, lattice: Lattice) -> None:
         self.lattice = lattice
         self.slots: dict[ChunkKey, int] = {}
-        self.chunks: dict[int, QuadBuffer] = {}
+        self.keys: dict[int, ChunkKey] = {}
+        self.chunks: dict[int, ResidentChunk] = {}
         self.near = empty_near(_FIRST_CAPACITY)
         self.placements = np.zeros((_FIRST_CAPACITY, 4, 4))
         self.sunlit_boxes = np.zeros((_FIRST_CAPACITY, 8, 3))
@@ -64,14 +36,15 @@ class Land:
         self.shown_tiles: list[ResidentTile] = []
         self.shown_quarters = np.zeros(0, np.int64)
         self.shown_bounds, self.shown_frames = np.zeros((0, 4, 6)), np.zeros((0, 3, 3))
+        self.shown_starts = np.zeros((0, 5), np.int32)
         self._free = list(reversed(range(_FIRST_CAPACITY)))
-        self._indices = gl.buffer(reserve=4)
+        self.indices = gl.buffer(reserve=4)
 
     def put_chunk(self, mesh: ChunkMesh) -> None:
         replaces = mesh.key in self.slots
         slot = self.slots[mesh.key] if replaces else self._admit(mesh.key)
         self._index(len(mesh.quads))
-        self.chunks[slot] = QuadBuffer(self._indices, mesh.quads, ("2u4", "packed_vertex"))
+        self.chunks[slot] = ResidentChunk(self.indices.ctx, mesh.quads)
         near = self.near
         near.starts[slot], near.openings[slot], near.sunlit[slot] = mesh[2:]
         box = self._sunlit_box(near.corners[slot], mesh.starts, mesh.sunlit)
@@ -81,14 +54,14 @@ class Land:
 
     def put_tile(self, tile: FarTile) -> None:
         self._index(len(tile.quads))
-        self.tiles[tile.node] = ResidentTile(self._indices, tile)
+        self.tiles[tile.node] = ResidentTile(self.indices.ctx, tile)
 
     def drop(self, node: Node) -> None:
         if node.level > 0:
             del self.tiles[node]
             return
         slot, near = self.slots.pop(ChunkKey(*node[1:])), self.near
-        del self.chunks[slot]
+        del self.chunks[slot], self.keys[slot]
         near.shown[slot] = False
         near.beyond[near.beyond == slot] = NO_SLOT
         self._free.append(slot)
@@ -103,11 +76,13 @@ class Land:
         self.shown_quarters = np.array(quarters, np.int64)
         self.shown_bounds = np.array([tile.bounds for tile in self.shown_tiles]).reshape(-1, 4, 6)
         self.shown_frames = np.array([tile.frame for tile in self.shown_tiles]).reshape(-1, 3, 3)
+        self.shown_starts = np.array([it.starts for it in self.shown_tiles], "i4").reshape(-1, 5)
 
     def _admit(self, key: ChunkKey) -> int:
         if not self._free:
             self._grow()
         slot = self.slots[key] = self._free.pop()
+        self.keys[slot] = key
         near, size = self.near, self.lattice.size // CHUNK
         near.corners[slot] = chunk_corners(self.lattice, key)
         self.placements[slot] = fixed_placement(self.lattice, key)
@@ -128,11 +103,11 @@ class Land:
 
     def _index(self, quads: int) -> None:
         """Make the one index buffer, which all meshes share, long enough."""
-        if self._indices.size < quads * _INDICES_PER_QUAD * 4:
+        if self.indices.size < quads * len(QUAD_INDICES) * 4:
             firsts = np.arange(0, 8 * quads, 4, dtype=np.uint32)
-            indices = firsts[:, None] + np.array([0, 1, 2, 0, 2, 3], np.uint32)
-            self._indices.orphan(indices.nbytes)
-            self._indices.write(indices)
+            indices = firsts[:, None] + np.array(QUAD_INDICES, np.uint32)
+            self.indices.orphan(indices.nbytes)
+            self.indices.write(indices)
 
     def _sunlit_box(self, corners: Floats, starts: Ints, sunlit: int) -> Floats:
         filled = np.flatnonzero(np.diff(starts).reshape(GROUPS, SECTIONS).any(axis=0))

@@ -22,14 +22,22 @@ _INK_HEIGHT = 400
 class PostPass:
     """Owns the targets for one size of picture."""
 
-    def __init__(self, programs: Programs, size: Size, depth: moderngl.Renderbuffer) -> None:
-        self._programs, self._size, self._depth = programs, size, depth
+    def __init__(self, programs: Programs, size: Size) -> None:
+        self._programs, self._size = programs, size
+        self._depth = programs.gl.depth_renderbuffer(size)
         self._scenes: dict[Target, moderngl.Framebuffer] = {}
         self._targets: dict[str, Target] = {}
 
     def scene(self, quality: Quality) -> moderngl.Framebuffer:
         """Where the lit scene goes. It tests depth, and never writes it."""
-        source = self._source(quality)
+        return self._with_depth(self._source(quality))
+
+    @property
+    def plain_scene(self) -> moderngl.Framebuffer:
+        """The scene of a quality that has no HDR. Every scene shares its depth."""
+        return self._with_depth(self._target("odd", self._size))
+
+    def _with_depth(self, source: Target) -> moderngl.Framebuffer:
         if source not in self._scenes:
             self._scenes[source] = self._programs.gl.framebuffer(source.texture, self._depth)
             self._scenes[source].depth_mask = False

@@ -7,6 +7,8 @@ from typing import Any, cast
 
 import moderngl
 
+from planetcraft.render.context import Rectangle, scissored
+
 _FOLDER = files("planetcraft.shaders")
 _INCLUDE = re.compile(r'#include "(.+)"')
 # Each sampler has a texture unit of its own, so a texture stays bound from pass to pass. There
@@ -56,7 +58,8 @@ def shader_source(name: str, prelude: str = "", switches: Iterable[str] = ()) ->
 
     body = list(expand(name))
     legend = [f"// {number}: {path}" for number, path in enumerate(included, 1)]
-    defines = [f"#define {switch}" for switch in switches]
+    stage = ["FRAGMENT"] * name.endswith(".frag")
+    defines = [f"#define {switch}" for switch in (*stage, *switches)]
     return "\n".join(["#version 330 core", *legend, *defines, prelude, *body, ""])
 
 
@@ -89,11 +92,18 @@ class Programs:
         return self._bare[program]
 
     def fill(
-        self, target: moderngl.Framebuffer, fragment: str, *switches: str, **uniforms: Any
+        self,
+        target: moderngl.Framebuffer,
+        fragment: str,
+        *switches: str,
+        within: Iterable[Rectangle] | None = None,
+        **uniforms: Any,
     ) -> None:
-        """Run a fragment shader on every pixel of `target`."""
+        """Run a fragment shader on every pixel of `target`, or on those `within` some parts."""
         program = self.get("screen", fragment, *switches)
         for name, value in uniforms.items():
             uniform(program, name).value = value
         target.use()
-        self.without_vertices(program).render(vertices=3)
+        for part in [None] if within is None else within:
+            with scissored(target, part):
+                self.without_vertices(program).render(vertices=3)

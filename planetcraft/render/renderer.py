@@ -1,34 +1,45 @@
 """Draws one frame, pass by pass."""
 
+import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
 
 from planetcraft.content.blocks import Blocks
-from planetcraft.planet.lattice import is_round
 from planetcraft.planet.vectors import scaled, subtract
 from planetcraft.render.boxes import BoxBuffer
 from planetcraft.render.camera import Camera, camera_for
-from planetcraft.render.clouds import CloudPass, veil
-from planetcraft.render.context import Size, shrunk
-from planetcraft.render.culling import TRANSLUCENT, Visible, find_visible
+from planetcraft.render.clouds import CloudPass, clearance
+from planetcraft.render.context import Size, is_software
+from planetcraft.render.culling import FAR, Visible, find_visible
 from planetcraft.render.frame import MAX_LIGHTS, MOTION_PERIOD, Frame, prelude, relayed
-from planetcraft.render.geometry import GBuffer, draw_geometry, draw_runs
+from planetcraft.render.geometry import GeometryPass
 from planetcraft.render.handheld import HandheldPass
 from planetcraft.render.land import Land
-from planetcraft.render.placement import lattice_switches, set_lattice
+from planetcraft.render.lighting import Needs, draw_light, draw_translucent, needs_of
+from planetcraft.render.placement import set_lattice
 from planetcraft.render.post import PostPass
 from planetcraft.render.programs import Programs, bind
+from planetcraft.render.pyramid import Pyramid
 from planetcraft.render.quality import QUALITY, Quality
+from planetcraft.render.regions import Regions, sorted_by_depth, unsorted
 from planetcraft.render.shadows import ShadowPass
 from planetcraft.render.sky import Daytime, SkyPass
 from planetcraft.render.view import View
 from planetcraft.render.wires import WirePass
 from planetcraft.settings import VIEWS
 
-_FEWEST_BACKDROP_ROWS = 144
+_NEARBY = 40.0  # layers
 Stopwatch = Callable[[str], None]
+
+
+class Shortcuts(NamedTuple):
+    """Ways to the same picture that pay only on a software renderer."""
+
+    sifts: bool  # on a GPU, waiting for the depths would cost more than the triangles
+    fuses: bool
 
 
 class Renderer:
@@ -47,8 +58,13 @@ class Renderer:
         )
         self._resize((1, 1))
         self.rehearsing = False
-        self.triangles = 0
+        software = is_software(gl.info["GL_RENDERER"])
+        self.shortcuts = Shortcuts(sifts=software, fuses=software)
+
+    @property
+    def triangles(self) -> int:
         """In the last frame, shadows aside."""
+        return self._geometry.triangles
 
     def use_tiles(self, blocks: Blocks) -> None:
         if blocks is not self._painted_with:
@@ -72,31 +88,40 @@ class Renderer:
                 stopwatch(name)
 
         size, quality = (target.viewport[2], target.viewport[3]), QUALITY[view.look.quality]
-        if size != self._gbuffer.size:
+        if size != self._geometry.gbuffer.size:
             self._resize(size)
-        camera = camera_for(view, size)
-        day = self._prepare(land, view, camera, quality)
-        # First, so that it is drawn while the CPU culls and sends the geometry.
-        if view.look.view == "lit":
-            self._draw_sky(view, quality, size)
-            lap("sky")
+        camera, needs = camera_for(view, size), needs_of(view, quality, self.shortcuts.fuses)
+        day, geometry = self._prepare(land, view, camera, quality, needs), self._geometry
+        self.gl.enable_only(moderngl.NOTHING)
+        if needs.clouds:
+            self._clouds.draw()
+        self._sky.draw_table()
         visible = self._find_visible(land, camera)
         self._boxes.fill(view)
         lap("culling")
-        if _has_shadows(view, quality):
+        if needs.shadows:
             self._shadows.draw(land, camera, visible.placements, self._boxes)
             lap("shadows")
-        self.triangles = 2 * draw_geometry(
-            self.programs, self._gbuffer, land, view, visible, self._boxes
-        )
+        sifts = self.shortcuts.sifts and not (view.still or self.rehearsing)
+        batch = geometry.begin(land, view, visible, needs.fused, sifts)
         lap("geometry")
+        pyramid = geometry.pyramid(camera) if sifts else None
+        regions = self._regions(view, camera, pyramid)
+        # Sent now, so that it is drawn while the CPU sifts.
+        self._sky.draw_backdrop(size, quality, needs, regions)
+        lap("sky")
+        if pyramid:
+            batch = geometry.add_newly_seen(land, view, visible, needs.fused, pyramid)
+            lap("sieve")
+        geometry.add_boxes(self._boxes, view, needs.fused)
+        geometry.gbuffer.bind()
         self.gl.enable_only(moderngl.NOTHING)
-        self._gbuffer.bind()
         if view.look.view == "lit":
-            self._light(view, quality, day)
+            geometry.gbuffer.copy_to(self._post.plain_scene)
+            draw_light(self.programs, self._post.scene(quality), needs, regions, day.starry)
             lap("lighting")
-            self._blend(land, view, quality, visible)
-            switches = ("HDR",) if quality.polished else ()
+            draw_translucent(self.programs, land, view, needs, batch)
+            switches = ("HDR",) * needs.hdr
             self._wires.draw(view, switches)
             self._handheld.draw(view, camera, switches)
             lap("water")
@@ -111,17 +136,30 @@ class Renderer:
         visible = find_visible(land, camera)
         if self.rehearsing:
             # Drivers finish compiling a program only when it first draws something.
-            runs = [[slot, 0, 1] for slot in list(land.chunks)[:1]]
-            return Visible([runs] * 4, visible.placements, [[0, 1]][: len(land.shown_tiles)])
+            runs = [(kind, slot, 0, 1) for slot in list(land.chunks)[:1] for kind in range(FAR)]
+            runs += [(FAR, 0, 0, 1)] * bool(land.shown_tiles)
+            return visible._replace(runs=np.array(runs, np.int64).reshape(-1, 4))
         return visible
 
-    def _resize(self, size: Size) -> None:
-        self._gbuffer = GBuffer(self.gl, size)
-        self._post = PostPass(self.programs, size, self._gbuffer.depth_copy)
+    def _regions(self, view: View, camera: Camera, pyramid: Pyramid | None) -> Regions:
+        if pyramid is None:
+            regions = unsorted(self._geometry.gbuffer.size)
+            rehearsed = self.rehearsing and self.shortcuts.sifts
+            return regions._replace(nearby=regions.distant) if rehearsed else regions
+        reach = min(_NEARBY * camera.scale, clearance(view), 0.5 * view.look.view_distance)
+        return sorted_by_depth(pyramid, reach / math.hypot(1, *camera.slopes))
 
-    def _prepare(self, land: Land, view: View, camera: Camera, quality: Quality) -> Daytime:
+    def _resize(self, size: Size) -> None:
+        self._geometry, self._post = (
+            GeometryPass(self.programs, size),
+            PostPass(self.programs, size),
+        )
+
+    def _prepare(
+        self, land: Land, view: View, camera: Camera, quality: Quality, needs: Needs
+    ) -> Daytime:
         """Fill in the uniform block, and bind the tiles."""
-        frame, (width, height) = self._frame, self._gbuffer.size
+        frame, (width, height) = self._frame, self._geometry.gbuffer.size
         places, colors = np.zeros((2, MAX_LIGHTS, 4))
         for index, light in enumerate(view.lights[:MAX_LIGHTS]):
             places[index] = *subtract(light.position, view.eye), light.reach * camera.scale
@@ -148,9 +186,9 @@ class Renderer:
         )
         set_lattice(frame, view.lattice, view.eye)
         day = self._sky.prepare(frame, view, camera)
-        if view.weather.cloud_cover:
+        if needs.clouds:
             self._clouds.prepare(frame, view, quality)
-        if _has_shadows(view, quality):
+        if needs.shadows:
             self._shadows.prepare(frame, land, view, camera, day, quality)
         frame.upload()
         mipmaps = (
@@ -159,50 +197,3 @@ class Renderer:
         self._tiles.filter = mipmaps, moderngl.NEAREST
         bind("tiles", self._tiles)
         return day
-
-    def _draw_sky(self, view: View, quality: Quality, size: Size) -> None:
-        self.gl.enable_only(moderngl.NOTHING)
-        cloudy = view.weather.cloud_cover > 0
-        if cloudy:
-            self._clouds.draw()
-        shrink = min(quality.backdrop_shrink, max(size[1] // _FEWEST_BACKDROP_ROWS, 1))
-        self._sky.draw(shrunk(size, shrink), quality.cloud_steps * cloudy)
-
-    def _light(self, view: View, quality: Quality, day: Daytime) -> None:
-        """The depth test sorts ground from sky, since software pays for both sides of a branch."""
-        gl, scene = self.gl, self._post.scene(quality)
-        gl.enable_only(moderngl.DEPTH_TEST)
-        gl.depth_func = ">"
-        self.programs.fill(scene, "light_ground", *_switches(view, quality))
-        gl.depth_func = "<="
-        self.programs.fill(scene, "light_sky", *_chosen(HDR=quality.polished, STARS=day.starry))
-        gl.depth_func = "<"
-
-    def _blend(self, land: Land, view: View, quality: Quality, visible: Visible) -> None:
-        # From within a liquid it is the back of its surface that shows.
-        culls = moderngl.NOTHING if view.immersion else moderngl.CULL_FACE
-        self.gl.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST | culls)
-        switches = *_switches(view, quality), *lattice_switches(view.lattice)
-        program = self.programs.get("translucent", "translucent", *switches)
-        runs = visible.runs[TRANSLUCENT][::-1]
-        self.triangles += 2 * draw_runs(land, program, runs, visible.placements)
-
-
-def _has_shadows(view: View, quality: Quality) -> bool:
-    return quality.shadow_texels > 0 and view.look.view == "lit"
-
-
-def _chosen(**switches: bool) -> list[str]:
-    return [name for name, on in switches.items() if on]
-
-
-def _switches(view: View, quality: Quality) -> list[str]:
-    cloudy, foggy = view.weather.cloud_cover > 0, not is_round(view.lattice)
-    return _chosen(
-        HDR=quality.polished,
-        SHADOWS=quality.shadow_texels > 0,
-        MOVING_SHADOWS=quality.shadow_texels > 0 and bool(view.boxes),
-        CLOUDS=cloudy,
-        CLOUDS_AHEAD=cloudy and (foggy or veil(view, quality) > 0),
-        FOG=foggy,
-    ) + [f"POINT_LIGHTS {min(len(view.lights), MAX_LIGHTS)}"] * bool(view.lights)

@@ -15,6 +15,8 @@ from planetcraft.planet.noise import smoothstep
 from planetcraft.planet.vectors import cross, scaled
 from planetcraft.render.boxes import BoxBuffer
 from planetcraft.render.camera import Camera
+from planetcraft.render.context import scissored
+from planetcraft.render.culling import Batch
 from planetcraft.render.frame import MOONRISE, Frame
 from planetcraft.render.geometry import draw_runs
 from planetcraft.render.land import Land
@@ -25,7 +27,7 @@ from planetcraft.render.sky import Daytime
 from planetcraft.render.view import View
 
 _MOVING_TEXELS = 1280
-_FRAMES_A_TURN = 24
+_FRAMES_A_TURN = 40
 _SECONDS_A_TURN = 1.0
 # A sun that has turned by more than this has been set to another hour, and is not faded to.
 _LEAST_LIKENESS = math.cos(math.radians(12))
@@ -158,9 +160,10 @@ class ShadowPass:
         if x < right and y < top:
             part = x, y, right - x, top - y
             shadow_map.framebuffer.clear(depth=1.0, viewport=part)
-            shadow_map.framebuffer.scissor = part
-            self._cast(shadow_map, land, shadow_map.casters(land, low, high), camera, placements)
-            shadow_map.framebuffer.scissor = 0, 0, texels, texels
+            with scissored(shadow_map.framebuffer, part):
+                self._cast(
+                    shadow_map, land, shadow_map.casters(land, low, high), camera, placements
+                )
 
     def _cast(
         self,
@@ -184,7 +187,7 @@ class ShadowPass:
             uniform(program, "map_from_point").write(shadow_map.matrix(camera).astype("f4"))
             self._programs.gl.enable_only(moderngl.DEPTH_TEST | culls)
             runs = [run for slot in slots for run in _sunlit_runs(land, slot, groups)]
-            draw_runs(land, program, runs, placements)
+            draw_runs(land, program, Batch([], land.indices, placements), runs)
 
 
 def _sunlit_runs(land: Land, slot: int, groups: range) -> list[list[int]]:

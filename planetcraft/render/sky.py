@@ -1,6 +1,7 @@
 """The air and what lies beyond it: the values that shape them, the sky's table and the nebula."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import moderngl
@@ -13,9 +14,12 @@ from planetcraft.planet.noise import mix, smoothstep
 from planetcraft.planet.sun import heavens, local_hour
 from planetcraft.planet.vectors import Vector, add, dot, leveled, scaled, unit
 from planetcraft.render.camera import Camera
-from planetcraft.render.context import Size, Target
+from planetcraft.render.context import Size, Target, shrunk
 from planetcraft.render.frame import AIR_TOP, Frame
+from planetcraft.render.lighting import Needs
 from planetcraft.render.programs import Programs, bind
+from planetcraft.render.quality import Quality
+from planetcraft.render.regions import Regions, in_smaller_picture
 from planetcraft.render.view import View
 
 # Heights below are for a planet of this radius, and grow more slowly than larger ones do.
@@ -26,6 +30,7 @@ _FLAT_RADIUS = 200_000.0
 _DEPTH_FROM_BELOW, _DEPTH_FROM_SPACE = 3.2, 0.2
 _HIGH_SUN, _LOW_SUN = glm.vec3(1.0, 0.9, 0.72), glm.vec3(0.8, 0.16, 0.03)
 _VIEWS = ("backdrop", "haze_view", "cloud_view")
+_FEWEST_ROWS = 144  # of the backdrop
 _NEBULA_DRIFT = 0.002  # radians a second
 
 
@@ -73,14 +78,17 @@ class SkyPass:
         sun_height = dot(camera.up, axes[0]) + 0.4 * dip
         return Daytime(axes[0], axes[2], sun_height, starry=sun_height < 0.2 or in_space > 0)
 
-    def draw(self, size: Size, cloud_steps: int) -> None:
-        """`size` is the backdrop's. With no steps there are no clouds."""
-        gl = self._programs.gl
+    def draw_table(self) -> None:
         if self._nebula is None:
-            self._nebula = Target(gl, (768, 768), channels=2)
+            self._nebula = Target(self._programs.gl, (768, 768), channels=2)
             self._programs.fill(self._nebula.framebuffer, "nebula")
         self._programs.fill(self._table.framebuffer, "sky_table")
         bind("sky_table", self._table.texture)
+
+    def draw_backdrop(self, screen: Size, quality: Quality, needs: Needs, regions: Regions) -> None:
+        """Clouds are marched only where they could show."""
+        gl, fill = self._programs.gl, self._programs.fill
+        size = shrunk(screen, min(quality.backdrop_shrink, max(screen[1] // _FEWEST_ROWS, 1)))
         if self._backdrop is None or self._backdrop.size != size:
             self._views = [Target(gl, size, kind="f2").texture for _ in _VIEWS]
             self._clouds = [Target(gl, size, channels, "f2").texture for channels in (4, 1)]
@@ -88,11 +96,21 @@ class SkyPass:
                 gl.framebuffer(self._views),
                 gl.framebuffer(self._clouds),
             )
-        if cloud_steps and self._marched:
-            self._programs.fill(self._marched, "cloud_march", f"CLOUD_STEPS {cloud_steps}")
+        assert self._marched
+        assert self._nebula
+        cloudy = regions.distant if needs.clouds_ahead else regions.sky
+        widened = partial(in_smaller_picture, cloudy, (size[0] / screen[0], size[1] / screen[1]))
+        gl.enable_only(moderngl.NOTHING)
+        if needs.clouds:
+            steps = f"CLOUD_STEPS {quality.cloud_steps}"
+            fill(self._marched, "cloud_march", steps, within=widened(margin=3))
             bind("source", self._clouds[0])
             bind("second_source", self._clouds[1])
-        self._programs.fill(self._backdrop, "backdrop", *(["CLOUDS"] if cloud_steps else []))
+        # Land that is lit by the pixel needs the haze everywhere.
+        if not needs.clouds or (regions.nearby + regions.distant != cloudy and not needs.fused):
+            fill(self._backdrop, "backdrop")
+        if needs.clouds:
+            fill(self._backdrop, "backdrop", "CLOUDS", within=widened(margin=1))
         bind("nebula_map", self._nebula.texture)
         for name, texture in zip(_VIEWS, self._views, strict=True):
             bind(name, texture)

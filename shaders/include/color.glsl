@@ -18,6 +18,7 @@ float dither(vec2 pixel) {
     return fract(dot(pixel, vec2(0.7548777, 0.5698403)));
 }
 
+#ifdef FRAGMENT
 // Leaves mid-tones as the tiles were painted, and rolls highlights off towards white.
 vec3 tone_mapped(vec3 color) {
     color *= 1.12;
@@ -33,3 +34,4 @@ vec3 for_scene_target(vec3 color) {
     return tone_mapped(color);
 #endif
 }
+#endif

@@ -1,0 +1,80 @@
+"""The lighting pass, and the pass that blends water and glass over its result."""
+
+from typing import NamedTuple
+
+import moderngl
+
+from planetcraft.planet.lattice import is_round
+from planetcraft.render.clouds import veil
+from planetcraft.render.culling import TRANSLUCENT, Batch
+from planetcraft.render.frame import MAX_LIGHTS
+from planetcraft.render.geometry import draw_runs
+from planetcraft.render.land import Land
+from planetcraft.render.placement import lattice_switches
+from planetcraft.render.programs import Programs
+from planetcraft.render.quality import Quality
+from planetcraft.render.regions import Regions
+from planetcraft.render.view import View
+
+
+class Needs(NamedTuple):
+    """What one frame's light is made of. Each is a switch of the same name in the shaders."""
+
+    hdr: bool
+    shadows: bool
+    moving_shadows: bool
+    clouds: bool
+    clouds_ahead: bool  # of the land
+    fog: bool
+    point_lights: int
+    fused: bool  # nothing varies faster than a block, so the geometry pass lights what it draws
+
+    def switches(self) -> list[str]:
+        return [f"{name.upper()} {int(value)}" for name, value in self._asdict().items() if value]
+
+
+def needs_of(view: View, quality: Quality, may_fuse: bool) -> Needs:
+    lit = view.look.view == "lit"
+    cloudy, foggy = view.weather.cloud_cover > 0, not is_round(view.lattice)
+    shadows, clouds_ahead = quality.shadow_texels > 0 and lit, foggy or veil(view, quality) > 0
+    by_pixel = quality.polished or shadows or clouds_ahead or view.lights
+    return Needs(
+        hdr=quality.polished,
+        shadows=shadows,
+        moving_shadows=shadows and bool(view.boxes),
+        clouds=cloudy,
+        clouds_ahead=cloudy and clouds_ahead,
+        fog=foggy,
+        point_lights=min(len(view.lights), MAX_LIGHTS),
+        fused=may_fuse and lit and view.look.style == "natural" and not by_pixel,
+    )
+
+
+def draw_light(
+    programs: Programs, scene: moderngl.Framebuffer, needs: Needs, regions: Regions, starry: bool
+) -> None:
+    """The depth test sorts ground from sky, since software pays for both sides of a branch."""
+    gl = programs.gl
+    if not needs.fused:
+        gl.enable_only(moderngl.NOTHING)
+        nearby = needs._replace(clouds_ahead=False).switches()
+        programs.fill(scene, "light_ground", "NEARBY", *nearby, within=regions.nearby)
+        gl.enable_only(moderngl.DEPTH_TEST)
+        gl.depth_func = ">"
+        programs.fill(scene, "light_ground", *needs.switches(), within=regions.distant)
+    gl.enable_only(moderngl.DEPTH_TEST)
+    gl.depth_func = "<="
+    switches = ["HDR"] * needs.hdr + ["STARS"] * starry
+    programs.fill(scene, "light_sky", *switches, within=regions.sky)
+    gl.depth_func = "<"
+
+
+def draw_translucent(
+    programs: Programs, land: Land, view: View, needs: Needs, batch: Batch
+) -> None:
+    # From within a liquid it is the back of its surface that shows.
+    culls = moderngl.NOTHING if view.immersion else moderngl.CULL_FACE
+    programs.gl.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST | culls)
+    switches = *needs.switches(), *lattice_switches(view.lattice)
+    program = programs.get("translucent", "translucent", *switches)
+    draw_runs(land, program, batch, reversed(batch.runs[TRANSLUCENT]))

@@ -1,0 +1,87 @@
+"""One chunk or far tile on the GPU, with what the sieve keeps beside it."""
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from planetcraft.content.arrays import Singles, Words
+from planetcraft.jit import inlined, kernel
+from planetcraft.meshing import layout
+from planetcraft.meshing.far import FarTile
+from planetcraft.meshing.layout import FINE, Field, get
+
+QUAD_INDICES = (0, 1, 2, 0, 2, 3)
+BUNCH = 8
+Hulls = NDArray[np.int16]
+"""[quad, (i, j, layer of its middle, then its half widths)], in half steps of the fine grid."""
+# In steps of the fine grid: rounding, and the farthest that waves or wind move a vertex.
+_STILL_MARGIN, _MOVING_MARGIN = 0.5, 2.5
+
+
+class Mesh:
+    """Quads that any program can draw, through any list of indices."""
+
+    def __init__(self, gl: moderngl.Context, quads: Words | Singles, *layout: str) -> None:
+        self._vertices, self._layout = gl.buffer(quads), layout
+        self._arrays: dict[tuple[moderngl.Program, moderngl.Buffer], moderngl.VertexArray] = {}
+        self.marks = np.zeros(len(quads), np.uint8)
+        self.has_marks = False
+
+    def draw(
+        self, program: moderngl.Program, indices: moderngl.Buffer, first: int, count: int
+    ) -> None:
+        array = self._arrays.get((program, indices))
+        if array is None:
+            content = [(self._vertices, *self._layout)]
+            array = program.ctx.vertex_array(program, content, indices)
+            self._arrays[program, indices] = array
+        array.render(vertices=count * len(QUAD_INDICES), first=first * len(QUAD_INDICES))
+
+
+class ResidentChunk(Mesh):
+    def __init__(self, gl: moderngl.Context, quads: Words) -> None:
+        super().__init__(gl, quads, "2u4", "packed_vertex")
+        self.hulls, self.bunches = hulls_of(quads)
+
+
+class ResidentTile(Mesh):
+    def __init__(self, gl: moderngl.Context, tile: FarTile) -> None:
+        super().__init__(gl, tile.quads, "3f4 1u4", "offset", "packed_look")
+        self.corners = tile.quads[..., :3].copy()
+        self.frame, self.bounds, self.starts = tile.frame, tile.bounds, tile.starts
+        self.picture = gl.texture(tile.picture.shape[:2], 4, tile.picture)
+        self.picture.filter = moderngl.NEAREST, moderngl.NEAREST
+        self.picture.repeat_x = self.picture.repeat_y = False
+
+
+def hulls_of(quads: Words) -> tuple[Hulls, Hulls]:
+    """Of each quad, and of each bunch of them."""
+    hulls, bunches = (np.empty((-(-len(quads) // each), 6), np.int16) for each in (1, BUNCH))
+    _fill_hulls(quads, hulls, bunches)
+    return hulls, bunches
+
+
+@kernel
+def _fill_hulls(quads: Words, hulls: Hulls, bunches: Hulls) -> None:
+    for number in range(len(quads)):
+        quad, hull = quads[number], hulls[number]
+        moves = get(layout.MOTION, quad[0, 1] | quad[1, 1] | quad[2, 1] | quad[3, 1])
+        margin = int(2 * (_MOVING_MARGIN if moves else _STILL_MARGIN))
+        hull[0], hull[3] = _span(quad, layout.AT_I, FINE, margin)
+        hull[1], hull[4] = _span(quad, layout.AT_J, FINE, margin)
+        hull[2], hull[5] = _span(quad, layout.AT_LAYER, 0, margin)
+    for bunch in range(len(bunches)):
+        for axis in range(3):
+            low, high = 2**15, -(2**15)
+            for hull in hulls[bunch * BUNCH : (bunch + 1) * BUNCH]:
+                low = min(low, hull[axis] - hull[axis + 3])
+                high = max(high, hull[axis] + hull[axis + 3])
+            bunches[bunch, axis], bunches[bunch, axis + 3] = low + high >> 1, high - low + 1 >> 1
+
+
+@inlined
+def _span(quad: Words, field: Field, zero: int, margin: int) -> tuple[int, int]:
+    a, b = get(field, quad[0, 0]), get(field, quad[1, 0])
+    c, d = get(field, quad[2, 0]), get(field, quad[3, 0])
+    low, high = min(a, b, c, d), max(a, b, c, d)
+    return low + high - 2 * zero, high - low + margin

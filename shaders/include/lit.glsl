@@ -1,0 +1,37 @@
+// The colour of a surface as the eye sees it, in linear HDR.
+
+#include "air.glsl"
+#include "color.glsl"
+#include "gbuffer.glsl"
+#include "shading.glsl"
+#include "water.glsl"
+
+// `open` is the share of the sun or moon that arrives.
+vec3 light_on(Surface surface, vec3 point, Place place, Daylight day, float open) {
+    // Some light comes through a leaf.
+    float through = surface.finish == FOLIAGE ? 0.16 * surface.light.x * surface.light.x : 0.0;
+    return day.direct * (facing(surface.normal, day.toward) * open + through)
+         + indirect_light(point, surface.normal, place, day, surface.light);
+}
+
+vec3 under_light(vec3 color, int finish, vec3 light) {
+    vec3 albedo = linear_from_encoded(color);
+    return finish == GLOWING ? glow_of(albedo) : as_seen(albedo, light);
+}
+
+vec3 lit(Surface surface, vec3 point, vec4 haze, vec2 screen) {
+    Place place = place_of(point);
+    Daylight day = daylight_at(place);
+    // Eight bits would show as bands on level ground, whose true normal is known.
+    if (dot(surface.normal, place.up) > 0.99 || surface.finish == WATERY) surface.normal = place.up;
+
+    float open = open_share(point, place, day, surface.light.x) * sunlit_share(point, surface.normal, day.toward);
+    vec3 color = under_light(surface.color, surface.finish, light_on(surface, point, place, day, open));
+#if !defined(FOG) && !defined(NEARBY)
+    // Far water is seen at a glance or from above, where the sky that it mirrors is close to the haze.
+    Mirror mirror = mirror_at(point, surface.normal, day.toward);
+    vec3 mirrored = mix(color, haze.rgb * mix(vec3(0.3, 0.5, 0.85), vec3(1.0), min(2.2 * mirror.fresnel, 1.0)), mirror.fresnel);
+    color = surface.finish == WATERY ? mirrored + day.direct * open * mirror.glint : color;
+#endif
+    return through_air(color, air_before(point, place, day.sun_height), haze, screen, surface.light.x);
+}
