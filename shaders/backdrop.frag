@@ -2,6 +2,7 @@
 
 #include "camera.glsl"
 #include "sky_table.glsl"
+#include "space.glsl"
 
 // From cloud_march.frag.
 uniform sampler2D source;
@@ -11,6 +12,7 @@ in vec2 screen;
 layout(location = 0) out vec4 backdrop;  // all of it, and how much of space shows through
 layout(location = 1) out vec4 haze;  // then how far into their layer the clouds lie
 layout(location = 2) out vec4 clouds;
+layout(location = 3) out vec4 toned;  // ready for the screen
 
 void main() {
     vec3 direction = normalize(ray_through(screen));
@@ -36,4 +38,9 @@ void main() {
 #endif
     float clear = 1.0 - clouds.a;
     backdrop = vec4(sky * clear + clouds.rgb, open * clear * clear * clear) * outdoors;
+#ifdef STARS
+    float dark = darkness_behind(backdrop.rgb);
+    backdrop.rgb += night_glow(direction) * dark * dark * backdrop.a;
+#endif
+    toned = vec4(tone_mapped(backdrop.rgb), 1.0);
 }

@@ -9,8 +9,8 @@ in vec2 texel;
 in float occlusion;
 flat in vec3 style;
 #ifdef FUSED
-in vec3 light;
-in vec4 haze;
+in vec4 light;
+in vec3 haze;
 #else
 in vec2 light;
 flat in vec2 folded_normal;
@@ -21,10 +21,11 @@ void main() {
 #ifdef CUTOUT
     if (tile.a < CUTOUT_ALPHA) discard;
 #endif
-    vec3 color = tile.rgb * occlusion * mix(vec3(1.0), SUBMERGED_TINT, style.z);
 #ifdef FUSED
-    write_color(tone_mapped(under_light(color, int(style.y), light) * (1.0 - haze.a) + haze.rgb), style.y);
+    vec3 albedo = linear_from_encoded(tile.rgb * occlusion);
+    float gain = style.y == float(GLOWING) ? glow_gain(albedo) : 1.0;
+    write_color(roughly_tone_mapped(greyed(albedo, light.a) * light.rgb * gain + haze), style.y);
 #else
-    write_surface(color, style.y, folded_normal, light);
+    write_surface(tile.rgb * occlusion * mix(vec3(1.0), SUBMERGED_TINT, style.z), style.y, folded_normal, light);
 #endif
 }

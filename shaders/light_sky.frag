@@ -1,23 +1,32 @@
-// The lighting pass, where depth is 1.
+// The lighting pass, where depth is 1. DISCS is for the parts that hold the sun or the moon.
 
 #include "camera.glsl"
-#include "color.glsl"
 #include "space.glsl"
 
 uniform sampler2D backdrop;
+uniform sampler2D toned_backdrop;
 
 in vec2 screen;
 out vec4 result;
 
 void main() {
-    vec3 direction = normalize(ray_through(screen));
+#if defined(HDR) || defined(STARS) || defined(DISCS)
+    vec3 direction = normalize(ray_through(screen)), space = vec3(0.0);
     vec4 air = textureLod(backdrop, screen, 0.0);
-    vec3 space = sun_disc(direction);
 #ifdef STARS
-    // It is the air's glare that hides the stars.
+    // Less the night's own glow, which hides nothing.
+    float dark = darkness_behind(air.rgb - 0.012);
+    space = starlight(direction) * dark * dark;
+#ifdef DISCS
     vec4 moon = moon_disc(direction);
-    float dark = 1.0 - smoothstep(0.0, 0.11, luminance(air.rgb));
-    space += night_sky(direction) * (1.0 - moon.a) * dark * dark + moon.rgb * (0.2 + 0.8 * dark);
+    space = space * (1.0 - moon.a) + moon.rgb * (0.2 + 0.8 * dark);
+#endif
+#endif
+#ifdef DISCS
+    space += sun_disc(direction);
 #endif
     result = vec4(for_scene_target(air.rgb + space * air.a), 1.0);
+#else
+    result = textureLod(toned_backdrop, screen, 0.0);
+#endif
 }

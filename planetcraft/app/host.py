@@ -81,7 +81,8 @@ class Host:
                     )
                     scenery.work(lambda: True)
                     time.sleep(0.002)
-                for _ in rehearse(renderer, land, view_from(simulation, gaze, display.look)):
+                view = view_from(simulation, gaze, display.look)
+                for _ in rehearse(renderer, land, view, shell.window.gl.screen):
                     loading.show("Lighting the sky", 1.0)
                     scenery.work(lambda: True)
                 if self._is_warm:

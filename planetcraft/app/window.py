@@ -18,9 +18,9 @@ _HINTS = {
     glfw.CONTEXT_VERSION_MINOR: 3,
     glfw.OPENGL_PROFILE: glfw.OPENGL_CORE_PROFILE,
     glfw.OPENGL_FORWARD_COMPAT: True,
-    glfw.DEPTH_BITS: 0,
+    glfw.DEPTH_BITS: 24,
     glfw.STENCIL_BITS: 0,
-    glfw.ALPHA_BITS: 0,
+    glfw.ALPHA_BITS: 8,
 }
 
 

@@ -19,7 +19,7 @@ AIR_TOP = 5.0  # in scale heights
 MOONRISE = -0.1  # the sun's height when moonlight takes over
 MOVING_SHADOW_ZOOM = 3.0  # how much less the map of moving things covers than the others
 CUTOUT_ALPHA = 0.4
-SUN_RADIUS = 0.042
+SUN_RADIUS, MOON_RADIUS = 0.042, 0.05
 
 _FIELDS = (
     # The camera.

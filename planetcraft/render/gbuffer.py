@@ -12,25 +12,27 @@ class GBuffer:
         self._color, self._normal = (Target(gl, size, smooth=False).texture for _ in range(2))
         self._depth = gl.depth_texture(size)
         self._depth.compare_func, self._depth.filter = "", (moderngl.NEAREST, moderngl.NEAREST)
-        self._whole = gl.framebuffer([self._color, self._normal], self._depth)
-        self._color_alone = gl.framebuffer(self._color, self._depth)
-        self.depth_alone = gl.framebuffer([], self._depth)
+        self.framebuffer = gl.framebuffer([self._color, self._normal], self._depth)
+        # moderngl copies depth only along with a colour.
+        self._color_and_depth = gl.framebuffer(self._color, self._depth)
+        self._plain_depth: moderngl.Texture | None = None
 
-    def framebuffer(self, fused: bool) -> moderngl.Framebuffer:
-        return self._color_alone if fused else self._whole
-
-    def clear(self) -> None:
-        # Colour is never read where depth stays 1.
-        self.depth_alone.clear(depth=1.0)
-
-    def copy_to(self, target: moderngl.Framebuffer) -> None:
-        """Later passes test against a copy, since they may not both read and test one buffer.
-
-        The colours go too: moderngl copies depth only along with them, and fused ones are wanted.
-        """
-        target.ctx.copy_framebuffer(target, self._color_alone)
-
-    def bind(self) -> None:
+    def bind(self, depth_copy: moderngl.Framebuffer) -> None:
+        """Later passes test against a copy, since they may not both read and test one buffer."""
+        depth_copy.ctx.copy_framebuffer(depth_copy, self._color_and_depth)
         bind("gbuffer_color", self._color)
         bind("gbuffer_normal", self._normal)
         bind("gbuffer_depth", self._depth)
+
+    def bind_from(self, scene: moderngl.Framebuffer) -> None:
+        """Stand in for a G-buffer that a fused pass has skipped. It goes through the CPU's memory,
+        which is quicker in software than a copy, and works whatever the formats are."""
+        self._plain_depth = (
+            self._plain_depth or Target(scene.ctx, self.size, 1, "f4", False).texture
+        )
+        self._color.write(scene.read((0, 0, *self.size), components=4))
+        self._plain_depth.write(
+            scene.read((0, 0, *self.size), components=1, attachment=-1, dtype="f4")
+        )
+        bind("gbuffer_color", self._color)
+        bind("gbuffer_depth", self._plain_depth)

@@ -6,52 +6,35 @@ from contextlib import contextmanager
 import moderngl
 
 from planetcraft.render.boxes import BoxBuffer
-from planetcraft.render.camera import Camera
-from planetcraft.render.context import Size
-from planetcraft.render.culling import CUTOUT, FAR, SOLID, SPRITES, Batch, Visible, batch_of
-from planetcraft.render.gbuffer import GBuffer
+from planetcraft.render.culling import CUTOUT, FAR, SOLID, SPRITES, Batch
 from planetcraft.render.land import Land
 from planetcraft.render.placement import lattice_switches
 from planetcraft.render.programs import Programs, bind, uniform
-from planetcraft.render.pyramid import DepthReader, Pyramid
-from planetcraft.render.sieve import Sieve
 from planetcraft.render.view import View
 
 
 class GeometryPass:
-    """With the sieve it draws in two goes, and other passes can be sent in between."""
+    """One frame's. With a sieve it draws in two goes, and other passes can be sent in between."""
 
-    def __init__(self, programs: Programs, size: Size) -> None:
-        self._programs, self.gbuffer = programs, GBuffer(programs.gl, size)
-        self._sieve, self._depths = Sieve(programs.gl), DepthReader(size)
+    def __init__(
+        self, programs: Programs, target: moderngl.Framebuffer, land: Land, view: View, fused: bool
+    ) -> None:
+        self._programs, self._target, self._land, self._view = programs, target, land, view
+        self._switches = ["FUSED"] * fused
         self.triangles = 0
+        target.use()
+        target.depth_mask = True
+        target.clear(depth=1.0)
 
-    def begin(self, land: Land, view: View, visible: Visible, fused: bool, sifts: bool) -> Batch:
-        self.gbuffer.clear()
-        self.triangles = 0
-        if sifts:
-            batch = self._sieve.seen_before(land, visible)
-        else:
-            batch = batch_of(visible.runs, land.indices, visible.placements)
-        return self._draw(land, view, batch, fused)
-
-    def pyramid(self, camera: Camera) -> Pyramid:
-        return self._depths.read(self.gbuffer.depth_alone, camera)
-
-    def add_newly_seen(
-        self, land: Land, view: View, visible: Visible, fused: bool, pyramid: Pyramid
-    ) -> Batch:
-        return self._draw(land, view, self._sieve.newly_seen(land, visible, pyramid), fused)
-
-    def add_boxes(self, boxes: BoxBuffer, view: View, fused: bool) -> None:
-        with self._drawing(view, fused) as switches:
-            boxes.draw(self._programs.get("box", "box", *switches))
+    def draw_boxes(self, boxes: BoxBuffer) -> None:
+        with self._drawing():
+            boxes.draw(self._programs.get("box", "box", *self._switches))
         self.triangles += 12 * boxes.count
 
-    def _draw(self, land: Land, view: View, batch: Batch, fused: bool) -> Batch:
+    def draw_land(self, batch: Batch) -> None:
         """All but what is translucent."""
-        programs = self._programs
-        with self._drawing(view, fused) as switches:
+        programs, land, view, switches = self._programs, self._land, self._view, self._switches
+        with self._drawing():
             shaped = *switches, *lattice_switches(view.lattice)
             cutout = programs.get("chunk", "chunk", "CUTOUT", *shaped)
             draw_runs(land, programs.get("chunk", "chunk", *shaped), batch, batch.runs[SOLID])
@@ -60,15 +43,14 @@ class GeometryPass:
             programs.gl.disable(moderngl.CULL_FACE)
             draw_runs(land, cutout, batch, batch.runs[SPRITES])
         self.triangles += batch.triangles
-        return batch
 
     @contextmanager
-    def _drawing(self, view: View, fused: bool) -> Iterator[list[str]]:
+    def _drawing(self) -> Iterator[None]:
         gl = self._programs.gl
-        self.gbuffer.framebuffer(fused).use()
+        self._target.use()
         gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        gl.wireframe = view.look.view == "wireframe"
-        yield ["FUSED"] * fused
+        gl.wireframe = self._view.look.view == "wireframe"
+        yield
         gl.wireframe = False
 
 

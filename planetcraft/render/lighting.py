@@ -6,6 +6,7 @@ import moderngl
 
 from planetcraft.planet.lattice import is_round
 from planetcraft.render.clouds import veil
+from planetcraft.render.context import Rectangle
 from planetcraft.render.culling import TRANSLUCENT, Batch
 from planetcraft.render.frame import MAX_LIGHTS
 from planetcraft.render.geometry import draw_runs
@@ -27,13 +28,16 @@ class Needs(NamedTuple):
     clouds_ahead: bool  # of the land
     fog: bool
     point_lights: int
+    stars: bool
     fused: bool  # nothing varies faster than a block, so the geometry pass lights what it draws
 
     def switches(self) -> list[str]:
-        return [f"{name.upper()} {int(value)}" for name, value in self._asdict().items() if value]
+        """For a pass that lights land."""
+        wanted = self._replace(stars=False)._asdict()
+        return [f"{name.upper()} {int(value)}" for name, value in wanted.items() if value]
 
 
-def needs_of(view: View, quality: Quality, may_fuse: bool) -> Needs:
+def needs_of(view: View, quality: Quality, starry: bool, may_fuse: bool) -> Needs:
     lit = view.look.view == "lit"
     cloudy, foggy = view.weather.cloud_cover > 0, not is_round(view.lattice)
     shadows, clouds_ahead = quality.shadow_texels > 0 and lit, foggy or veil(view, quality) > 0
@@ -46,12 +50,17 @@ def needs_of(view: View, quality: Quality, may_fuse: bool) -> Needs:
         clouds_ahead=cloudy and clouds_ahead,
         fog=foggy,
         point_lights=min(len(view.lights), MAX_LIGHTS),
+        stars=starry,
         fused=may_fuse and lit and view.look.style == "natural" and not by_pixel,
     )
 
 
 def draw_light(
-    programs: Programs, scene: moderngl.Framebuffer, needs: Needs, regions: Regions, starry: bool
+    programs: Programs,
+    scene: moderngl.Framebuffer,
+    needs: Needs,
+    regions: Regions,
+    discs: list[Rectangle],
 ) -> None:
     """The depth test sorts ground from sky, since software pays for both sides of a branch."""
     gl = programs.gl
@@ -64,8 +73,9 @@ def draw_light(
         programs.fill(scene, "light_ground", *needs.switches(), within=regions.distant)
     gl.enable_only(moderngl.DEPTH_TEST)
     gl.depth_func = "<="
-    switches = ["HDR"] * needs.hdr + ["STARS"] * starry
+    switches = ["HDR"] * needs.hdr + ["STARS"] * needs.stars
     programs.fill(scene, "light_sky", *switches, within=regions.sky)
+    programs.fill(scene, "light_sky", "DISCS", *switches, within=discs)
     gl.depth_func = "<"
 
 

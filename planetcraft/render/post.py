@@ -29,7 +29,7 @@ class PostPass:
         self._targets: dict[str, Target] = {}
 
     def scene(self, quality: Quality) -> moderngl.Framebuffer:
-        """Where the lit scene goes. It tests depth, and never writes it."""
+        """Where the lit scene goes."""
         return self._with_depth(self._source(quality))
 
     @property
@@ -40,7 +40,6 @@ class PostPass:
     def _with_depth(self, source: Target) -> moderngl.Framebuffer:
         if source not in self._scenes:
             self._scenes[source] = self._programs.gl.framebuffer(source.texture, self._depth)
-            self._scenes[source].depth_mask = False
         return self._scenes[source]
 
     def draw(

@@ -27,7 +27,7 @@ _SAMPLERS = (
     *("backdrop", "haze_view", "cloud_view"),
 )
 # These are never read in the same pass as the sampler whose unit they borrow.
-_BORROWED = {"nebula_map": "second_source", "grain": "backdrop"}
+_BORROWED = {"nebula_map": "gbuffer_normal", "toned_backdrop": "second_source", "grain": "backdrop"}
 _UNITS = {name: _SAMPLERS.index(_BORROWED.get(name, name)) for name in (*_SAMPLERS, *_BORROWED)}
 Rewrite = Callable[[str, str], tuple[str, str]]
 

@@ -33,7 +33,9 @@ class DepthReader:
 
     def read(self, framebuffer: moderngl.Framebuffer, camera: Camera) -> Pyramid:
         """It waits for all that has been drawn. The result is good until the next call."""
-        framebuffer.read_into(self._depths, components=1, attachment=-1, dtype="u4")
+        framebuffer.read_into(
+            self._depths, (0, 0, *self._pyramid[:2]), components=1, attachment=-1, dtype="u4"
+        )
         _fill_finest(self._depths, self._band, camera.near, camera.split, self._pyramid.farthest[0])
         _fill_coarser(self._pyramid.farthest)
         return self._pyramid

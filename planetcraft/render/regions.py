@@ -1,11 +1,14 @@
 """Sorts the screen's squares by how far one sees in them, so each gets only the work it needs."""
 
+import math
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from planetcraft.content.arrays import Bools
+from planetcraft.planet.vectors import Vector, dot
+from planetcraft.render.camera import Camera
 from planetcraft.render.context import Rectangle, Size, shrunk
 from planetcraft.render.pyramid import FINEST, Pyramid
 
@@ -48,3 +51,25 @@ def _rectangles(chosen: Bools) -> list[Rectangle]:
             x += width
         y += height
     return found
+
+
+def round_direction(camera: Camera, size: Size, direction: Vector, angle: float) -> list[Rectangle]:
+    """The part of the screen, if any, that holds everything within a small angle of a direction."""
+    ahead = dot(direction, camera.gaze)
+    if ahead + angle < 1 / math.hypot(1, *camera.slopes):
+        return []
+    if ahead < 2 * angle:
+        return [(0, 0, *size)]
+    slopes = np.array([dot(direction, camera.right), dot(direction, camera.screen_up)]) / ahead
+    reach = angle * np.hypot(1, slopes) / (ahead - angle)
+    low, high = (
+        np.clip((it / camera.slopes + 1) / 2, 0, 1) * size
+        for it in (slopes - reach, slopes + reach)
+    )
+    x, y, right, top = (
+        math.floor(low[0]),
+        math.floor(low[1]),
+        math.ceil(high[0]),
+        math.ceil(high[1]),
+    )
+    return [(x, y, right - x, top - y)] if x < right and y < top else []

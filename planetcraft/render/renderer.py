@@ -12,9 +12,10 @@ from planetcraft.planet.vectors import scaled, subtract
 from planetcraft.render.boxes import BoxBuffer
 from planetcraft.render.camera import Camera, camera_for
 from planetcraft.render.clouds import CloudPass, clearance
-from planetcraft.render.context import Size, is_software
-from planetcraft.render.culling import FAR, Visible, find_visible
-from planetcraft.render.frame import MAX_LIGHTS, MOTION_PERIOD, Frame, prelude, relayed
+from planetcraft.render.context import Rectangle, Size, is_software
+from planetcraft.render.culling import FAR, TRANSLUCENT, Batch, Visible, batch_of, find_visible
+from planetcraft.render.frame import MAX_LIGHTS, MOON_RADIUS, MOTION_PERIOD, Frame, prelude, relayed
+from planetcraft.render.gbuffer import GBuffer
 from planetcraft.render.geometry import GeometryPass
 from planetcraft.render.handheld import HandheldPass
 from planetcraft.render.land import Land
@@ -22,10 +23,11 @@ from planetcraft.render.lighting import Needs, draw_light, draw_translucent, nee
 from planetcraft.render.placement import set_lattice
 from planetcraft.render.post import PostPass
 from planetcraft.render.programs import Programs, bind
-from planetcraft.render.pyramid import Pyramid
+from planetcraft.render.pyramid import DepthReader
 from planetcraft.render.quality import QUALITY, Quality
-from planetcraft.render.regions import Regions, sorted_by_depth, unsorted
+from planetcraft.render.regions import Regions, round_direction, sorted_by_depth, unsorted
 from planetcraft.render.shadows import ShadowPass
+from planetcraft.render.sieve import Sieve
 from planetcraft.render.sky import Daytime, SkyPass
 from planetcraft.render.view import View
 from planetcraft.render.wires import WirePass
@@ -60,11 +62,8 @@ class Renderer:
         self.rehearsing = False
         software = is_software(gl.info["GL_RENDERER"])
         self.shortcuts = Shortcuts(sifts=software, fuses=software)
-
-    @property
-    def triangles(self) -> int:
-        """In the last frame, shadows aside."""
-        return self._geometry.triangles
+        self._sieve, self.triangles = Sieve(gl), 0
+        """Those of the last frame, shadows aside."""
 
     def use_tiles(self, blocks: Blocks) -> None:
         if blocks is not self._painted_with:
@@ -88,46 +87,39 @@ class Renderer:
                 stopwatch(name)
 
         size, quality = (target.viewport[2], target.viewport[3]), QUALITY[view.look.quality]
-        if size != self._geometry.gbuffer.size:
+        if size != self._gbuffer.size:
             self._resize(size)
-        camera, needs = camera_for(view, size), needs_of(view, quality, self.shortcuts.fuses)
-        day, geometry = self._prepare(land, view, camera, quality, needs), self._geometry
-        self.gl.enable_only(moderngl.NOTHING)
-        if needs.clouds:
-            self._clouds.draw()
-        self._sky.draw_table()
+        camera = camera_for(view, size)
+        day, needs = self._prepare(land, view, camera, quality)
+        # A fused frame can go straight to the window, unless it is seen through a liquid.
+        is_direct = needs.fused and target is self.gl.screen and not view.immersion
+        scene = target if is_direct else self._post.scene(quality)
+
         visible = self._find_visible(land, camera)
         self._boxes.fill(view)
         lap("culling")
         if needs.shadows:
             self._shadows.draw(land, camera, visible.placements, self._boxes)
             lap("shadows")
-        sifts = self.shortcuts.sifts and not (view.still or self.rehearsing)
-        batch = geometry.begin(land, view, visible, needs.fused, sifts)
-        lap("geometry")
-        pyramid = geometry.pyramid(camera) if sifts else None
-        regions = self._regions(view, camera, pyramid)
-        # Sent now, so that it is drawn while the CPU sifts.
-        self._sky.draw_backdrop(size, quality, needs, regions)
-        lap("sky")
-        if pyramid:
-            batch = geometry.add_newly_seen(land, view, visible, needs.fused, pyramid)
-            lap("sieve")
-        geometry.add_boxes(self._boxes, view, needs.fused)
-        geometry.gbuffer.bind()
-        self.gl.enable_only(moderngl.NOTHING)
+        surfaces = scene if needs.fused else self._gbuffer.framebuffer
+        batch, regions = self._draw_surfaces(surfaces, land, view, camera, needs, visible, lap)
+        scene.depth_mask = False
+        if not needs.fused:
+            self._gbuffer.bind(self._post.plain_scene)
+        elif batch.runs[TRANSLUCENT] or view.immersion:
+            self._gbuffer.bind_from(scene)
         if view.look.view == "lit":
-            geometry.gbuffer.copy_to(self._post.plain_scene)
-            draw_light(self.programs, self._post.scene(quality), needs, regions, day.starry)
+            draw_light(self.programs, scene, needs, regions, self._discs(camera, day))
             lap("lighting")
             draw_translucent(self.programs, land, view, needs, batch)
-            switches = ("HDR",) * needs.hdr
-            self._wires.draw(view, switches)
-            self._handheld.draw(view, camera, switches)
+            self._wires.draw(view, ("HDR",) * needs.hdr)
+            self._handheld.draw(view, camera, ("HDR",) * needs.hdr)
             lap("water")
-            self._post.draw(view, camera, quality, target)
-            lap("post")
+            if not is_direct:
+                self._post.draw(view, camera, quality, target)
+                lap("post")
         else:
+            self.gl.enable_only(moderngl.NOTHING)
             self.programs.fill(target, "inspect", view=VIEWS.index(view.look.view))
         land.reshaped.clear()
         self.gl.gc()
@@ -141,25 +133,67 @@ class Renderer:
             return visible._replace(runs=np.array(runs, np.int64).reshape(-1, 4))
         return visible
 
-    def _regions(self, view: View, camera: Camera, pyramid: Pyramid | None) -> Regions:
-        if pyramid is None:
-            regions = unsorted(self._geometry.gbuffer.size)
-            rehearsed = self.rehearsing and self.shortcuts.sifts
-            return regions._replace(nearby=regions.distant) if rehearsed else regions
-        reach = min(_NEARBY * camera.scale, clearance(view), 0.5 * view.look.view_distance)
-        return sorted_by_depth(pyramid, reach / math.hypot(1, *camera.slopes))
+    def _draw_sky(self, view: View, needs: Needs, regions: Regions) -> None:
+        self.gl.enable_only(moderngl.NOTHING)
+        if needs.clouds:
+            self._clouds.draw()
+        self._sky.draw_table()
+        self._sky.draw_backdrop(self._gbuffer.size, QUALITY[view.look.quality], needs, regions)
+
+    def _draw_surfaces(
+        self,
+        target: moderngl.Framebuffer,
+        land: Land,
+        view: View,
+        camera: Camera,
+        needs: Needs,
+        visible: Visible,
+        lap: Stopwatch,
+    ) -> tuple[Batch, Regions]:
+        """The geometry, and the backdrop behind it. The batch has the translucent quads."""
+        geometry = GeometryPass(self.programs, target, land, view, needs.fused)
+        size, sifts = self._gbuffer.size, self.shortcuts.sifts and not view.still
+        if sifts and not self.rehearsing:
+            geometry.draw_land(self._sieve.seen_before(land, visible))
+            lap("geometry")
+            pyramid = self._depths.read(target, camera)
+            reach = min(_NEARBY * camera.scale, clearance(view), 0.5 * view.look.view_distance)
+            regions = sorted_by_depth(pyramid, reach / math.hypot(1, *camera.slopes))
+            # Sent now, so that it is drawn while the CPU sifts. Until now, fused land has taken
+            # its haze from the last frame's sky.
+            self._draw_sky(view, needs, regions)
+            lap("sky")
+            batch, last_pass = self._sieve.newly_seen(land, visible, pyramid), "sieve"
+        else:
+            regions = unsorted(size)
+            regions.nearby.extend(regions.distant * sifts)  # only to rehearse it
+            self._draw_sky(view, needs, regions)
+            lap("sky")
+            batch, last_pass = batch_of(visible.runs, land.indices, visible.placements), "geometry"
+        geometry.draw_land(batch)
+        geometry.draw_boxes(self._boxes)
+        self.triangles = geometry.triangles
+        lap(last_pass)
+        return batch, regions
+
+    def _discs(self, camera: Camera, day: Daytime) -> list[Rectangle]:
+        size = self._gbuffer.size
+        if self.rehearsing:
+            return [(0, 0, *size)]
+        bodies = [day.sun, *[scaled(day.sun, -1.0)] * day.starry]
+        return [
+            it for way in bodies for it in round_direction(camera, size, way, 1.2 * MOON_RADIUS)
+        ]
 
     def _resize(self, size: Size) -> None:
-        self._geometry, self._post = (
-            GeometryPass(self.programs, size),
-            PostPass(self.programs, size),
-        )
+        self._gbuffer, self._depths = GBuffer(self.gl, size), DepthReader(size)
+        self._post = PostPass(self.programs, size)
 
     def _prepare(
-        self, land: Land, view: View, camera: Camera, quality: Quality, needs: Needs
-    ) -> Daytime:
+        self, land: Land, view: View, camera: Camera, quality: Quality
+    ) -> tuple[Daytime, Needs]:
         """Fill in the uniform block, and bind the tiles."""
-        frame, (width, height) = self._frame, self._geometry.gbuffer.size
+        frame, (width, height) = self._frame, self._gbuffer.size
         places, colors = np.zeros((2, MAX_LIGHTS, 4))
         for index, light in enumerate(view.lights[:MAX_LIGHTS]):
             places[index] = *subtract(light.position, view.eye), light.reach * camera.scale
@@ -186,6 +220,7 @@ class Renderer:
         )
         set_lattice(frame, view.lattice, view.eye)
         day = self._sky.prepare(frame, view, camera)
+        needs = needs_of(view, quality, day.starry, self.shortcuts.fuses)
         if needs.clouds:
             self._clouds.prepare(frame, view, quality)
         if needs.shadows:
@@ -196,4 +231,4 @@ class Renderer:
         )
         self._tiles.filter = mipmaps, moderngl.NEAREST
         bind("tiles", self._tiles)
-        return day
+        return day, needs

@@ -13,7 +13,7 @@ import moderngl
 import numpy as np
 
 from planetcraft.content.arrays import Bytes, Floats, Longs, Singles, Words
-from planetcraft.jit import inlined, kernel
+from planetcraft.jit import helper, inlined, kernel
 from planetcraft.meshing.layout import FINE
 from planetcraft.planet.lattice import CHUNK, LAYERS, Lattice, ground_from_grid, is_round, up_at
 from planetcraft.planet.noise import mix
@@ -27,17 +27,20 @@ from planetcraft.render.pyramid import Pyramid, may_show
 _SHOWS, _DRAWN = 1, 2
 # A chunk's axes are taken as straight. Within it they turn by less than this many columns' worth.
 _BENDING = 20.0
+_HALF, _STEP = CHUNK / 2, 0.5 / FINE
 
 
-class _Chunk(NamedTuple):
-    """Its first column, and its axes through the lens."""
+class _Ground(NamedTuple):
+    """A chunk's sea level through the lens, as a quadratic in columns from its middle."""
 
-    face: int
-    i: int
-    j: int
-    along_i: Vector
-    along_j: Vector
+    middle: Vector
+    by_i: Vector
+    by_j: Vector
+    by_ii: Vector
+    by_jj: Vector
+    by_ij: Vector
     upward: Vector
+    curvature: float
 
 
 class Sieve:
@@ -155,52 +158,59 @@ def _test_chunk(
     runs: Longs,
     marks: Bytes,
 ) -> int:
-    x, y = (i + 0.5) * CHUNK, (j + 0.5) * CHUNK
-    middle = ground_from_grid(lattice, face, x, y)
-    along_i = _through(lens, subtract(ground_from_grid(lattice, face, x + 1, y), middle))
-    along_j = _through(lens, subtract(ground_from_grid(lattice, face, x, y + 1), middle))
-    upward = _through(lens, up_at(lattice, middle))
-    chunk, found = _Chunk(face, i * CHUNK, j * CHUNK, along_i, along_j, upward), 0
+    ground, found = _fit_ground(lens, lattice, eye, face, i, j), 0
     for run in range(len(runs)):
         first, end = runs[run, 2], runs[run, 2] + runs[run, 3]
         for bunch in range(first // BUNCH, (end - 1) // BUNCH + 1):
-            shows = _hull_may_show(pyramid, lens, lattice, eye, altitudes, chunk, bunches[bunch])
+            bunch_shows = _hull_may_show(pyramid, ground, altitudes, bunches[bunch])
             for quad in range(max(bunch * BUNCH, first), min((bunch + 1) * BUNCH, end)):
-                found |= _mark(
-                    marks,
-                    quad,
-                    shows
-                    and _hull_may_show(pyramid, lens, lattice, eye, altitudes, chunk, hulls[quad]),
-                )
+                shows = bunch_shows and _hull_may_show(pyramid, ground, altitudes, hulls[quad])
+                found |= _mark(marks, quad, shows)
     return found
 
 
+@helper
+def _fit_ground(lens: Floats, lattice: Lattice, eye: Vector, face: int, i: int, j: int) -> _Ground:
+    x, y = (i + 0.5) * CHUNK, (j + 0.5) * CHUNK
+    middle = ground_from_grid(lattice, face, x, y)
+    after_i = subtract(ground_from_grid(lattice, face, x + _HALF, y), middle)
+    before_i = subtract(ground_from_grid(lattice, face, x - _HALF, y), middle)
+    after_j = subtract(ground_from_grid(lattice, face, x, y + _HALF), middle)
+    before_j = subtract(ground_from_grid(lattice, face, x, y - _HALF), middle)
+    after_both = subtract(ground_from_grid(lattice, face, x + _HALF, y + _HALF), middle)
+    return _Ground(
+        _through(lens, subtract(middle, eye)),
+        _through(lens, scaled(subtract(after_i, before_i), 0.5 / _HALF)),
+        _through(lens, scaled(subtract(after_j, before_j), 0.5 / _HALF)),
+        _through(lens, scaled(add(after_i, before_i), 0.5 / _HALF**2)),
+        _through(lens, scaled(add(after_j, before_j), 0.5 / _HALF**2)),
+        _through(lens, scaled(subtract(after_both, add(after_i, after_j)), 1 / _HALF**2)),
+        _through(lens, up_at(lattice, middle)),
+        1.0 / lattice.radius if is_round(lattice) else 0.0,
+    )
+
+
 @inlined
-def _hull_may_show(
-    pyramid: Pyramid,
-    lens: Floats,
-    lattice: Lattice,
-    eye: Vector,
-    altitudes: Floats,
-    chunk: _Chunk,
-    hull: Hulls,
-) -> bool:
-    step, curvature = 0.5 / FINE, 1.0 / lattice.radius if is_round(lattice) else 0.0
-    layer = min(max(hull[2] * step, 0.0), LAYERS - 1e-6)
+def _hull_may_show(pyramid: Pyramid, ground: _Ground, altitudes: Floats, hull: Hulls) -> bool:
+    x, y, layer = (
+        hull[0] * _STEP - _HALF,
+        hull[1] * _STEP - _HALF,
+        min(hull[2] * _STEP, LAYERS - 1e-6),
+    )
     floor, ceiling = altitudes[int(layer)], altitudes[int(layer) + 1]
     altitude = mix(floor, ceiling, layer - int(layer))
-    ground = ground_from_grid(
-        lattice, chunk.face, chunk.i + hull[0] * step, chunk.j + hull[1] * step
+    width = 1.0 + altitude * ground.curvature
+    aside = add(
+        scaled(advanced(advanced(ground.by_i, ground.by_ii, x), ground.by_ij, y), x),
+        scaled(advanced(ground.by_j, ground.by_jj, y), y),
     )
-    up = advanced((0.0, 0.0, 0.0 if is_round(lattice) else 1.0), ground, curvature)
-    width = step * (1.0 + altitude * curvature)
-    slack = _BENDING * curvature * max(hull[3], hull[4], hull[5])
+    slack = _BENDING * ground.curvature * max(hull[3], hull[4], hull[5])
     return _box_may_show(
         pyramid,
-        _through(lens, subtract(advanced(ground, up, altitude), eye)),
-        scaled(chunk.along_i, (hull[3] + slack) * width),
-        scaled(chunk.along_j, (hull[4] + slack) * width),
-        scaled(chunk.upward, (hull[5] + slack) * step * (ceiling - floor)),
+        advanced(advanced(ground.middle, ground.upward, altitude), aside, width),
+        scaled(ground.by_i, (hull[3] + slack) * _STEP * width),
+        scaled(ground.by_j, (hull[4] + slack) * _STEP * width),
+        scaled(ground.upward, (hull[5] + slack) * _STEP * (ceiling - floor)),
     )
 
 

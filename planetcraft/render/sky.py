@@ -29,7 +29,7 @@ _FLAT_RADIUS = 200_000.0
 # How much of space the air hides straight overhead, as an optical depth.
 _DEPTH_FROM_BELOW, _DEPTH_FROM_SPACE = 3.2, 0.2
 _HIGH_SUN, _LOW_SUN = glm.vec3(1.0, 0.9, 0.72), glm.vec3(0.8, 0.16, 0.03)
-_VIEWS = ("backdrop", "haze_view", "cloud_view")
+_VIEWS = {"backdrop": "f2", "haze_view": "f2", "cloud_view": "f2", "toned_backdrop": "f1"}
 _FEWEST_ROWS = 144  # of the backdrop
 _NEBULA_DRIFT = 0.002  # radians a second
 
@@ -90,7 +90,7 @@ class SkyPass:
         gl, fill = self._programs.gl, self._programs.fill
         size = shrunk(screen, min(quality.backdrop_shrink, max(screen[1] // _FEWEST_ROWS, 1)))
         if self._backdrop is None or self._backdrop.size != size:
-            self._views = [Target(gl, size, kind="f2").texture for _ in _VIEWS]
+            self._views = [Target(gl, size, kind=kind).texture for kind in _VIEWS.values()]
             self._clouds = [Target(gl, size, channels, "f2").texture for channels in (4, 1)]
             self._backdrop, self._marched = (
                 gl.framebuffer(self._views),
@@ -106,12 +106,13 @@ class SkyPass:
             fill(self._marched, "cloud_march", steps, within=widened(margin=3))
             bind("source", self._clouds[0])
             bind("second_source", self._clouds[1])
+        bind("nebula_map", self._nebula.texture)
+        stars = ["STARS"] * needs.stars
         # Land that is lit by the pixel needs the haze everywhere.
         if not needs.clouds or (regions.nearby + regions.distant != cloudy and not needs.fused):
-            fill(self._backdrop, "backdrop")
+            fill(self._backdrop, "backdrop", *stars)
         if needs.clouds:
-            fill(self._backdrop, "backdrop", "CLOUDS", within=widened(margin=1))
-        bind("nebula_map", self._nebula.texture)
+            fill(self._backdrop, "backdrop", "CLOUDS", *stars, within=widened(margin=1))
         for name, texture in zip(_VIEWS, self._views, strict=True):
             bind(name, texture)
 

@@ -22,7 +22,7 @@ from planetcraft.planet.lattice import (
 from planetcraft.planet.seams import chunk_of
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.render.camera import camera_for
-from planetcraft.render.context import Target
+from planetcraft.render.context import Framebuffer
 from planetcraft.render.culling import find_visible
 from planetcraft.render.land import Land
 from planetcraft.render.renderer import Renderer
@@ -54,7 +54,7 @@ def warm_up(land: Land) -> None:
     find_visible(land, camera_for(view_from(simulation, player.gaze(), Look()), (1, 1)))
 
 
-def rehearse(renderer: Renderer, land: Land, view: View) -> Iterator[None]:
+def rehearse(renderer: Renderer, land: Land, view: View, target: Framebuffer) -> Iterator[None]:
     """Draw tiny frames of everything that play can lead to at this quality, yielding after each."""
     aloft = position_from_ground(view.lattice, ground_from_position(view.lattice, view.eye), LAYERS)
     box = Boxes(
@@ -75,8 +75,9 @@ def rehearse(renderer: Renderer, land: Land, view: View) -> Iterator[None]:
         replace(lit, look=replace(lit.look, style="ink"), immersion=Immersion(False, 1.0)),
         replace(view, look=replace(view.look, view="albedo")),
     ]
-    target, renderer.rehearsing = Target(renderer.gl, (4, 4)), True
+    renderer.rehearsing = True
     for each in views:
-        renderer.draw(land, each, target.framebuffer)
+        target.viewport = 0, 0, 4, 4
+        renderer.draw(land, each, target)
         yield
     renderer.rehearsing = False

@@ -14,11 +14,6 @@ vec3 light_on(Surface surface, vec3 point, Place place, Daylight day, float open
          + indirect_light(point, surface.normal, place, day, surface.light);
 }
 
-vec3 under_light(vec3 color, int finish, vec3 light) {
-    vec3 albedo = linear_from_encoded(color);
-    return finish == GLOWING ? glow_of(albedo) : as_seen(albedo, light);
-}
-
 vec3 lit(Surface surface, vec3 point, vec4 haze, vec2 screen) {
     Place place = place_of(point);
     Daylight day = daylight_at(place);
@@ -26,7 +21,8 @@ vec3 lit(Surface surface, vec3 point, vec4 haze, vec2 screen) {
     if (dot(surface.normal, place.up) > 0.99 || surface.finish == WATERY) surface.normal = place.up;
 
     float open = open_share(point, place, day, surface.light.x) * sunlit_share(point, surface.normal, day.toward);
-    vec3 color = under_light(surface.color, surface.finish, light_on(surface, point, place, day, open));
+    vec3 albedo = linear_from_encoded(surface.color);
+    vec3 color = surface.finish == GLOWING ? glow_of(albedo) : as_seen(albedo, light_on(surface, point, place, day, open));
 #if !defined(FOG) && !defined(NEARBY)
     // Far water is seen at a glance or from above, where the sky that it mirrors is close to the haze.
     Mirror mirror = mirror_at(point, surface.normal, day.toward);

@@ -49,11 +49,22 @@ vec3 indirect_light(vec3 point, vec3 normal, Place place, Daylight day, vec2 lig
 }
 
 // In dim light the eye loses colour, which is what makes a night look blue.
+float dimness_in(vec3 light) {
+    return max(0.6 - 3.0 * light.r, 0.0);
+}
+
+vec3 greyed(vec3 albedo, float dimness) {
+    return mix(albedo, vec3(dot(albedo, vec3(0.36))), dimness);
+}
+
 vec3 as_seen(vec3 albedo, vec3 light) {
-    float grey = dot(albedo, vec3(0.36));
-    return mix(albedo, vec3(grey), max(0.6 - 3.0 * light.r, 0.0)) * light;
+    return greyed(albedo, dimness_in(light)) * light;
+}
+
+float glow_gain(vec3 albedo) {
+    return 0.95 + 1.5 * albedo.g * albedo.g;
 }
 
 vec3 glow_of(vec3 albedo) {
-    return albedo * (0.95 + 1.5 * albedo.g * albedo.g);
+    return albedo * glow_gain(albedo);
 }

@@ -1,11 +1,10 @@
 // What lies beyond the air: stars, the nebula, the sun and the moon.
 
+#include "color.glsl"
 #include "noise.glsl"
 #include "octahedron.glsl"
 
 uniform sampler2D nebula_map;
-
-const float MOON_RADIUS = 0.05;
 
 // 3D Worley noise on a sphere `cells` in radius. Feature points keep clear of their cell's walls,
 // so the nearest one is always in the cell itself.
@@ -27,9 +26,20 @@ vec3 nebula(vec3 direction) {
     return purple * field.r * field.r;
 }
 
-vec3 night_sky(vec3 direction) {
+// The part of the night sky that is smooth enough for the backdrop.
+vec3 night_glow(vec3 direction) {
+    float from_moon = length(direction + frame.sun) / MOON_RADIUS;
+    return nebula(direction * frame.heavens) + vec3(0.06, 0.08, 0.14) / (1.0 + 0.5 * from_moon * from_moon);
+}
+
+// It is the air's glare that hides the stars.
+float darkness_behind(vec3 air) {
+    return 1.0 - smoothstep(0.0, 0.11, luminance(air));
+}
+
+vec3 starlight(vec3 direction) {
     vec3 fixed_direction = direction * frame.heavens;
-    return stars(fixed_direction, 19.0, 3.2) + stars(fixed_direction, 43.0, 0.7) + nebula(fixed_direction);
+    return stars(fixed_direction, 19.0, 3.2) + stars(fixed_direction, 43.0, 0.7);
 }
 
 vec3 sun_disc(vec3 direction) {
@@ -45,6 +55,5 @@ vec4 moon_disc(vec3 direction) {
     float seas = min(length(texel - vec2(0.3, 0.35)) / 0.36, length(texel + vec2(0.42, 0.05)) / 0.24);
     seas = min(seas, length(texel - vec2(0.1, -0.52)) / 0.2);
     vec3 face = vec3(0.95, 1.0, 1.1) * (seas < 1.0 ? 0.55 : 1.15) * (1.0 - 0.35 * dot(texel, texel));
-    float away = length(direction + frame.sun) / MOON_RADIUS;
-    return vec4(mix(vec3(0.06, 0.08, 0.14) / (1.0 + 0.5 * away * away), face, inside), inside);
+    return vec4(face, 1.0) * inside;
 }
