@@ -8,11 +8,12 @@ uniform sampler2D source;
 in vec2 texel;
 flat in vec2 folded_normal;
 in float slant;
+flat in float highest_code;
 flat in vec4 wall;
 
 void main() {
     vec4 land = textureLod(source, texel, 0.0);
-    float code = land.a * 255.0, depth = (code - float(FAR_WATER)) / 4.0;
+    float code = land.a * 255.0 < highest_code ? land.a * 255.0 : 0.0, depth = (code - float(FAR_WATER)) / 4.0;
     vec4 water = water_body(depth, depth * slant);
     vec3 bed = land.rgb * SUBMERGED_TINT, sea = sqrt(mix(bed * bed, water.rgb * water.rgb, water.a));
     bool wet = depth > 0.0;

@@ -13,6 +13,7 @@ layout(location = 1) in uint packed_look;
 out vec2 texel;
 flat out vec2 folded_normal;
 out float slant;
+flat out float highest_code;
 flat out vec4 wall;  // its colour, and how much of that shows
 
 #ifdef FUSED
@@ -32,6 +33,8 @@ void main() {
     float upright = side >= uint(WALLS) ? 0.0 : 1.0 / (1.15 + length(point) / 900.0);
     folded_normal = square_from_direction(mix(side == uint(BOTTOM) ? -up : up, side < 2u ? across : -across, upright));
     slant = 1.0 / max(-dot(normalize(point), up), 0.1);
+    // A wall that rises out of the sea is dry, even where the picture along its edge has water.
+    highest_code = FAR_BANK(packed_look) == 1u ? float(FAR_WATER) : 256.0;
     texel = vec2(FAR_J(packed_look), FAR_I(packed_look)) / float(FAR_CELLS);
     wall = vec4(vec3(FAR_RED(packed_look), FAR_GREEN(packed_look), FAR_BLUE(packed_look)) / 63.0, sqrt(upright));
     gl_Position = clip_from_point(point);

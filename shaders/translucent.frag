@@ -42,7 +42,7 @@ void main() {
     vec4 behind = color_and_finish_at(screen);
     bool before_skirt = int(behind.a) == WATERY && depth_behind < 1.0;
 #ifdef FUSED
-    if (before_skirt && style.y == WATERY) discard;
+    if (before_skirt) water.a = 0.0;
 #else
     if (before_skirt) water = vec4(behind.rgb, 1.0);
     vec4 haze = haze_at(screen);

@@ -31,7 +31,11 @@ ALL = (
 )
 
 
-@pytest.mark.parametrize("switches", [(), ALL], ids=["plain", "everything"])
+@pytest.mark.parametrize(
+    "switches",
+    [(), ALL, ("FUSED", "CUTOUT", "STARS"), ("NEARBY", "DISCS", "SHADOWS")],
+    ids=["plain", "everything", "fused", "sorted"],
+)
 @pytest.mark.parametrize(
     "fragment", sorted(f.name for f in SHADERS.iterdir() if f.name.endswith(".frag"))
 )

@@ -2,13 +2,13 @@
 
 import subprocess
 import sys
-from concurrent.futures import Executor, Future
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
 from scenes import EARTH, above, both_shapes, fill, make, normalized, point, up_at
+from stream import Session
 
 from planetcraft import Cell
 from planetcraft.content.blocks import builtin_blocks
@@ -18,57 +18,13 @@ from planetcraft.game.start import start_player
 from planetcraft.meshing.far import Node
 from planetcraft.planet.seams import chunk_of
 from planetcraft.render.context import Target
-from planetcraft.render.land import Land
 from planetcraft.render.renderer import Renderer
 from planetcraft.render.view import Immersion, PointLight
 from planetcraft.scene.first_person import FirstPerson
-from planetcraft.scene.photo import gaze_along, studio
+from planetcraft.scene.photo import studio
 from planetcraft.scene.quadtree import Focus, grow_tree
-from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.viewpoint import view_from
 from planetcraft.scene.warm_up import rehearse
-from planetcraft.settings import Look
-
-
-class Workers(Executor):
-    """Finishes jobs only when told to."""
-
-    def __init__(self):
-        self.queue = []
-
-    def submit(self, job, *arguments):
-        self.queue.append((Future(), job, arguments))
-        return self.queue[-1][0]
-
-    def finish(self, count=1000):
-        for future, job, arguments in self.queue[:count]:
-            future.set_result(job(*arguments))
-        del self.queue[:count]
-
-
-class Session:
-    def __init__(self, world, **look):
-        self.world, self.look, self.workers = world, Look(view_distance=48, **look), Workers()
-        self.scenery = Scenery(world._chunks, Land(studio().gl, world._lattice), self.workers)
-        self.target = Target(studio().gl, (160, 90))
-
-    def update(self, eye):
-        self.scenery.follow(tuple(map(float, eye)), self.look)
-        self.scenery.work(lambda: True)
-
-    def settle(self, eye):
-        for _ in range(2):
-            self.update(eye)
-            while self.scenery.pending:
-                self.workers.finish()
-                self.update(eye)
-
-    def frame(self, eye, direction, **changes):
-        self.update(eye)
-        gaze = gaze_along(self.world._lattice, tuple(map(float, eye)), tuple(map(float, direction)))
-        view = replace(view_from(self.world._simulation, gaze, self.look), **changes)
-        studio().renderer.draw(self.scenery.land, view, self.target.framebuffer)
-        return np.asarray(self.target.picture(), float)
 
 
 @pytest.fixture(autouse=True)
@@ -170,12 +126,12 @@ def test_shadows_glide_with_the_sun_and_hold_still_for_a_moving_eye():
     ground, eye, down = overhead(session.world, 12)
     fill(session.world, above(ground), 0, 8, "stone")
     session.settle(eye)
-    frames = [session.frame(eye, down, hour=8 + n / 1000, seconds=n / 20) for n in range(80)]
+    frames = [session.frame(eye, down, hour=8 + n / 1000, seconds=n / 20) for n in range(130)]
     assert np.abs(frames[-1] - frames[0]).max() > 8
     assert np.abs(np.diff(frames, axis=0)).max() <= 4
-    for step in range(60):
-        session.frame(np.add(eye, (step / 7, step / 9, 0)), down, hour=8.08, seconds=4 + step / 20)
-    assert np.abs(session.frame(eye, down, hour=8.08) - frames[-1]).mean() < 0.5
+    for step in range(100):
+        session.frame(np.add(eye, (step / 7, step / 9, 0)), down, hour=8.13, seconds=7 + step / 20)
+    assert np.abs(session.frame(eye, down, hour=8.13) - frames[-1]).mean() < 0.5
 
 
 def test_a_point_light_lights_a_cave_and_fades_with_distance():
@@ -223,7 +179,8 @@ def test_after_a_rehearsal_play_links_no_program_and_raises_no_error(quality, mo
     player, hands = start_player(simulation), Hands(simulation)
     eyes, gaze = FirstPerson(simulation, player, hands, Draft(simulation.chunks)), player.gaze()
     session.settle(gaze.eye)
-    for _ in rehearse(renderer, session.scenery.land, view_from(simulation, gaze, session.look)):
+    view, tiny = view_from(simulation, gaze, session.look), Target(gl, (4, 4))
+    for _ in rehearse(renderer, session.scenery.land, view, tiny.framebuffer):
         pass
     known = set(renderer.programs.linked)
     for seconds, slot, hour, style in product((0, 4), (0, 7), (0, 12), ("natural", "ink")):

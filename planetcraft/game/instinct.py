@@ -20,6 +20,8 @@ RESTING, GRAZING, WALKING = range(3)
 _LONGEST_DROP = 2
 _TURN_A_TICK = 2.6 * TICK
 _CALLS_A_TICK = TICK / 22
+# For a plain False, numba would compile a second copy of the physics.
+_HEEDLESS: Any = np.False_
 
 ANIMAL = np.dtype(
     [
@@ -133,22 +135,13 @@ def _move(senses: Senses, animal: Any) -> None:
             rise = JUMP_SPEED
         elif animal["turn"] == 0:
             animal["turn"] = mix(-3.0, 3.0, _roll(animal))
-    body = Body(ground, layer, forward, radius, height, velocity, rise, animal["on_ground"], False)
-    body = move_body(space, body, TICK, False)
+    stands = animal["on_ground"]
+    before = Body(ground, layer, forward, radius, height, velocity, rise, stands, False)
+    body = move_body(space, before, TICK, _HEEDLESS)
     # Sliding along a wall can carry it where it never looked.
     if _danger(senses, body.ground, layer) > danger:
-        held = Body(
-            ground,
-            layer,
-            forward,
-            radius,
-            height,
-            (0.0, 0.0, 0.0),
-            rise,
-            animal["on_ground"],
-            False,
-        )
-        body = move_body(space, held, TICK, False)
+        held = Body(ground, layer, forward, radius, height, (0.0, 0.0, 0.0), rise, stands, False)
+        body = move_body(space, held, TICK, _HEEDLESS)
     _remember(space, animal, body)
 
 

@@ -231,6 +231,7 @@ def _write_quad(
         draft.walls[i, j, 2] >> 2,
     )
     look = put(layout.FAR_RED, red) | put(layout.FAR_GREEN, green) | put(layout.FAR_BLUE, blue)
+    look |= put(layout.FAR_BANK, int(side < WALLS and layers[1] > SEA_LEVEL))
     for corner in range(4):
         a, b, up = CORNERS[side, corner, 0], CORNERS[side, corner, 1], CORNERS[side, corner, 2]
         flare = 0.0 if up else _FLARE

@@ -25,7 +25,7 @@ TILE, SIDE, CORNER, MOTION, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(
     9, 3, 2, 2, 2, 6, 6, 2
 )
 # A far tile's vertex is three floats and this word.
-FAR_I, FAR_J, FAR_SIDE, FAR_RED, FAR_GREEN, FAR_BLUE = _fields(5, 5, 3, 6, 6, 6)
+FAR_I, FAR_J, FAR_SIDE, FAR_RED, FAR_GREEN, FAR_BLUE, FAR_BANK = _fields(5, 5, 3, 6, 6, 6, 1)
 
 # A liquid's surface swings this far each way, about a level this far below its vertices.
 WAVE_HEIGHT = 0.05

@@ -36,6 +36,9 @@ class DepthReader:
         framebuffer.read_into(
             self._depths, (0, 0, *self._pyramid[:2]), components=1, attachment=-1, dtype="u4"
         )
+        return self.build(camera)
+
+    def build(self, camera: Camera) -> Pyramid:
         _fill_finest(self._depths, self._band, camera.near, camera.split, self._pyramid.farthest[0])
         _fill_coarser(self._pyramid.farthest)
         return self._pyramid

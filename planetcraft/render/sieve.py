@@ -20,7 +20,8 @@ from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import Vector, add, advanced, scaled, subtract
 from planetcraft.render.culling import FAR, TRANSLUCENT, Batch, Visible, append_run, batch_of
 from planetcraft.render.land import Land
-from planetcraft.render.meshes import BUNCH, QUAD_INDICES, Hulls, Mesh, ResidentChunk
+from planetcraft.render.meshes import BUNCH, QUAD_INDICES, Hulls, Mesh, ResidentChunk, hulls_of
+from planetcraft.render.portals import Sight
 from planetcraft.render.pyramid import Pyramid, may_show
 
 # Bits of a quad's mark.
@@ -59,25 +60,19 @@ class Sieve:
     def newly_seen(self, land: Land, visible: Visible, pyramid: Pyramid) -> Batch:
         """With all the translucent quads that show, since those are drawn after the rest."""
         sight, fresh = visible.sight, []
-        lens, lattice, eye = sight.projection[[0, 1, 3], :3], sight.lattice, sight.eye
+        lens, eye = _lens(sight), sight.eye
         for owner, mesh, runs in self._meshes:
             if isinstance(mesh, ResidentChunk):
+                place = sight.lattice, eye, sight.altitudes, *land.keys[owner]
                 hulls = mesh.hulls, mesh.bunches
-                marks = _test_chunk(
-                    pyramid,
-                    lens,
-                    lattice,
-                    eye,
-                    sight.altitudes,
-                    *land.keys[owner],
-                    *hulls,
-                    runs,
-                    mesh.marks,
-                )
+                marks = _test_chunk(pyramid, lens, *place, *hulls, runs, mesh.marks)
             else:
                 tile = land.shown_tiles[owner]
                 origin = subtract(tile.frame[0].tolist(), eye)
                 marks = _test_tile(pyramid, lens, origin, tile.corners, runs, mesh.marks)
+            if mesh.has_marks and not marks:
+                # Those out of sight too, since the mesh will be passed over until some show again.
+                mesh.marks.fill(0)
             mesh.has_marks = marks != 0
             if marks >> _SHOWS & 1:
                 fresh.append((owner, mesh, runs))
@@ -94,6 +89,21 @@ class Sieve:
             self._buffer.orphan(indices.nbytes)
             self._buffer.write(indices)
         return batch_of(listed[:count], self._buffer, visible.placements)
+
+
+def compile_sieve(sight: Sight, pyramid: Pyramid) -> None:
+    """Run each kernel on nothing."""
+    lens, runs, marks = _lens(sight), np.empty((0, 4), np.int64), np.empty(0, np.uint8)
+    hulls = hulls_of(np.empty((0, 4, 2), np.uint32))
+    place = sight.lattice, sight.eye, sight.altitudes, 0, 0, 0
+    _test_chunk(pyramid, lens, *place, *hulls, runs, marks)
+    _test_tile(pyramid, lens, sight.eye, np.empty((0, 4, 3), np.float32), runs, marks)
+    _list_marked(runs, marks, True, np.empty((0, 6), np.uint32), runs, 0)
+
+
+def _lens(sight: Sight) -> Floats:
+    """From a point to its clip-space x and y, and its distance ahead."""
+    return sight.projection[[0, 1, 3], :3]
 
 
 def _by_mesh(land: Land, runs: Longs) -> Iterator[tuple[int, Mesh, Longs]]:

@@ -25,7 +25,9 @@ from planetcraft.render.camera import camera_for
 from planetcraft.render.context import Framebuffer
 from planetcraft.render.culling import find_visible
 from planetcraft.render.land import Land
+from planetcraft.render.pyramid import DepthReader
 from planetcraft.render.renderer import Renderer
+from planetcraft.render.sieve import compile_sieve
 from planetcraft.render.view import Boxes, Held, Immersion, PointLight, View, Wires
 from planetcraft.scene.chart import find_columns
 from planetcraft.scene.overview import far_tile
@@ -51,7 +53,8 @@ def warm_up(land: Land) -> None:
     terrain.compile_rare_stages()
     tree = grow_tree(Focus(FLAT, player.position, 32.0, 1.0, 256.0))
     quarters_to_draw(tree, tree.remoteness > 0)
-    find_visible(land, camera_for(view_from(simulation, player.gaze(), Look()), (1, 1)))
+    camera = camera_for(view_from(simulation, player.gaze(), Look()), (8, 8))
+    compile_sieve(find_visible(land, camera).sight, DepthReader((8, 8)).build(camera))
 
 
 def rehearse(renderer: Renderer, land: Land, view: View, target: Framebuffer) -> Iterator[None]:
