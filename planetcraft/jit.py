@@ -85,3 +85,13 @@ def lowest_bit(bits: int) -> int:
 overload(lowest_bit, jit_options=_OPTIONS, strict=False)(
     lambda bits: lambda bits: trailing_zeros(bits)
 )
+
+
+def unsigned(index: int) -> int:
+    """Spares a kernel the test for an index that counts from the end. Do no sums with it."""
+    return index
+
+
+overload(unsigned, jit_options=_OPTIONS | {"forceinline": True}, strict=False)(
+    lambda index: lambda index: numba.uint64(index)
+)

@@ -6,7 +6,7 @@ import numpy as np
 
 from planetcraft.content.arrays import Bytes, Ints, Longs, Words
 from planetcraft.content.blocks import AIR, BlockTable
-from planetcraft.jit import helper, inlined, kernel, lowest_bit
+from planetcraft.jit import helper, inlined, kernel, lowest_bit, unsigned
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import GROUPS, SECTIONS, put
 from planetcraft.meshing.masks import (
@@ -14,11 +14,11 @@ from planetcraft.meshing.masks import (
     OPAQUE_PLANE,
     OTHER_PLANE,
     fill_masks,
+    fill_planes,
     layers_of,
-    planes_by_block,
 )
 from planetcraft.meshing.pockets import POCKETS, STACK_SIZE, find_pockets
-from planetcraft.meshing.quads import Sheet, spot_at
+from planetcraft.meshing.quads import Sheet, Spot, spot_at
 from planetcraft.meshing.shapes import add_cube_face, add_liquid, add_sprite, shows_cube_face
 from planetcraft.planet.lattice import CHUNK
 from planetcraft.planet.seams import SIDE_STEPS, TOP, ChunkKey
@@ -38,69 +38,110 @@ class ChunkMesh(NamedTuple):
 def mesh_chunk(table: BlockTable, key: ChunkKey, blocks: Bytes, light: Bytes) -> ChunkMesh:
     masks = np.empty((SECTIONS, PADDED, PADDED), np.int64)
     openings = np.zeros((SECTIONS, POCKETS, 6, 4), np.uint8)
-    scratch = np.empty((CHUNK, CHUNK), np.int64), np.empty(STACK_SIZE, np.int64)
-    sections = _survey(planes_by_block(table), blocks.ravel(), masks, *scratch, openings)
+    unvisited, scratch = np.empty((CHUNK, CHUNK), np.int64), np.empty(STACK_SIZE, np.int64)
+    sections = _survey(table, blocks.ravel(), masks, unvisited, scratch, openings)
     openings[sections:, 0] = 0, CHUNK, 0, CHUNK
     count, room, salt = _USUAL_QUADS, 0, (key.i * 7919 + key.j) * 6 + key.face
     while count > room:
         room = count
-        unsorted = np.empty((room, 4, 2), np.uint32), np.empty(room, np.uint8)
+        unsorted = np.empty((room, 4), np.int64), np.empty(room, np.uint8)
         sheet = Sheet(blocks.ravel(), light.ravel(), *unsorted, np.zeros(1, np.int64))
-        count = _write_quads(table, sheet, masks[:sections], salt)
-    quads, starts = np.empty((count, 4, 2), np.uint32), np.zeros(GROUPS * SECTIONS + 1, np.int32)
-    return ChunkMesh(key, quads, starts, openings, _sort_quads(sheet, quads, starts))
+        count = _write_quads(table, sheet, masks[:sections], scratch, salt)
+    quads, starts = np.empty((count, 4), np.int64), np.zeros(GROUPS * SECTIONS + 1, np.int32)
+    sunlit = _sort_quads(sheet, quads, starts)
+    return ChunkMesh(key, quads.view(np.uint32).reshape(-1, 4, 2), starts, openings, sunlit)
 
 
 @kernel
 def _survey(
-    planes: Longs, blocks: Bytes, masks: Longs, unvisited: Longs, stack: Longs, openings: Bytes
+    table: BlockTable,
+    blocks: Bytes,
+    masks: Longs,
+    unvisited: Longs,
+    scratch: Longs,
+    openings: Bytes,
 ) -> int:
+    planes = scratch[: len(table.shape)]
+    fill_planes(table, planes)
     sections = fill_masks(planes, blocks, masks)
     for section in range(sections):
-        find_pockets(masks[section], unvisited, stack, openings[section])
+        find_pockets(masks[section], unvisited, scratch, openings[section])
     return sections
 
 
 @kernel
-def _write_quads(table: BlockTable, sheet: Sheet, masks: Longs, salt: int) -> int:
+def _write_quads(table: BlockTable, sheet: Sheet, masks: Longs, spots: Longs, salt: int) -> int:
+    """Cells are listed before they are worked on, which spares most wrongly guessed branches."""
     for section in range(len(masks)):
-        for i in range(CHUNK):
-            for j in range(CHUNK):
-                _write_column(table, sheet, masks[section], i, j, section * CHUNK, salt)
+        for side in range(6):
+            for number in range(_list_faces(masks[section], side, spots)):
+                spot = _listed(spots[number], section)
+                if shows_cube_face(table, sheet, spot, side):
+                    add_cube_face(table, sheet, spot, side, salt)
+        for number in range(_list_other_shapes(masks[section], spots)):
+            spot = _listed(spots[number], section)
+            if table.liquid[sheet.blocks[spot.at]] != AIR:
+                add_liquid(table, sheet, spot, salt)
+            add_sprite(table, sheet, spot, salt)
     return int(sheet.count[0])
 
 
+@helper
+def _list_faces(masks: Longs, side: int, spots: Longs) -> int:
+    """The cells that may be cubes, and have nothing opaque on that side."""
+    (di, dj, rise), count = SIDE_STEPS[side], 0
+    for i in range(CHUNK):
+        row, beyond, columns = masks[i + 1, 1:-1], masks[i + 1 + di, 1 + dj :], 0
+        # A loop of a known length would be unrolled, and not vectorised.
+        for j in range(len(row)):
+            columns |= (_faces(row[j], beyond[j], rise) != 0) << j
+        while columns:
+            j, columns = lowest_bit(columns), columns & columns - 1
+            count = _list(_faces(row[j], beyond[j], rise), i, j, spots, count)
+    return count
+
+
 @inlined
-def _write_column(
-    table: BlockTable, sheet: Sheet, masks: Longs, i: int, j: int, base: int, salt: int
-) -> None:
-    """Write the quads of the sixteen cells from layer `base` up."""
-    mask = masks[i + 1, j + 1]
-    opaque, other = layers_of(mask, OPAQUE_PLANE, 0), layers_of(mask, OTHER_PLANE, 0)
-    liquid, special = layers_of(mask, LIQUID_PLANE, 0), other
-    for side in range(6):
-        di, dj, rise = SIDE_STEPS[side]
-        beyond = masks[i + 1 + di, j + 1 + dj]
-        exposed = ~layers_of(beyond, OPAQUE_PLANE, rise)
-        special |= (
-            liquid & ~layers_of(beyond, LIQUID_PLANE, rise) & (-1 if side == TOP else exposed)
-        )
-        faces = (opaque | other) & exposed
-        while faces:
-            spot = spot_at(i, j, base + lowest_bit(faces))
-            faces &= faces - 1
-            if shows_cube_face(table, sheet, spot, side):
-                add_cube_face(table, sheet, spot, side, salt)
-    while special:
-        spot = spot_at(i, j, base + lowest_bit(special))
-        special &= special - 1
-        if table.liquid[sheet.blocks[spot.at]] != AIR:
-            add_liquid(table, sheet, spot, salt)
-        add_sprite(table, sheet, spot, salt)
+def _faces(mask: int, beyond: int, rise: int) -> int:
+    cubes = layers_of(mask, OPAQUE_PLANE, 0) | layers_of(mask, OTHER_PLANE, 0)
+    return cubes & ~layers_of(beyond, OPAQUE_PLANE, rise)
+
+
+@helper
+def _list_other_shapes(masks: Longs, spots: Longs) -> int:
+    """The cells that may be plants, torches, or liquid with a face that shows."""
+    count = 0
+    for i in range(CHUNK):
+        row, columns = masks[i + 1, 1:-1], 0
+        for j in range(len(row)):
+            columns |= (row[j] >> LIQUID_PLANE != 0) << j
+        while columns:
+            j, columns = lowest_bit(columns), columns & columns - 1
+            liquid, found = layers_of(row[j], LIQUID_PLANE, 0), layers_of(row[j], OTHER_PLANE, 0)
+            for side in range(6 if liquid else 0):
+                di, dj, rise = SIDE_STEPS[side]
+                beyond = masks[i + 1 + di, j + 1 + dj]
+                shut = 0 if side == TOP else layers_of(beyond, OPAQUE_PLANE, rise)
+                found |= liquid & ~layers_of(beyond, LIQUID_PLANE, rise) & ~shut
+            count = _list(found, i, j, spots, count)
+    return count
+
+
+@inlined
+def _list(layers: int, i: int, j: int, spots: Longs, count: int) -> int:
+    while layers:
+        spots[unsigned(count)] = (i * CHUNK + j) * CHUNK + lowest_bit(layers)
+        layers, count = layers & layers - 1, count + 1
+    return count
+
+
+@inlined
+def _listed(cell: int, section: int) -> Spot:
+    return spot_at(cell // CHUNK**2 % CHUNK, cell // CHUNK % CHUNK, section * CHUNK + cell % CHUNK)
 
 
 @kernel
-def _sort_quads(sheet: Sheet, quads: Words, starts: Ints) -> int:
+def _sort_quads(sheet: Sheet, quads: Longs, starts: Ints) -> int:
     """A counting sort by bucket. Return a bit for each section that sky light reaches."""
     for number in range(len(quads)):
         starts[sheet.buckets[number]] += 1
@@ -110,13 +151,9 @@ def _sort_quads(sheet: Sheet, quads: Words, starts: Ints) -> int:
     for number in range(len(quads) - 1, -1, -1):
         bucket = sheet.buckets[number]
         starts[bucket] -= 1
-        _copy_quad(sheet.quads[number], quads[starts[bucket]])
-        if sheet.quads[number, 0, 1] & put(layout.SKY_LIGHT, 63):
+        source, target = sheet.quads[number], quads[starts[bucket]]
+        for corner in range(4):
+            target[corner] = source[corner]
+        if source[0] >> 32 & put(layout.SKY_LIGHT, 63):
             sunlit |= 1 << bucket % SECTIONS
     return sunlit
-
-
-@helper
-def _copy_quad(source: Words, target: Words) -> None:
-    for corner in range(4):
-        target[corner, 0], target[corner, 1] = source[corner, 0], source[corner, 1]

@@ -1,7 +1,5 @@
 """Sixteen layers of a column as the bits of one integer, so that they are compared all at once."""
 
-import numpy as np
-
 from planetcraft.content.arrays import Bytes, Longs
 from planetcraft.content.blocks import AIR, LIQUID, BlockTable
 from planetcraft.jit import helper, inlined
@@ -14,16 +12,16 @@ OPAQUE_PLANE, LIQUID_PLANE, OTHER_PLANE = 0, 20, 40
 ALL_LAYERS = (1 << CHUNK) - 1
 
 
-def planes_by_block(table: BlockTable) -> Longs:
-    """What each block adds to a mask. Only the commonest liquid is on the liquid plane."""
-    liquid = table.liquid == np.argmax(table.shape == LIQUID)
-    other = ~table.opaque & ~(liquid & (table.shape == LIQUID))
-    other[AIR] = False
-    return (
-        table.opaque * (1 << OPAQUE_PLANE)
-        + liquid * (1 << LIQUID_PLANE)
-        + other * (1 << OTHER_PLANE)
-    )
+@helper
+def fill_planes(table: BlockTable, planes: Longs) -> None:
+    """What each block adds to a mask. Only the first liquid, the commonest, is on its plane."""
+    commonest = -1
+    for block in range(len(planes) - 1, AIR, -1):
+        commonest = block if table.shape[block] == LIQUID else commonest
+    for block in range(len(planes)):
+        liquid, opaque = table.liquid[block] == commonest, table.opaque[block]
+        other = not (opaque or block == AIR or (liquid and table.shape[block] == LIQUID))
+        planes[block] = opaque << OPAQUE_PLANE | liquid << LIQUID_PLANE | other << OTHER_PLANE
 
 
 @inlined
@@ -36,16 +34,25 @@ def layers_of(mask: int, plane: int, rise: int) -> int:
 def fill_masks(planes: Longs, blocks: Bytes, masks: Longs) -> int:
     """Fill [section, i + 1, j + 1]. Return how many sections it takes to hold every block."""
     sections = 0
+    for first in range(0, len(blocks), PADDED_LAYERS):
+        while sections < SECTIONS and _any(
+            blocks[first + sections * CHUNK : first + PADDED_LAYERS]
+        ):
+            sections += 1
     for a in range(PADDED):
         for b in range(PADDED):
             column = blocks[(a * PADDED + b) * PADDED_LAYERS :]
-            for section in range(SECTIONS):
-                cells, mask, anything = column[section * CHUNK :], 0, 0
+            for section in range(sections):
+                cells, mask = column[section * CHUNK :], 0
                 for bit in range(CHUNK + 2):
-                    anything |= cells[bit]
-                if anything:
-                    sections = max(sections, section + 1)
-                    for bit in range(CHUNK + 2):
-                        mask |= planes[cells[bit]] << bit
+                    mask |= planes[cells[bit]] << bit
                 masks[section, a, b] = mask
     return sections
+
+
+@inlined
+def _any(blocks: Bytes) -> bool:
+    found = False
+    for index in range(len(blocks)):
+        found |= blocks[index] != AIR
+    return found

@@ -20,9 +20,15 @@ _LAST = CHUNK - 1
 @helper
 def find_pockets(masks: Longs, unvisited: Longs, stack: Longs, openings: Bytes) -> None:
     """Fill one section's `openings`, as [pocket, side, rectangle]."""
+    all_open = ALL_LAYERS
     for i in range(CHUNK):
         for j in range(CHUNK):
             unvisited[i, j] = ALL_LAYERS & ~layers_of(masks[i + 1, j + 1], OPAQUE_PLANE, 0)
+            all_open &= unvisited[i, j]
+    if all_open == ALL_LAYERS:
+        for side in range(6):
+            openings[0, side, 1] = openings[0, side, 3] = CHUNK
+        return
     pocket = 0
     for i in range(CHUNK):
         for j in range(CHUNK):

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Longs, Words
+from planetcraft.content.arrays import Bytes, Longs
 from planetcraft.content.blocks import LIQUID, TRANSLUCENT, BlockTable
-from planetcraft.jit import inlined
+from planetcraft.jit import inlined, unsigned
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import FINE, SECTIONS, put
 from planetcraft.planet.lattice import CHUNK
@@ -24,7 +24,7 @@ STEPS = _OUTWARD @ _STRIDES
 """[side]: how far away the cell beyond that side is, in a flattened padded array."""
 CORNERS = np.stack([(1 + _OUTWARD + x * _RIGHTWARD + y * _UPWARD) // 2 for x, y in _TURN], axis=1)
 """[side, corner, axis]: 0 or 1, anticlockwise from the bottom left as seen from outside."""
-_BESIDE = np.stack([np.stack([x * _RIGHTWARD, y * _UPWARD], 1) for x, y in _TURN], 1) @ _STRIDES
+_ACROSS, _ALONG = _RIGHTWARD @ _STRIDES, _UPWARD @ _STRIDES
 
 Four = tuple[int, int, int, int]
 
@@ -34,7 +34,7 @@ class Sheet(NamedTuple):
 
     blocks: Bytes
     light: Bytes
-    quads: Words  # [quad, corner, word]
+    quads: Longs  # [quad, corner]: both words
     buckets: Bytes  # [quad]: group * SECTIONS + section
     count: Longs  # type: ignore[assignment]
 
@@ -99,36 +99,51 @@ def even_shade(light: int) -> int:
     return _shade(3, 4 * level_of(light, SKY), 4 * level_of(light, BLOCK))
 
 
-@inlined
-def corner_shade(table: BlockTable, sheet: Sheet, front: int, side: int, corner: int) -> int:
-    """Count the open cells, and sum the light, of the four that meet in front of a corner."""
-    left, right = front + _BESIDE[side, corner, 0], front + _BESIDE[side, corner, 1]
-    diagonal = left + right - front
-    left_shut, right_shut = table.opaque[sheet.blocks[left]], table.opaque[sheet.blocks[right]]
-    diagonal_shut = table.opaque[sheet.blocks[diagonal]] | (left_shut & right_shut)
-    own = _light_sums(sheet.light[front])
-    sums = own + (own if left_shut else _light_sums(sheet.light[left]))
-    sums += own if right_shut else _light_sums(sheet.light[right])
-    sums += own if diagonal_shut else _light_sums(sheet.light[diagonal])
-    return sums | put(layout.OPENNESS, 3 - int(left_shut) - int(right_shut) - int(diagonal_shut))
+_SUMS = np.array([_shade(0, level_of(it, SKY), level_of(it, BLOCK)) for it in range(256)])
+_OPEN = _shade(1, 0, 0)
 
 
 @inlined
-def _light_sums(light: int) -> int:
-    return _shade(0, level_of(light, SKY), level_of(light, BLOCK))
+def corner_shades(table: BlockTable, sheet: Sheet, front: int, side: int) -> Four:
+    """At each corner, count the open cells and sum the light of the four that meet before it."""
+    across, along = _ACROSS[side], _ALONG[side]
+    own = _SUMS[sheet.light[unsigned(front)]]
+    left, right = _gain(table, sheet, front - across, own), _gain(table, sheet, front + across, own)
+    low, high = _gain(table, sheet, front - along, own), _gain(table, sheet, front + along, own)
+    return (
+        4 * own + _together(left, low, _gain(table, sheet, front - across - along, own)),
+        4 * own + _together(right, low, _gain(table, sheet, front + across - along, own)),
+        4 * own + _together(right, high, _gain(table, sheet, front + across + along, own)),
+        4 * own + _together(left, high, _gain(table, sheet, front - across + along, own)),
+    )
+
+
+@inlined
+def _gain(table: BlockTable, sheet: Sheet, at: int, own: int) -> int:
+    """What a cell adds to a corner's shade. A shut one adds nothing, so it counts as `own`."""
+    is_shut = int(table.opaque[sheet.blocks[unsigned(at)]])
+    return int(_SUMS[sheet.light[unsigned(at)]]) - own + _OPEN & is_shut - 1
+
+
+@inlined
+def _together(a: int, b: int, diagonal: int) -> int:
+    """The diagonal cell is out of sight when both of the others are shut."""
+    return a + b + diagonal * ((a | b) // _OPEN & 1)
 
 
 @inlined
 def add_quad(sheet: Sheet, spot: Spot, group: int, places: Four, looks: Four) -> None:
     """Past the end of the sheet a quad is only counted, so that the caller can make room."""
-    number = sheet.count[0]
-    sheet.count[0] = number + 1
-    if number >= len(sheet.buckets):
+    number = unsigned(sheet.count[0])
+    sheet.count[0] += 1
+    if sheet.count[0] > len(sheet.buckets):
         return
     sheet.buckets[number] = group * SECTIONS + spot.layer // CHUNK
     # The diagonal joins the brighter corners. Otherwise a dark corner would smear along it.
     mask = put(layout.OPENNESS, 3)
-    turn = int((looks[0] & mask) + (looks[2] & mask) < (looks[1] & mask) + (looks[3] & mask))
-    for corner in range(4):
-        sheet.quads[number, (corner + turn) & 3, 0] = places[corner]
-        sheet.quads[number, (corner + turn) & 3, 1] = looks[corner]
+    turns = (looks[0] & mask) + (looks[2] & mask) < (looks[1] & mask) + (looks[3] & mask)
+    a, b = places[0] | looks[0] << 32, places[1] | looks[1] << 32
+    c, d = places[2] | looks[2] << 32, places[3] | looks[3] << 32
+    quad, turn = sheet.quads[number], -int(turns)
+    quad[0], quad[1] = a ^ (a ^ d) & turn, b ^ (b ^ a) & turn
+    quad[2], quad[3] = c ^ (c ^ b) & turn, d ^ (d ^ c) & turn

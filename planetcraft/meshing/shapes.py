@@ -1,7 +1,7 @@
 """The quads of each shape of block: cubes, liquids, torches and plants."""
 
 from planetcraft.content.blocks import BRIMFUL, CUBE, PLANT, TORCH, BlockTable
-from planetcraft.jit import helper, inlined
+from planetcraft.jit import helper, inlined, unsigned
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import FINE, put
 from planetcraft.meshing.quads import (
@@ -11,7 +11,7 @@ from planetcraft.meshing.quads import (
     Sheet,
     Spot,
     add_quad,
-    corner_shade,
+    corner_shades,
     even_shade,
     group_of,
     is_water,
@@ -23,35 +23,22 @@ from planetcraft.planet.seams import BOTTOM, SIDE_STEPS, TOP, WALLS
 
 _TORCH_INSET, _TORCH_HEIGHT = 7, 10
 _TORCH_LEAN, _TORCH_LIFT = 7, 3
+_TO_CORNERS = CORNERS @ [put(it, FINE) for it in (layout.AT_I, layout.AT_J, layout.AT_LAYER)]
 
 
 @inlined
 def add_cube_face(table: BlockTable, sheet: Sheet, spot: Spot, side: int, salt: int) -> None:
-    block, front = sheet.blocks[spot.at], spot.at + STEPS[side]
+    block, front = sheet.blocks[unsigned(spot.at)], spot.at + STEPS[side]
     style = style_of(table, block, side)
     if table.sways[block]:
         style |= put(layout.MOTION, layout.RUSTLING)
-    wet = put(layout.SUBMERGED, int(is_water(table, sheet.blocks[front])))
-    places = (
-        _cube_corner(spot, side, 0) | wet,
-        _cube_corner(spot, side, 1) | wet,
-        _cube_corner(spot, side, 2) | wet,
-        _cube_corner(spot, side, 3) | wet,
-    )
-    looks = (
-        style | corner_shade(table, sheet, front, side, 0),
-        style | corner_shade(table, sheet, front, side, 1),
-        style | corner_shade(table, sheet, front, side, 2),
-        style | corner_shade(table, sheet, front, side, 3),
-    )
+    wet = put(layout.SUBMERGED, int(is_water(table, sheet.blocks[unsigned(front)])))
+    low, to = place(spot, 0, 0, 0) | wet, _TO_CORNERS[side]
+    places = low + to[0], low + to[1], low + to[2], low + to[3]
+    a, b, c, d = corner_shades(table, sheet, front, side)
+    looks = style | a, style | b, style | c, style | d
     looks = _with_tile_corners(looks, _shuffle(table, block, spot, side, salt))
     add_quad(sheet, spot, group_of(table, block, side), places, looks)
-
-
-@inlined
-def _cube_corner(spot: Spot, side: int, corner: int) -> int:
-    i, j, up = CORNERS[side, corner, 0], CORNERS[side, corner, 1], CORNERS[side, corner, 2]
-    return place(spot, i * FINE, j * FINE, up * FINE)
 
 
 @inlined
@@ -73,8 +60,9 @@ def _with_tile_corners(looks: Four, shuffle: int) -> Four:
 
 @inlined
 def shows_cube_face(table: BlockTable, sheet: Sheet, spot: Spot, side: int) -> bool:
-    block, beyond = sheet.blocks[spot.at], sheet.blocks[spot.at + STEPS[side]]
-    return bool(table.shape[block] == CUBE and block != beyond and not table.opaque[beyond])
+    """Given that nothing opaque lies on that side."""
+    block, beyond = sheet.blocks[unsigned(spot.at)], sheet.blocks[unsigned(spot.at + STEPS[side])]
+    return bool(table.shape[block] == CUBE and block != beyond)
 
 
 @helper
@@ -86,23 +74,23 @@ def add_liquid(table: BlockTable, sheet: Sheet, spot: Spot, salt: int) -> None:
         if table.liquid[beyond] == liquid or (table.opaque[beyond] and side != TOP):
             continue
         lit_from = spot.at if table.opaque[beyond] else spot.at + STEPS[side]
-        a, b = _liquid_corner(table, sheet, spot, side, 0, lit_from)
-        c, d = _liquid_corner(table, sheet, spot, side, 1, lit_from)
-        e, f = _liquid_corner(table, sheet, spot, side, 2, lit_from)
-        g, h = _liquid_corner(table, sheet, spot, side, 3, lit_from)
+        shades = corner_shades(table, sheet, lit_from, side)
+        style = style_of(table, liquid, side) | put(layout.OPENNESS, 3)
+        a, b = _liquid_corner(table, sheet, spot, side, 0, style | shades[0])
+        c, d = _liquid_corner(table, sheet, spot, side, 1, style | shades[1])
+        e, f = _liquid_corner(table, sheet, spot, side, 2, style | shades[2])
+        g, h = _liquid_corner(table, sheet, spot, side, 3, style | shades[3])
         looks = _with_tile_corners((b, d, f, h), _shuffle(table, liquid, spot, side, salt))
         add_quad(sheet, spot, group_of(table, liquid, side), (a, c, e, g), looks)
 
 
 @helper
 def _liquid_corner(
-    table: BlockTable, sheet: Sheet, spot: Spot, side: int, corner: int, lit_from: int
+    table: BlockTable, sheet: Sheet, spot: Spot, side: int, corner: int, look: int
 ) -> tuple[int, int]:
     """Return a vertex's place and look."""
     i, j, up = CORNERS[side, corner, 0], CORNERS[side, corner, 1], CORNERS[side, corner, 2]
     height = _surface_height(table, sheet, spot, i, j) if up else 0
-    look = style_of(table, table.liquid[sheet.blocks[spot.at]], side)
-    look |= corner_shade(table, sheet, lit_from, side, corner) | put(layout.OPENNESS, 3)
     if 1 < height < FINE:
         look |= put(layout.MOTION, layout.WAVING)
     return place(spot, i * FINE, j * FINE, height), look
