@@ -53,6 +53,7 @@ def _prepare_cache() -> Path | None:
 
 
 _CACHE = _prepare_cache()
+CACHE_IS_NEW = _CACHE is not None and not any(_CACHE.iterdir())
 
 
 def kernel(function: _Function) -> _Function:

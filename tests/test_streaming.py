@@ -23,8 +23,8 @@ from planetcraft.render.view import Immersion, PointLight
 from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.photo import studio
 from planetcraft.scene.quadtree import Focus, grow_tree
+from planetcraft.scene.rehearsal import rehearse
 from planetcraft.scene.viewpoint import view_from
-from planetcraft.scene.warm_up import rehearse
 
 
 @pytest.fixture(autouse=True)
@@ -147,17 +147,14 @@ def test_after_warming_up_every_kernel_is_compiled_and_play_compiles_none():
     script = """
 from planetcraft import Controls, World, jit
 from planetcraft.game.start import start_player
-from planetcraft.render.land import Land
-from planetcraft.scene.photo import studio
-from planetcraft.scene.warm_up import warm_up
+from planetcraft.scene.warm_up import WarmUp
 import planetcraft.app.play
 
 def odd_ones():
     return [kernel.__name__ for kernel in jit.KERNELS if len(kernel.signatures) != 1]
 
 for world in (World.planet(1, 64), World.flat(1)):
-    with studio().gl as gl:
-        warm_up(Land(gl, world._lattice))
+    WarmUp().finish()
     assert not odd_ones(), odd_ones()
     player = start_player(world._simulation)
     player.controls = Controls(forward=1, jump=True)

@@ -1,12 +1,14 @@
 """The `planetcraft` command."""
 
 import sys
+import time
 from collections.abc import Sequence
 from importlib import import_module
 
 from planetcraft.app.flags import parse
 from planetcraft.errors import PlanetcraftError
 
+STARTED = time.perf_counter()
 _INTERRUPTED = 130
 _COMMANDS = {
     "play": ("launch", "launch"),

@@ -19,9 +19,11 @@ from planetcraft.app.workshop import Workshop
 from planetcraft.errors import BusyError, DamagedError, PlanetcraftError
 from planetcraft.render.land import Land
 from planetcraft.render.renderer import Renderer
+from planetcraft.render.view import View
+from planetcraft.scene.rehearsal import rehearse
 from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.viewpoint import view_from
-from planetcraft.scene.warm_up import rehearse, warm_up
+from planetcraft.scene.warm_up import WarmUp
 from planetcraft.storage.library import Wanted
 from planetcraft.storage.saves import Save
 from planetcraft.ui.dialogs import Question
@@ -34,9 +36,10 @@ _MOST_WORKERS = 4
 class Host:
     def __init__(self, shell: Shell, loading: LoadingScreen, view: str = "lit") -> None:
         self._shell, self._loading, self._view = shell, loading, view
-        self._speaker, self._is_warm = Speaker(), False
+        self._speaker, self._warm_up, self._is_warm = Speaker(), WarmUp(), False
 
     def close(self) -> None:
+        self._warm_up.close()
         self._speaker.close()
 
     def run(self, wanted: Wanted, is_named: bool) -> None:
@@ -61,30 +64,18 @@ class Host:
         shell, loading, simulation = self._shell, self._loading, save.simulation
         land = Land(shell.window.gl, simulation.lattice)
         if not self._is_warm:
-            loading.wait_for(lambda: warm_up(land))
+            loading.wait_for(self._warm_up.finish)
         workers = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), _MOST_WORKERS))
         with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as saver:
             try:
                 session = Session(save, saver, Workshop(simulation, writer, shell.tell))
                 scenery = Scenery(simulation.chunks, land, workers)
                 renderer = Renderer(shell.window.gl, simulation.chunks.kinds)
-                display, gaze = (
-                    Display(shell, session, scenery, renderer, writer),
-                    session.player.gaze(),
-                )
+                display = Display(shell, session, scenery, renderer, writer)
                 display.view_name = self._view
                 display.follow_pack()
-                scenery.follow(gaze.eye, display.look)
-                while (readiness := scenery.readiness) < 1:
-                    loading.show(
-                        "Raising the land", KERNELS_SHARE + (1 - KERNELS_SHARE) * readiness
-                    )
-                    scenery.work(lambda: True)
-                    time.sleep(0.002)
-                view = view_from(simulation, gaze, display.look)
-                for _ in rehearse(renderer, land, view, shell.window.gl.screen):
-                    loading.show("Lighting the sky", 1.0)
-                    scenery.work(lambda: True)
+                gaze = session.player.gaze()
+                self._raise_land(scenery, renderer, view_from(simulation, gaze, display.look))
                 if self._is_warm:
                     gc.unfreeze()
                     gc.collect()
@@ -94,6 +85,19 @@ class Host:
                 yield Play(shell, session, scenery, display, workers, self._speaker.mixer)
             finally:
                 workers.shutdown(cancel_futures=True)
+
+    def _raise_land(self, scenery: Scenery, renderer: Renderer, view: View) -> None:
+        """Shaders are rehearsed while the workers build, once there is some land to draw."""
+        scenery.follow(view.eye, view.look)
+        land = scenery.land
+        rehearsal, rehearsed = rehearse(renderer, land, view, self._shell.window.gl.screen), False
+        while (readiness := scenery.readiness) < 1 or not rehearsed:
+            self._loading.show("Raising the land", KERNELS_SHARE + (1 - KERNELS_SHARE) * readiness)
+            scenery.work(lambda: True)
+            if not rehearsed and (readiness == 1 or (land.chunks and land.shown_tiles)):
+                rehearsed = not next(rehearsal, False)
+            else:
+                time.sleep(0.002)
 
     def _choose_another(self, error: PlanetcraftError, path: Path | None) -> Save | None:
         shell, chosen = self._shell, list[Save]()

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from planetcraft.app.shell import Shell
@@ -35,23 +35,27 @@ class LoadingScreen:
             self._drawn = time.perf_counter()
 
     def wait_for(self, job: Callable[[], _Result]) -> _Result:
-        """Run a job that loads or compiles kernels, on a thread that cannot hold up quitting."""
-        future: Future[_Result] = Future()
-
-        def work() -> None:
-            try:
-                future.set_result(job())
-            except BaseException as error:
-                future.set_exception(error)
-
-        thread = threading.Thread(target=work, daemon=True)
-        thread.start()
-        while thread.is_alive():
+        future = in_background(job)
+        while not future.done():
             slow = time.perf_counter() - self._started > _SLOW_SECONDS
             task = "Compiling for this computer. The next start is quick" if slow else "Starting"
             self.show(task, KERNELS_SHARE * _share_compiled())
-            thread.join(_REDRAW_SECONDS)
+            wait([future], _REDRAW_SECONDS)
         return future.result()
+
+
+def in_background(job: Callable[[], _Result]) -> Future[_Result]:
+    """Run a job that loads or compiles kernels, on a thread that cannot hold up quitting."""
+    future: Future[_Result] = Future()
+
+    def work() -> None:
+        try:
+            future.set_result(job())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return future
 
 
 def _share_compiled() -> float:

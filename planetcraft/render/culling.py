@@ -11,7 +11,7 @@ from planetcraft.jit import helper, kernel
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import GROUPS, SECTIONS
 from planetcraft.planet.horizon import is_below_horizon
-from planetcraft.planet.lattice import CHUNK, cell_from_position, up_at
+from planetcraft.planet.lattice import CHUNK, Lattice, cell_from_position, up_at
 from planetcraft.planet.seams import BOTTOM, TOP, WALLS, chunk_of
 from planetcraft.planet.vectors import Vector, advanced, dot, length, subtract
 from planetcraft.render.camera import Camera
@@ -23,6 +23,7 @@ from planetcraft.render.portals import (
     Sight,
     bulge,
     corner_of,
+    empty_near,
     flood_from_eye,
     new_sight,
 )
@@ -70,6 +71,16 @@ def find_visible(land: Land, camera: Camera) -> Visible:
     shown = land.shown_bounds, land.shown_starts, land.shown_quarters
     count = _list_far_runs(sight, *shown, tiles, found, count)
     return Visible(found[:count], anchored(lattice, camera.eye, land.placements), sight)
+
+
+def compile_culling(lattice: Lattice, camera: Camera) -> Sight:
+    """Run each kernel on nothing."""
+    near, sight = empty_near(1), new_sight(lattice, camera.eye, camera.projection, 1)
+    none, found = np.zeros(0, np.int64), np.empty((0, 4), np.int64)
+    flood_from_eye(near, sight, NO_SLOT, 0)
+    _list_runs(near, sight, none, found)
+    _list_far_runs(sight, np.zeros((0, 4, 6)), np.zeros((0, 5), np.int32), none, none, found, 0)
+    return sight
 
 
 def _by_distance(points: Floats, weight: float, eye: Vector) -> Longs:

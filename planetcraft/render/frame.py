@@ -92,9 +92,7 @@ def relayed(vertex: str, fragment: str) -> tuple[str, str]:
     Mesa's software renderer checks the bounds of each uniform for every eight pixels, which makes
     one cost as much as eight multiplications. Flat inputs cost it nothing.
     """
-    names = sorted(
-        name for name in FIELDS if re.search(rf"frame\.{name}\b|PALETTE\({name},", fragment)
-    )
+    names = sorted(FIELDS.keys() & re.findall(r"(?:frame\.|PALETTE\()(\w+)", fragment))
     declarations = [FIELDS[name].declaration.replace(" ", " relayed_") for name in names]
     copies = " ".join(f"relayed_{name} = frame.{name};" for name in names)
     outputs, inputs = (

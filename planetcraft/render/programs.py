@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from importlib.resources import files
 from typing import Any, cast
 
@@ -40,6 +41,11 @@ def uniform(program: moderngl.Program, name: str) -> moderngl.Uniform:
     return cast(moderngl.Uniform, program[name])
 
 
+@cache
+def _lines_of(path: str) -> list[str]:
+    return _FOLDER.joinpath(path).read_text("utf-8").splitlines()
+
+
 def shader_source(name: str, prelude: str = "", switches: Iterable[str] = ()) -> str:
     """Expand each include once. Errors are numbered `file:line`, as listed at the top."""
     included: list[str] = []
@@ -48,7 +54,7 @@ def shader_source(name: str, prelude: str = "", switches: Iterable[str] = ()) ->
         included.append(path)
         file_number = len(included)
         yield f"#line 1 {file_number}"
-        for number, line in enumerate(_FOLDER.joinpath(path).read_text("utf-8").splitlines(), 2):
+        for number, line in enumerate(_lines_of(path), 2):
             if not (match := _INCLUDE.fullmatch(line)):
                 yield line
                 continue

@@ -27,8 +27,8 @@ _JOBS_AT_ONCE = 32
 # Meshes that have just left the view are kept, in case the player turns back.
 _SPARE_MESHES = 192
 _STEP_BETWEEN_TREES = 4.0
-# Tiles nearer than this share of their range are built before play starts.
-_URGENT = 0.1
+# Play starts once these shares of the range of tiles and of chunks are built.
+_URGENT_TILES, _URGENT_CHUNKS = 0.1, 0.6
 
 
 class Inline(Executor):
@@ -132,12 +132,12 @@ class Scenery:
         if fixed:
             # No frame is drawn meanwhile, so no tile has to stand in for finer ones.
             buildable &= quarters_to_draw(tree, buildable) != 0
-        priority = np.where(levels == 0, _URGENT, 1.0) * tree.remoteness
+        priority = tree.remoteness / np.where(levels == 0, _URGENT_CHUNKS, _URGENT_TILES)
         order = np.argsort(priority, kind="stable")
         order = order[buildable[order]]
         wanted = [tree.nodes[index] for index in order.tolist()]
         self._wanted = set(wanted)
-        self._urgent = list(compress(wanted, priority[order] < _URGENT))
+        self._urgent = list(compress(wanted, priority[order] < 1))
         self._missing = [node for node in wanted if node not in self._built or node in self._stale]
         self._around = {
             node: self._around.get(node) or chunks_around(focus.lattice, ChunkKey(*node[1:]))

@@ -10,11 +10,10 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
-import psutil
-
 from planetcraft.app.bench.rig import Report, measure, staged
 from planetcraft.app.bench.stages import STAGES
 from planetcraft.app.bench.throughput import measure_throughput
+from planetcraft.app.cli import STARTED
 from planetcraft.app.host import Host
 from planetcraft.app.loading import ClosedError, LoadingScreen
 from planetcraft.app.preferences import Preferences
@@ -64,7 +63,7 @@ def _measured(
 def _played(host: Host, scene: str, flags: Namespace, setup: Report) -> Report:
     with staged(host, STAGES[scene]) as rig:
         rig.frame()
-        setup.setdefault("launch_s", round(time.time() - psutil.Process().create_time(), 1))
+        setup.setdefault("launch_s", round(time.perf_counter() - STARTED, 1))
         report = measure(rig, scene, flags.seconds)
         if flags.pictures:
             picture = picture_bytes(rig.picture(), ".png")
