@@ -13,7 +13,7 @@ from planetcraft.physics.body import Body, move_body
 from planetcraft.physics.footprints import Space
 from planetcraft.planet.lattice import CHUNK, LAYERS, column_from_position, up_at
 from planetcraft.planet.noise import chance, mix, scramble
-from planetcraft.planet.vectors import Vector, advanced, cross, length, scaled, unit
+from planetcraft.planet.vectors import Vector, advanced, cross, length, scaled, unit, vector_of
 from planetcraft.world.columns import MISSING, find_column
 
 RESTING, GRAZING, WALKING = range(3)
@@ -73,11 +73,6 @@ def _change_mood(animal: Any) -> None:
 
 
 @helper
-def _vector(values: Floats) -> Vector:
-    return values[0], values[1], values[2]
-
-
-@helper
 def _store(values: Floats, vector: Vector) -> None:
     values[0], values[1], values[2] = vector
 
@@ -105,14 +100,14 @@ def _danger(senses: Senses, ground: Vector, layer: float) -> int:
 
 @helper
 def _move(senses: Senses, animal: Any) -> None:
-    space, ground, layer = senses.space, _vector(animal["ground"]), animal["layer"]
+    space, ground, layer = senses.space, vector_of(animal["ground"]), animal["layer"]
     radius, height, speed, fastest_fall = senses.breeds[animal["breed"]]
     column, waist = _column_at(space, ground), min(math.floor(layer + 0.45 * height), LAYERS - 1)
     swims = senses.liquid[space.blocks[column, waist]] != 0
     animal["light"] = senses.light[column, waist]
 
     turn = min(max(animal["turn"], -_TURN_A_TICK), _TURN_A_TICK)
-    forward = _vector(animal["forward"])
+    forward = vector_of(animal["forward"])
     forward = unit(advanced(forward, cross(up_at(space.lattice, ground), forward), turn))
     animal["turn"] -= turn
     danger = _danger(senses, ground, layer)
@@ -121,7 +116,7 @@ def _move(senses: Senses, animal: Any) -> None:
     if walks and wary and animal["turn"] == 0:
         animal["turn"] = mix(1.4, 3.0, _roll(animal)) * (1.0 if _roll(animal) < 0.5 else -1.0)
     wanted = scaled(forward, speed if walks and not wary else 0.0)
-    velocity = advanced(scaled(_vector(animal["velocity"]), 0.8), wanted, 0.2)
+    velocity = advanced(scaled(vector_of(animal["velocity"]), 0.8), wanted, 0.2)
 
     rise = (
         mix(animal["rise"], 1.2, 0.15)
@@ -155,7 +150,7 @@ def _has_room(space: Space, ground: Vector, layer: float, height: float) -> bool
 
 @helper
 def _remember(space: Space, animal: Any, body: Body) -> None:
-    _store(animal["last_ground"], _vector(animal["ground"]))
+    _store(animal["last_ground"], vector_of(animal["ground"]))
     _store(animal["ground"], body.ground)
     _store(animal["forward"], body.forward)
     _store(animal["velocity"], body.velocity)

@@ -1,10 +1,16 @@
 """Three floats as a tuple, the one vector type that kernels and plain Python can share."""
 
 import math
+from typing import Any
 
 from planetcraft.jit import helper
 
 Vector = tuple[float, float, float]
+
+
+@helper
+def vector_of(row: Any) -> Vector:
+    return row[0], row[1], row[2]
 
 
 @helper

@@ -56,7 +56,8 @@ def batch_of(runs: Longs, indices: moderngl.Buffer, placements: Singles) -> Batc
     return Batch([runs[runs[:, 0] == it, 1:].tolist() for it in range(KINDS)], indices, placements)
 
 
-def find_visible(land: Land, camera: Camera) -> Visible:
+def find_visible(land: Land, camera: Camera, longest_gap: int = 0) -> Visible:
+    """Runs are joined across up to `longest_gap` hidden quads, to save draw calls."""
     near, lattice = land.near, land.lattice
     sight = new_sight(lattice, camera.eye, camera.projection, len(near.shown))
     cell = cell_from_position(lattice, camera.eye)
@@ -67,7 +68,7 @@ def find_visible(land: Land, camera: Camera) -> Visible:
     slots = slots[_by_distance(near.corners[slots, 0] + near.corners[slots, 2], 2.0, camera.eye)]
     tiles = _by_distance(land.shown_frames[:, 0], 1.0, camera.eye)
     found = np.empty((len(slots) * _MOST_RUNS + 4 * len(tiles), 4), np.int64)
-    count = _list_runs(near, sight, slots, found)
+    count = _list_runs(near, sight, slots, longest_gap, found)
     shown = land.shown_bounds, land.shown_starts, land.shown_quarters
     count = _list_far_runs(sight, *shown, tiles, found, count)
     return Visible(found[:count], anchored(lattice, camera.eye, land.placements), sight)
@@ -78,7 +79,7 @@ def compile_culling(lattice: Lattice, camera: Camera) -> Sight:
     near, sight = empty_near(1), new_sight(lattice, camera.eye, camera.projection, 1)
     none, found = np.zeros(0, np.int64), np.empty((0, 4), np.int64)
     flood_from_eye(near, sight, NO_SLOT, 0)
-    _list_runs(near, sight, none, found)
+    _list_runs(near, sight, none, 0, found)
     _list_far_runs(sight, np.zeros((0, 4, 6)), np.zeros((0, 5), np.int32), none, none, found, 0)
     return sight
 
@@ -89,7 +90,7 @@ def _by_distance(points: Floats, weight: float, eye: Vector) -> Longs:
 
 
 @kernel
-def _list_runs(near: Near, sight: Sight, slots: Longs, found: Longs) -> int:
+def _list_runs(near: Near, sight: Sight, slots: Longs, longest_gap: int, found: Longs) -> int:
     count = 0
     for slot in slots:
         anywhere = 0
@@ -107,16 +108,18 @@ def _list_runs(near: Near, sight: Sight, slots: Longs, found: Longs) -> int:
                 first = near.starts[slot, group * SECTIONS + section]
                 size = near.starts[slot, group * SECTIONS + section + 1] - first
                 if size > 0 and sections >> section & 1:
-                    count = append_run(found, count, kind, slot, first + 0, size)
+                    count = append_run(found, count, kind, slot, first + 0, size, longest_gap)
     return count
 
 
 @helper
-def append_run(found: Longs, count: int, kind: int, slot: int, first: int, size: int) -> int:
+def append_run(
+    found: Longs, count: int, kind: int, slot: int, first: int, size: int, longest_gap: int
+) -> int:
     if count > 0:
         last = found[count - 1]
-        if last[0] == kind and last[1] == slot and last[2] + last[3] == first:
-            last[3] += size
+        if last[0] == kind and last[1] == slot and first - last[2] - last[3] <= longest_gap:
+            last[3] = first + size - last[2]
             return count
     found[count, 0], found[count, 1], found[count, 2], found[count, 3] = kind, slot, first, size
     return count + 1
@@ -149,7 +152,7 @@ def _list_far_runs(
         for quarter in range(4):
             if shown[tile] >> quarter & 1 and not _is_hidden(sight, bounds[tile, quarter]):
                 first, end = starts[tile, quarter] + 0, starts[tile, quarter + 1] + 0
-                count = append_run(found, count, FAR + 0, tile, first, end - first)
+                count = append_run(found, count, FAR + 0, tile, first, end - first, 0)
     return count
 
 

@@ -1,14 +1,16 @@
 """The two cubes that follow the player: the outline of the target, and the block in hand."""
 
 import math
+from functools import lru_cache
 
 import moderngl
 import numpy as np
 from pyglm import glm
 
+from planetcraft.content.arrays import Floats
 from planetcraft.content.blocks import CUBE, LIQUID, BlockTable
-from planetcraft.planet.lattice import Cell, position_from_grid
-from planetcraft.planet.vectors import scaled, subtract
+from planetcraft.planet.lattice import Cell, Lattice, position_from_grid
+from planetcraft.planet.vectors import scaled
 from planetcraft.render.boxes import CUBE_LAYOUT, unit_cube
 from planetcraft.render.camera import Camera
 from planetcraft.render.programs import Programs, uniform
@@ -33,11 +35,7 @@ class HandheldPass:
 
     def _draw_outline(self, view: View, cell: Cell, switches: tuple[str, ...]) -> None:
         program = self._programs.get("outline", "outline", *switches)
-        corners = (
-            position_from_grid(view.lattice, cell.face, cell.i + a, cell.j + b, cell.layer + up)
-            for a, b, up in np.ndindex(2, 2, 2)
-        )
-        uniform(program, "corners").value = [subtract(corner, view.eye) for corner in corners]
+        uniform(program, "corners").write((_corners(view.lattice, cell) - view.eye).astype("f4"))
         self._array(program).render()
 
     def _draw_held(self, held: Held, camera: Camera, switches: tuple[str, ...]) -> None:
@@ -67,3 +65,9 @@ class HandheldPass:
             content = [(self._cube, *CUBE_LAYOUT)]
             self._arrays[program] = program.ctx.vertex_array(program, content, skip_errors=True)
         return self._arrays[program]
+
+
+@lru_cache(maxsize=1)
+def _corners(lattice: Lattice, cell: Cell) -> Floats:
+    places = np.add(cell[1:], list(np.ndindex(2, 2, 2))).tolist()
+    return np.array([position_from_grid(lattice, cell.face, *place) for place in places])

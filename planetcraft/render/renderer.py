@@ -34,6 +34,7 @@ from planetcraft.render.wires import WirePass
 from planetcraft.settings import VIEWS
 
 _NEARBY = 40.0  # layers
+_QUADS_WORTH_A_CALL = 2000  # to a GPU
 Stopwatch = Callable[[str], None]
 
 
@@ -125,7 +126,7 @@ class Renderer:
         self.gl.gc()
 
     def _find_visible(self, land: Land, camera: Camera) -> Visible:
-        visible = find_visible(land, camera)
+        visible = find_visible(land, camera, 0 if self.shortcuts.sifts else _QUADS_WORTH_A_CALL)
         if self.rehearsing:
             # Drivers finish compiling a program only when it first draws something.
             runs = [(kind, slot, 0, 1) for slot in list(land.chunks)[:1] for kind in range(FAR)]

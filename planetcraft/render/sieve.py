@@ -132,7 +132,7 @@ def _list_marked(
                     indices[end, corner] = 4 * quad + QUAD_INDICES[corner]
                 end += 1
         if end > start:
-            count = append_run(listed, count, kind, runs[run, 1], start, end - start)
+            count = append_run(listed, count, kind, runs[run, 1], start, end - start, 0)
     return count
 
 

@@ -1,7 +1,8 @@
 """Poses the animals, as boxes for the renderer."""
 
+import math
 from functools import cache
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -9,8 +10,21 @@ from planetcraft.content.animals import Movement, builtin_breeds
 from planetcraft.content.arrays import Floats, Longs
 from planetcraft.content.blocks import MAX_LIGHT, Blocks
 from planetcraft.errors import PlanetcraftError
+from planetcraft.game.instinct import Animals
 from planetcraft.game.simulation import Simulation
-from planetcraft.planet.lattice import position_from_ground, scale_at, up_at
+from planetcraft.jit import helper, kernel
+from planetcraft.planet.lattice import Lattice, position_from_ground, scale_at, up_at
+from planetcraft.planet.noise import mix
+from planetcraft.planet.vectors import (
+    Vector,
+    add,
+    advanced,
+    cross,
+    length,
+    scaled,
+    subtract,
+    vector_of,
+)
 from planetcraft.render.view import Boxes
 from planetcraft.world.light import BLOCK, SKY
 
@@ -18,6 +32,7 @@ _MOVEMENTS = get_args(Movement)
 _WING = _MOVEMENTS.index("wing")
 _MIRRORED = {"left": "right", "right": "left"}
 _RADIANS_A_LAYER = 7.0
+_Axes = tuple[Vector, Vector, Vector]
 
 
 class _Parts(NamedTuple):
@@ -52,58 +67,64 @@ def _parts(blocks: Blocks) -> _Parts:
 
 
 def animal_boxes(simulation: Simulation) -> tuple[Boxes, ...]:
-    lattice, animals, progress = simulation.lattice, simulation.herd.animals, simulation.progress
+    animals, parts = simulation.herd.animals, _parts(simulation.chunks.kinds)
     if not len(animals):
         return ()
-    grounds = animals["last_ground"] + progress * (animals["ground"] - animals["last_ground"])
-    layers = animals["last_layer"] + progress * (animals["layer"] - animals["last_layer"])
-    stances = np.array(
-        [
-            (
-                *position_from_ground(lattice, ground, layer),
-                *up_at(lattice, ground),
-                scale_at(lattice, layer),
-            )
-            for ground, layer in zip(grounds.tolist(), layers.tolist(), strict=True)
-        ]
-    )
-    feet, ups, scales = stances[:, :3], stances[:, 3:6], stances[:, 6:, None]
-    frames = np.stack([np.cross(animals["forward"], ups), animals["forward"], ups], axis=1) * scales
-
-    swing = (
-        0.55
-        * np.sin(_RADIANS_A_LAYER * animals["stride"])
-        * np.linalg.norm(animals["velocity"], axis=1)
-    )
-    beat = simulation.seconds + animals["stride"]
-    nod = -animals["bow"] * (1.15 + 0.1 * np.sin(9 * beat)) + 0.1 * swing
-    flap = ~animals["on_ground"] * (0.8 + 0.6 * np.sin(28 * beat))
-    by_movement = np.stack([0 * swing, swing, -swing, nod, flap], axis=1)
-
-    parts = _parts(simulation.chunks.kinds)
-    owner, part = np.nonzero(animals["breed"][:, None] == parts.breed)
-    turns = _turns(by_movement[owner, parts.movement[part]], parts, part)
-    middles = parts.pivot[part] + ((parts.at - parts.pivot)[part, None] @ turns)[:, 0]
-    light = np.stack([animals["light"] >> channel & MAX_LIGHT for channel in (SKY, BLOCK)], axis=1)
-    boxes = Boxes(
-        middles=feet[owner] + (middles[:, None] @ frames[owner])[:, 0],
-        axes=parts.size[part, :, None] * turns @ frames[owner],
-        tiles=parts.tiles[part],
-        windows=np.tile((0.0, 0.0, 1.0), (len(part), 1)),
-        light=light[owner] / MAX_LIGHT,
-    )
-    return (boxes,)
+    owners, chosen = np.nonzero(animals["breed"][:, None] == parts.breed)
+    places, windows = np.empty((len(owners), 4, 3)), np.empty((len(owners), 3))
+    windows[:] = 0, 0, 1
+    _pose(simulation.lattice, animals, parts, simulation.progress, simulation.seconds, places)
+    light = (animals["light"][owners, None] >> (SKY, BLOCK) & MAX_LIGHT) / MAX_LIGHT
+    return (Boxes(places[:, 0], places[:, 1:], parts.tiles[chosen], windows, light),)
 
 
-def _turns(angles: Floats, parts: _Parts, part: Longs) -> Floats:
-    """Matrices for row vectors. Wings lift outwards, and all else tips forward and back."""
-    wing = parts.movement[part] == _WING
-    angles = np.where(wing, angles * np.sign(parts.at[part, 0]), angles)
-    turns, rows, moved = (
-        np.tile(np.eye(3), (len(part), 1, 1)),
-        np.arange(len(part)),
-        np.where(wing, 0, 1),
-    )
-    turns[rows, moved, moved] = turns[rows, 2, 2] = np.cos(angles)
-    turns[rows, moved, 2], turns[rows, 2, moved] = np.sin(angles), -np.sin(angles)
-    return turns
+@kernel
+def _pose(
+    lattice: Lattice, animals: Animals, parts: _Parts, progress: float, now: float, places: Floats
+) -> None:
+    """Fill [box, (middle, right, ahead, up), axis]."""
+    box = 0
+    for animal in animals:
+        last, forward = vector_of(animal["last_ground"]), vector_of(animal["forward"])
+        ground = advanced(last, subtract(vector_of(animal["ground"]), last), progress)
+        layer = mix(animal["last_layer"], animal["layer"], progress)
+        up, scale = up_at(lattice, ground), scale_at(lattice, layer)
+        feet = position_from_ground(lattice, ground, layer)
+        body = scaled(cross(forward, up), scale), scaled(forward, scale), scaled(up, scale)
+        angles = _angles(animal, now)
+        for part in range(len(parts.breed)):
+            if parts.breed[part] == animal["breed"]:
+                at, pivot = vector_of(parts.at[part]), vector_of(parts.pivot[part])
+                angle, is_wing = angles[parts.movement[part]], parts.movement[part] == _WING
+                axes = _turned(body, -angle if is_wing and at[0] < 0 else angle, is_wing)
+                middle = add(add(feet, _along(body, pivot)), _along(axes, subtract(at, pivot)))
+                for axis in range(3):
+                    places[box, 0, axis] = middle[axis]
+                    for edge in range(3):
+                        places[box, 1 + edge, axis] = axes[edge][axis] * parts.size[part, edge]
+                box += 1
+
+
+@helper
+def _angles(animal: Any, now: float) -> tuple[float, float, float, float, float]:
+    """One for each kind of movement."""
+    swing = 0.55 * math.sin(_RADIANS_A_LAYER * animal["stride"])
+    swing *= length(vector_of(animal["velocity"]))
+    beat = now + animal["stride"]
+    nod = -animal["bow"] * (1.15 + 0.1 * math.sin(9 * beat)) + 0.1 * swing
+    return 0.0, swing, -swing, nod, 0.0 if animal["on_ground"] else 0.8 + 0.6 * math.sin(28 * beat)
+
+
+@helper
+def _turned(axes: _Axes, angle: float, is_wing: bool) -> _Axes:
+    """Wings lift outwards, and all else tips forward and back."""
+    (right, ahead, up), cosine, sine = axes, math.cos(angle), math.sin(angle)
+    level = right if is_wing else ahead
+    lifted = advanced(scaled(level, cosine), up, sine)
+    up = advanced(scaled(up, cosine), level, -sine)
+    return (lifted, ahead, up) if is_wing else (right, lifted, up)
+
+
+@helper
+def _along(axes: _Axes, by: Vector) -> Vector:
+    return advanced(advanced(scaled(axes[0], by[0]), axes[1], by[1]), axes[2], by[2])

@@ -30,6 +30,7 @@ from planetcraft.render.pyramid import DepthReader
 from planetcraft.render.sieve import compile_sieve
 from planetcraft.render.view import View, Weather
 from planetcraft.scene.chart import find_columns
+from planetcraft.scene.figures import animal_boxes
 from planetcraft.scene.overview import overview_of
 from planetcraft.scene.quadtree import Focus, grow_tree, quarters_to_draw
 from planetcraft.settings import Look
@@ -68,6 +69,7 @@ def _compile_the_world() -> None:
     simulation.herd.add(simulation.herd.kinds[0], cell)
     Hands(simulation).aim(player.gaze())
     simulation.step(0.1)
+    animal_boxes(simulation)
     chunks.padded(chunk_of(cell))
     for level in (1, 3):
         overview_of(terrain, Node(level, 0, 0, 0), 32, [])
