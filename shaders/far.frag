@@ -18,5 +18,5 @@ void main() {
     vec3 bed = land.rgb * SUBMERGED_TINT, sea = sqrt(mix(bed * bed, water.rgb * water.rgb, water.a));
     bool wet = depth > 0.0;
     vec3 color = wet ? sea : mix(land.rgb, wall.rgb, wall.a);
-    put_surface(color, float(wet ? WATERY : MATTE), folded_normal, vec2(1.0, wet ? 0.0 : code / 15.0));
+    put_surface(color, wet ? code : float(MATTE), folded_normal, vec2(1.0, wet ? 0.0 : code / 15.0));
 }

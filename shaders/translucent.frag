@@ -36,15 +36,13 @@ void main() {
     float beyond = max(forward_from_depth(depth_behind) * gl_FragCoord.w - 1.0, 0.0) / frame.scale;
     // Behind a wall of water there may be only air, which the depth buffer cannot tell.
     float path = min(beyond * length(point), mix(5.0, 1e4, normal.w)), depth = mix(0.5 * path, beyond * abs(dot(point, normal.xyz)), normal.w);
+    // The skirt of far water is no sea bed, but it knows how deep the bed lies.
+    float skirt = depth_behind < 1.0 ? far_water_depth_at(screen) : -1.0;
+    depth = max(depth, skirt);
+    path = max(path, skirt / max(abs(dot(normalize(point), normal.xyz)), 0.1));
     vec4 water = gl_FrontFacing ? water_body(depth, path) : water_from_below(point, normal.xyz, waves);
     water.rgb += (tile.g - 0.44) * mix(1.1, 0.4, normal.w) * lively;
-    // The skirt of far water is no sea bed. It already has the colour that the sea should.
-    vec4 behind = color_and_finish_at(screen);
-    bool before_skirt = int(behind.a) == WATERY && depth_behind < 1.0;
-#ifdef FUSED
-    if (before_skirt) water.a = 0.0;
-#else
-    if (before_skirt) water = vec4(behind.rgb, 1.0);
+#ifndef FUSED
     vec4 haze = haze_at(screen);
 #endif
     // Foam laps wherever the surface meets a block.

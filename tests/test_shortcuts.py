@@ -58,8 +58,9 @@ def test_the_sieve_loses_no_pixel_however_the_camera_moves(place, rng):
         sifted, plain = (
             drawn(session, it, eye, gaze, seconds=0.3 * step) for it in (SIFTING, PLAIN)
         )
-        # Where two surfaces tie for depth, the order of drawing decides.
-        assert (sifted != plain).any(axis=2).mean() < 0.0005, step
+        # At a few scattered pixels two far walls tie for depth, and the order of drawing decides.
+        differs = (sifted != plain).any(axis=2)
+        assert differs.mean() < (0.002 if place == "earth's corner" else 0.0003), step
 
 
 def test_the_sieve_leaves_out_most_of_a_forest(renderer, rng):

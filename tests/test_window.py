@@ -113,6 +113,44 @@ def test_the_window_survives_resizing_fullscreen_and_every_view():
         assert len({round(view.mean()) for view in views}) == 5
 
 
+def test_a_fused_frame_in_the_window_matches_its_screenshot():
+    with playing("--seed", "1", "--quality", "low") as game:
+        game.do("mousemove 100 100")
+        game.screenshot()
+        game.do("key F1")
+        game.command("tp beach")
+        wait_until(lambda: np.abs(game.screenshot() - game.on_screen()).mean() < 4)
+
+
+def test_what_is_dropped_on_the_window_is_taken_by_its_kind():
+    script = """
+from pathlib import Path
+from PIL import Image
+from planetcraft import Cell, World
+from planetcraft.app.bench import command, rig, stages
+from planetcraft.ui.world_menus import NewWorld
+
+World.flat(1, "level").export("Små hus.SCHEM", Cell(0, 0, 0, 120), (2, 3, 4))
+Path("cut.vox").write_bytes(b"VOX ")
+Image.new("L", (64, 32)).save("moon.png")
+window = command.Window((160, 90), fullscreen=False)
+shell = command.Shell(window, command.Preferences(command.Settings("low", view_distance=32)))
+with rig.staged(command.Host(shell, command.LoadingScreen(shell)), stages.STAGES["flat"]) as game:
+    def drop(name):
+        window._listener._on_drop(None, [name])
+        game.play.frame(0.0)
+        game.play.session.workshop.finish()
+        return game.play.session.workshop.draft.held
+
+    assert drop("cut.vox") is None and "cut.vox" in shell._notice.lower()
+    assert drop("Små hus.SCHEM").shape == (2, 3, 4)
+    drop("moon.png")
+    assert isinstance(shell.menus[-1], NewWorld)
+"""
+    with display() as environment:
+        subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+
+
 def test_a_failed_screenshot_is_explained_and_play_goes_on(home):
     home.touch()
     with playing("--terrain", "level") as game:

@@ -1,6 +1,7 @@
 // The only file that knows how the G-buffer is packed: two RGBA8 targets and depth.
 //
 //   0: colour as the tiles store it, with ambient occlusion multiplied in; finish
+//      (far water has FAR_WATER plus its depth in quarter blocks, and counts as WATERY)
 //   1: octahedral normal; sky light; block light
 //
 // With FUSED there is only the first, and its colour is ready for the screen.
@@ -40,12 +41,13 @@ float depth_at(vec2 screen) {
     return textureLod(gbuffer_depth, screen, 0.0).r;
 }
 
-vec4 color_and_finish_at(vec2 screen) {
-    return textureLod(gbuffer_color, screen, 0.0) * vec4(1.0, 1.0, 1.0, 255.0) + vec4(0.0, 0.0, 0.0, 0.5);
+// Less than 0 for any other surface.
+float far_water_depth_at(vec2 screen) {
+    return (textureLod(gbuffer_color, screen, 0.0).a * 255.0 - float(FAR_WATER)) / 4.0;
 }
 
 Surface surface_at(vec2 screen) {
-    vec4 first = color_and_finish_at(screen), second = textureLod(gbuffer_normal, screen, 0.0);
-    return Surface(first.rgb, direction_from_square(second.xy), second.zw, int(first.a));
+    vec4 first = textureLod(gbuffer_color, screen, 0.0), second = textureLod(gbuffer_normal, screen, 0.0);
+    return Surface(first.rgb, direction_from_square(second.xy), second.zw, min(int(first.a * 255.0 + 0.5), WATERY));
 }
 #endif

@@ -93,6 +93,7 @@ def staged(host: Host, stage: Stage) -> Iterator[Rig]:
             simulation = save.simulation
             route = stage.route(simulation.chunks.terrain)
             simulation.avatar.pose = route(0)
+            simulation.avatar.slot = simulation.avatar.hotbar.index(stage.holds)
             simulation.hour = prime_hour(simulation.lattice, route(0).ground, HOUR)
             with host.playing(save) as play:
                 yield Rig(play, route)

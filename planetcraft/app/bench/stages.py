@@ -29,6 +29,7 @@ class Stage(NamedTuple):
     layer: float | None = None  # of the feet, if they are not on the surface
     size: int = DEFAULT_SIZE
     flies: bool = False
+    holds: str = "grass"
 
     def route(self, terrain: Terrain) -> Route:
         if self.flies and self.layer is None:
@@ -72,7 +73,7 @@ STAGES = {
     "grassland": _GRASSLAND,
     "forest": Stage((38.8, -48.9), 210),
     "flat": Stage((-1658.5, 704.5), 150, size=0),
-    "cave": Stage((-6.0, -113.2), 225, layer=35),
+    "cave": Stage((-6.0, -113.2), 225, layer=35, holds="torch"),
     "orbit": Stage((0, 0), 0, -89, layer=400, flies=True),
     "flight": _FLIGHT,
     "edit": _GRASSLAND,

@@ -1,0 +1,98 @@
+"""The benchmark's scenes are what they claim to be, and what a frame costs stays in bounds."""
+
+import gc
+import json
+import subprocess
+import sys
+
+import moderngl
+import numpy as np
+import pytest
+from PIL import Image
+from scenes import both_shapes, make, point, up_at
+from stream import Session
+
+from planetcraft import Cell
+from planetcraft.app.bench.stages import SEED, STAGES
+from planetcraft.app.cli import main
+from planetcraft.content.blocks import builtin_blocks
+from planetcraft.planet.lattice import position_from_ground
+from planetcraft.planet.vectors import pitched
+from planetcraft.render.renderer import Renderer, Shortcuts
+from planetcraft.scene.photo import studio
+
+SOFTWARE, GPU = Shortcuts(sifts=True, fuses=True), Shortcuts(sifts=False, fuses=False)
+GL_OBJECTS = moderngl.Buffer | moderngl.VertexArray | moderngl.Texture | moderngl.Framebuffer
+
+
+@pytest.fixture
+def renderer(monkeypatch):
+    with studio().gl as gl:
+        monkeypatch.setattr(studio(), "renderer", Renderer(gl, builtin_blocks()))
+        yield studio().renderer
+
+
+def staged(scene, **look):
+    """A settled session, with the eye and its direction."""
+    world = make(STAGES[scene].size, "v1", SEED)
+    pose = STAGES[scene].route(world._chunks.terrain)(0)
+    eye = position_from_ground(world._lattice, pose.ground, pose.layer + 1.62)
+    session = Session(world, (320, 180), view_distance=128, quality="low", **look)
+    session.settle(eye)
+    return session, eye, pitched(pose.forward, up_at(world, world.cell_at(eye)), pose.pitch)
+
+
+@pytest.mark.parametrize(
+    ("scene", "biome"), [("grassland", "plains"), ("forest", "forest"), ("flat", "forest")]
+)
+def test_a_scene_stands_in_its_biome_and_keeps_to_its_budget(scene, biome, renderer, monkeypatch):
+    session, eye, direction = staged(scene, view="normals")
+    world, here = session.world, session.world.cell_at(eye)
+    assert world.biome(here) == biome
+    assert world.raycast(eye, direction, 4) is None
+    assert session.frame(eye, direction).any(axis=2).mean() > 0.5
+
+    calls, render = [], moderngl.VertexArray.render
+    monkeypatch.setattr(
+        moderngl.VertexArray,
+        "render",
+        lambda *given, **named: calls.append(render(*given, **named)),
+    )
+    for shortcuts, most_triangles, most_calls in ((SOFTWARE, 15_000, 150), (GPU, 400_000, 300)):
+        renderer.shortcuts = shortcuts
+        for _ in range(3):
+            calls.clear()
+            session.frame(eye, direction)
+        assert 1000 < renderer.triangles < most_triangles
+        assert len(calls) < most_calls
+
+
+@both_shapes
+def test_a_journey_leaves_no_gl_objects_behind(size, renderer):
+    session, counts = Session(make(size * 8)), []
+    for leg in range(16):
+        cell = Cell(0, 100 + 200 * leg, 900, 140)
+        session.settle(point(session.world, cell))
+        session.frame(point(session.world, cell), -up_at(session.world, cell), seconds=leg)
+        assert not renderer.gl.objects
+        counts.append(sum(isinstance(it, GL_OBJECTS) for it in gc.get_objects()))
+    assert max(counts[10:]) < 1.15 * max(counts[:10])
+
+
+@pytest.mark.parametrize("scene", ["generate", "mesh"])
+def test_throughput_is_reported_as_one_object(scene, capsys):
+    assert main(["bench", "--scene", scene, "--seconds", "0.1", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report["cells_per_second"] * report["ms_per_chunk"] / 1000 == pytest.approx(65536, 0.01)
+
+
+def test_a_scene_is_played_without_a_display_and_touches_no_file_of_the_players(home, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    flags = "--scene flight --quality low --seconds 1 --window 320x180 --pictures shots --json"
+    command = [sys.executable, "-m", "planetcraft", "bench", *flags.split()]
+    report = json.loads(subprocess.check_output(command))
+    assert 0 < report["median_ms"] <= report["p99_ms"]
+    assert report["kernels_compiled"] == report["frames_with_holes"] == 0
+    assert {"geometry", "lighting", "hud", "swap"} < set(report["passes_ms"])
+    assert np.asarray(Image.open("shots/flight.png")).std() > 20
+    assert not home.exists()
