@@ -14,7 +14,7 @@ TYPED = '# réglages\nQuality = "LOW"  # slow laptop\nfov = 90\nvsync = False\n[
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_file_reads_the_same_however_it_was_saved_and_keeps_its_comments(encoding, newline):
     FILE.write_text(TYPED, encoding, newline=newline)
     old = read_settings(FILE)
@@ -24,6 +24,11 @@ def test_a_file_reads_the_same_however_it_was_saved_and_keeps_its_comments(encod
     assert read_settings(FILE) == new
     assert b"glages" in FILE.read_bytes()
     assert b"# slow laptop" in FILE.read_bytes()
+
+
+def test_spaces_pasted_from_a_web_page_count_as_spaces_outside_quotes():
+    FILE.write_text('\xa0fov\xa0=\xa090\ntexture_pack =\xa0"a\xa0b"', "utf-8")
+    assert read_settings(FILE) == Settings(fov=90, texture_pack="a\xa0b")
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,8 @@ from planetcraft.options import ACTIONS, DEFAULT_KEYS, KEY_NAMES, OPTIONS, Setti
 _LARGEST = 2**17
 # TOML has `true` but not `True`.
 _BARE_SWITCH = re.compile(r"(?im)^(\s*\w+\s*=\s*)(true|false)\b")
+# A line up to its first text or comment. Lines pasted from a web page bring odd spaces.
+_UNQUOTED = re.compile(r"""(?m)^[^"'#\n]*""")
 _NEW_FILE = "# planetcraft's settings. The game keeps any comments that you add.\n"
 
 
@@ -46,6 +48,8 @@ def _document(path: Path) -> tomlkit.TOMLDocument:
     data = read_limited(path, _LARGEST) if path.exists() else _NEW_FILE.encode()
     # A comment in an old code page passes through as the bytes that it was.
     text, _ = webencodings.decode(data, "utf-8", errors="surrogateescape")
+    text = re.sub(r"\r(?!\n)", "\n", text)
+    text = _UNQUOTED.sub(lambda it: it[0].replace("\N{NO-BREAK SPACE}", " "), text)
     try:
         return tomlkit.parse(_BARE_SWITCH.sub(lambda it: it[1] + it[2].lower(), text))
     except (TOMLKitError, RecursionError) as error:
