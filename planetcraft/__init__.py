@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from planetcraft.errors import PlanetcraftError
 
 if TYPE_CHECKING:
-    from planetcraft.api import Cell, Controls, World
+    from planetcraft.api import Animal, Cell, Controls, Hit, Pasted, Player, World
 
-__all__ = ["Cell", "Controls", "PlanetcraftError", "World"]
+__all__ = ["Animal", "Cell", "Controls", "Hit", "Pasted", "PlanetcraftError", "Player", "World"]
 
 
 def __getattr__(name: str) -> object:

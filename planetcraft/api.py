@@ -32,7 +32,7 @@ from planetcraft.world.chunks import Chunks
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-__all__ = ["Cell", "Controls", "World"]
+__all__ = ["Animal", "Cell", "Controls", "Hit", "Pasted", "Player", "World"]
 
 _LONGEST_STEP = 24 * 3600.0
 _LAYERS = range(-(2**24), 2**24)
@@ -164,7 +164,7 @@ class World:
         return lattice.cell_from_position(self._lattice, arguments.vector("position", position))
 
     def center(self, cell: Cell) -> Vector:
-        return lattice.center_of(self._lattice, self._checked(cell))
+        return lattice.center_of(self._lattice, self._placed(cell))
 
     def neighbors(self, cell: Cell) -> tuple[Cell, ...]:
         """Four cells sideways, in order around; then the one below, then the one above."""
@@ -235,7 +235,7 @@ class World:
 
     def spawn(self, cell: Cell) -> Player:
         """Add a player who stands in the middle of that cell's floor."""
-        return Player(self._simulation.spawn(self._checked(cell)))
+        return Player(self._simulation.spawn(self._placed(cell)))
 
     def step(self, seconds: float) -> None:
         """Run that much game time in fixed ticks. The remainder counts towards the next call."""
@@ -286,6 +286,13 @@ class World:
         if max(map(abs, point)) > FLAT_REACH:
             raise PlanetcraftError(f"{name} must be within {FLAT_REACH:,} m of 0, not {point}")
         return point
+
+    def _placed(self, cell: Cell) -> Cell:
+        """A planet's layers thicken with height, and soon outgrow any number."""
+        checked, highest = self._checked(cell), lattice.layer_from_altitude(self._lattice, 2.0**40)
+        if checked.layer > highest:
+            raise PlanetcraftError(f"layer must be at most {highest:,.0f}, not {checked.layer}")
+        return checked
 
     def _checked(self, cell: Cell) -> Cell:
         size = self._lattice.size

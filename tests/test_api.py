@@ -15,7 +15,8 @@ CELL = Cell(0, 3, 3, 128)
 
 
 def test_the_public_names():
-    assert planetcraft.__all__ == ["Cell", "Controls", "PlanetcraftError", "World"]
+    names = "Animal Cell Controls Hit Pasted PlanetcraftError Player World"
+    assert [getattr(planetcraft, name).__name__ for name in planetcraft.__all__] == names.split()
 
 
 def test_only_a_photo_loads_opengl():
@@ -56,6 +57,8 @@ def test_beyond_the_layers_lie_bedrock_and_air():
         (lambda w: w.surface(91, 0), "latitude"),
         (lambda w: w.raycast((50, 0, 0), (0, 0, 0), 5), "direction must not be zero"),
         (lambda w: w.raycast((50, 0, 0), (1, 0, 0), -1), "reach"),
+        (lambda w: w.center(CELL._replace(layer=2**23)), "layer must be at most"),
+        (lambda w: w.spawn(CELL._replace(layer=40_000)), "layer must be at most"),
         (lambda w: w.step(-1), "seconds"),
         (lambda w: w.step(10**400), "seconds"),
         (lambda w: w.step(np.zeros(2)), "seconds"),

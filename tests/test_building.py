@@ -219,3 +219,18 @@ def test_a_large_job_shows_progress_and_is_one_step():
     assert do.world.block(Cell(0, 99, 99, 130)) == "brick"
     do("undo")
     assert do.world.block(Cell(0, 0, 0, 128)) == do.world.block(Cell(0, 99, 99, 130)) == "air"
+
+
+@everywhere
+def test_undo_puts_back_a_torch_with_its_wall(site):
+    world, ground = plain(site)
+    wall = above(ground, 3)
+    torch = world.neighbors(wall)[0]
+    world.set_block(wall, "brick")
+    world.set_block(torch, "torch")
+    world.set_block(wall, "air")
+    world.step(1)
+    assert world.block(torch) == "air"
+    world.undo()
+    world.step(1)
+    assert (world.block(wall), world.block(torch)) == ("brick", "torch")

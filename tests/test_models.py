@@ -193,3 +193,9 @@ def test_a_glb_is_closed_upright_and_textured():
     data = Path("out.GLB").read_bytes()
     tree = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
     assert tree["samplers"][0]["magFilter"] == 9728
+
+
+def test_a_tall_empty_workspace_does_not_pass_the_build_limit():
+    world, path = make(0), vox("tall.vox", shape((4, 4, 256), [(1, 2, 0, 1)]))
+    assert world.paste(path, Cell(0, 0, 0, 200)).placed == 1
+    assert world.block(Cell(0, 1, 2, 200)) != "air"

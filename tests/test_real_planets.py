@@ -165,3 +165,10 @@ def test_a_mutated_header_gives_sound_heights_or_a_plain_error(name, changes):
     data.tofile(name)
     with suppress(PlanetcraftError):
         assert np.isfinite(read_heights(Path(name), 360)).all()
+
+
+def test_the_lowest_signed_number_is_a_void_and_no_depth():
+    heights = np.arange(32 * 64, dtype=np.int16).reshape(32, 64) - 100
+    heights[9, 9] = -32768
+    tifffile.imwrite("voids.tif", heights)
+    assert read_heights(Path("voids.tif"), 64).min() == -100

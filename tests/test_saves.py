@@ -7,7 +7,7 @@ import tracemalloc
 import zlib
 from concurrent.futures import Executor, Future
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from desktop import started
@@ -16,6 +16,8 @@ from scenes import SITES, above, both_shapes, everywhere, fill, make, plain
 from planetcraft import Cell, Controls, PlanetcraftError, World
 from planetcraft.app.autosave import Autosave
 from planetcraft.app.cli import main
+from planetcraft.app.session import Session
+from planetcraft.app.workshop import Workshop
 from planetcraft.content.blocks import Blocks
 from planetcraft.content.files import ASSETS
 from planetcraft.planet.seams import ChunkKey
@@ -267,6 +269,75 @@ def test_recovery_takes_each_chunk_from_the_newest_whole_copy():
     assert backups.recover(Path("w"), Path("mended"), "Mended") == (17, 1, 0)
     with World.open("mended") as world:
         assert [world.block(cell) for cell in SCATTERED] == ["brick"] + ["glass"] * 17
+
+
+@pytest.mark.parametrize("record", ["revision", "index", "state", "recipe", "thumbnail"])
+def test_recovery_needs_no_backup_for_a_damaged_record(record):
+    with closing(WorldFile.open(built())) as file:
+        file.write({"thumbnail": b"picture"})
+    tamper("w", "UPDATE records SET crc = 0 WHERE name = ?", record)
+    assert backups.recover(Path("w"), Path("mended"), "Mended") == (18, 0, 0)
+    assert blocks_in("mended") == {"brick"}
+
+
+def test_recovery_reads_a_file_that_is_cut_short_and_leaves_it_alone():
+    with World.open(built()) as world:
+        backups.back_up(world._save.file)
+        for cell in SCATTERED:
+            world.set_block(cell, "glass")
+        world.save()
+    Path("w").write_bytes(cut := Path("w").read_bytes()[:-4200])
+    whole, older, lost = backups.recover(Path("w"), Path("mended"), "Mended")
+    assert (whole + older, lost) == (18, 0)
+    assert min(whole, older) > 0
+    assert Path("w").read_bytes() == cut
+
+
+def test_a_copy_carries_damage_along_and_is_not_stopped_by_it():
+    with closing(WorldFile.open(built())) as file:
+        file.write({"thumbnail": b"picture"})
+    tamper("w", "UPDATE records SET crc = 0 WHERE name = 'thumbnail'")
+    tamper("w", "UPDATE chunks SET crc = 0 WHERE key = ?", stored_key(0, 0, 0))
+    with World.open("w") as world:
+        world.save("copy")
+    with World.open("copy") as world:
+        assert world.block(SCATTERED[-1]) == "brick"
+        with pytest.raises(PlanetcraftError, match="is missing"):
+            world.block(SCATTERED[0])
+
+
+def test_a_backup_can_be_read_but_not_built_in():
+    built().rename("w.backup1")
+    assert blocks_in("w.backup1") == {"brick"}
+    with pytest.raises(PlanetcraftError, match="play a copy"):
+        World.open("w.backup1")
+
+
+def test_a_reader_sees_whole_what_a_writer_has_built_higher():
+    with World.open(built()) as writer, World.open("w", read_only=True) as reader:
+        writer.set_block(top := SCATTERED[0]._replace(layer=250), "lamp")
+        writer.save()
+        assert [reader.block(SCATTERED[0]), reader.block(top)] == ["brick", "lamp"]
+
+
+def test_a_network_folder_has_no_host_in_its_uri():
+    assert world_file.uri_of(PureWindowsPath("//nas/games/w")) == "file:////nas/games/w"
+    assert world_file.uri_of(PureWindowsPath("C:/w")) == "file:///C:/w"
+
+
+def test_a_job_that_crashes_does_not_stop_the_last_save():
+    def crashing():
+        yield 0.0
+        raise MemoryError
+
+    with World.open(built()) as world:
+        session = Session(world._save, AtOnce(), Workshop(world._simulation, AtOnce(), print))
+        world.set_block(SCATTERED[0], "glass")
+        session.workshop._begin("Filling", crashing())
+        with pytest.raises(MemoryError):
+            session.flush()
+        assert not session.workshop.is_busy
+    assert blocks_in("w") == {"brick", "glass"}
 
 
 def test_three_backups_roll():

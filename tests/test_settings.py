@@ -26,6 +26,20 @@ def test_a_file_reads_the_same_however_it_was_saved_and_keeps_its_comments(encod
     assert b"# slow laptop" in FILE.read_bytes()
 
 
+@pytest.mark.parametrize(
+    "typed", [r'"C:\new\x.zip"', r'"C:\\new\\x.zip"', r"'C:\new\x.zip'"], ids=range(3)
+)
+def test_a_windows_path_means_the_same_however_it_is_quoted(typed):
+    FILE.write_text(f"texture_pack = {typed}")
+    assert read_settings(FILE).texture_pack == r"C:\new\x.zip"
+
+
+def test_a_file_that_ends_in_half_a_character_is_refused():
+    FILE.write_bytes("fov = 90".encode("utf-16")[:-1])
+    with pytest.raises(PlanetcraftError, match="not whole text"):
+        read_settings(FILE)
+
+
 def test_spaces_pasted_from_a_web_page_count_as_spaces_outside_quotes():
     FILE.write_text('\xa0fov\xa0=\xa090\ntexture_pack =\xa0"a\xa0b"', "utf-8")
     assert read_settings(FILE) == Settings(fov=90, texture_pack="a\xa0b")

@@ -1,6 +1,7 @@
 """Which world the flags ask for, and the folder that holds them."""
 
 from contextlib import closing
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 import pytest
@@ -73,3 +74,11 @@ def test_looking_at_a_world_never_makes_one(command, home, capsys):
 def test_a_seed_may_be_any_text():
     assert library.seed_from(" -42 ") == -42
     assert library.seed_from("café") == library.seed_from("cafe\u0301") != library.seed_from("cafe")
+
+
+def test_a_name_that_the_terminal_cannot_show_is_listed_in_escapes(monkeypatch):
+    play("--world=地球", "--size=64")
+    monkeypatch.setattr("sys.stdout", stdout := TextIOWrapper(BytesIO(), "cp1252"))
+    assert main(["worlds"]) == 0
+    stdout.seek(0)
+    assert stdout.readline() == "\\u5730\\u7403\n"

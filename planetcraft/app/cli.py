@@ -1,5 +1,6 @@
 """The `planetcraft` command."""
 
+import io
 import sys
 import time
 from collections.abc import Sequence
@@ -20,6 +21,9 @@ _COMMANDS = {
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A world's name may be in a script that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Each command is imported only when chosen: a shot needs no window system, and help no numba.
     try:
         flags = parse(sys.argv[1:] if words is None else words)

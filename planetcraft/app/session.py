@@ -37,11 +37,14 @@ class Session:
             self.autosave.start()
 
     def flush(self) -> bool:
-        # A job that meets a damaged chunk stops there, and all else must still be saved.
-        with suppress(DamagedError):
-            self.workshop.finish()
-        self._update_avatar()
-        return self.autosave.flush()
+        # However a job ends, all else must still be saved.
+        try:
+            with suppress(DamagedError):
+                self.workshop.finish()
+        finally:
+            self._update_avatar()
+            saved = self.autosave.flush()
+        return saved
 
     def _update_avatar(self) -> None:
         avatar, names = self.simulation.avatar, self.simulation.chunks.kinds.names

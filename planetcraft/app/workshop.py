@@ -41,18 +41,17 @@ class Workshop:
 
     def work(self, has_time: Callable[[], bool]) -> None:
         while self._job:
-            doing, steps = self._job
+            (doing, steps), self._job = self._job, None
             try:
                 share = next(steps)
             except StopIteration as end:
-                self._job = None
                 self._tell(end.value)
+            except DamagedError:
+                raise
             except PlanetcraftError as error:
-                self._job = None
-                if isinstance(error, DamagedError):
-                    raise
                 self._tell(sentence(str(error)))
             else:
+                self._job = doing, steps
                 if not has_time():
                     self._tell(f"{doing}… {share:.0%}" if share else f"{doing}…")
                     return

@@ -68,7 +68,8 @@ def _looks_like_a_path(text: str) -> bool:
 def _agreeing(flags: Namespace, world: Listing) -> Wanted:
     if world.label is None:
         backup = next((path for path in backups_of(world.path) if path.exists()), None)
-        raise PlanetcraftError(world.problem + (f". It has a backup: {backup}" if backup else ""))
+        remedy = f". Choose Recover in the list of worlds, or play a copy of its backup {backup}"
+        raise PlanetcraftError(world.problem + (remedy if backup else ""))
     if flag := _contradiction(flags, world.label):
         raise PlanetcraftError(
             f"{flag} does not fit {world.title!r}, which is a {world.label.describe()}. "

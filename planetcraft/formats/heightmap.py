@@ -92,6 +92,8 @@ def _tiff(path: Path) -> tuple[Pixels, float | None]:
 def _reduced(pixels: Pixels, missing: float | None, rows: int) -> Singles:
     """In strips, so that a large picture is never held as floats. What is missing lies lowest."""
     starts = range(0, len(pixels), _ROWS_A_STRIP)
+    if missing is None and pixels.dtype.kind == "i":
+        missing = -(2.0 ** (8 * pixels.itemsize - 1))
 
     def strip(start: int) -> Singles:
         grey = np.atleast_3d(pixels[start : start + _ROWS_A_STRIP]).astype(np.float32)

@@ -151,7 +151,9 @@ def read_vox(path: Path, foreign: Foreign) -> Model:
         for part in np.array_split(voxels, len(voxels) // 2**20 + 1):
             colors[tuple((instance.placed(part[:, :3]) - low).T)] = part[:, 3]
     palette = foreign.match_colors(scene.colors, scene.materials)
-    return translated(colors, [foreign.match("air"), *palette[1:]])
+    # The editor's workspace is often far taller than what was made in it.
+    height = np.flatnonzero(colors.any(axis=(0, 1))).max(initial=0) + 1
+    return translated(colors[..., :height], [foreign.match("air"), *palette[1:]])
 
 
 def _read_node(name: bytes, cursor: _Cursor) -> _Node:

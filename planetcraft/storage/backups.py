@@ -8,9 +8,11 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from planetcraft.content.recipe import Recipe
 from planetcraft.errors import DamagedError, PlanetcraftError
+from planetcraft.game.avatar import Avatar
 from planetcraft.storage.file import ChunkRow, WorldFile, beside
-from planetcraft.storage.records import Label, encoded, read_record
+from planetcraft.storage.records import Label, State, encoded, read_record, usual_recipe
 
 KEPT = 3
 _Found = TypeVar("_Found")
@@ -28,8 +30,10 @@ def backups_of(path: Path) -> list[Path]:
 
 
 def back_up(file: WorldFile) -> None:
-    """Every checksum is tested on the way, so damage never pushes out a good backup."""
+    """Every checksum is tested first, so damage never pushes out a good backup."""
     fresh, kept = beside(file.path, "backup0"), backups_of(file.path)
+    for key in file.keys.tolist():
+        file.chunk(key)
     try:
         fresh.unlink(missing_ok=True)
         with closing(WorldFile(fresh)) as copy:
@@ -47,7 +51,7 @@ def recover(path: Path, into: Path, title: str) -> Recovery:
         sources: list[WorldFile] = []
         for each in (path, *backups_of(path)):
             with suppress(PlanetcraftError):
-                sources.append(stack.enter_context(closing(WorldFile.open(each, read_only=True))))
+                sources.append(stack.enter_context(closing(WorldFile.salvage(each))))
         label = _first_whole(sources, partial(read_record, kind=Label))
         if label is None:
             raise PlanetcraftError(f"{path} cannot be read, and has no backup that can")
@@ -55,6 +59,11 @@ def recover(path: Path, into: Path, title: str) -> Recovery:
         for name in _first_whole(sources[::-1], WorldFile.record_names) or ():
             if (data := _first_whole(sources, partial(WorldFile.record, name=name))) is not None:
                 records[name] = data
+        recipe = _first_whole(sources, partial(read_record, kind=Recipe)) or usual_recipe(label)
+        state = _first_whole(sources, partial(read_record, kind=State))
+        # Chunks may be newer than the state, and reach higher than it knows.
+        state = replace(state or State(0, 12.0, 0, Avatar(), [], [], []), ceiling=256)
+        records |= encoded(replace(label, title=title), recipe, state)
         keys = sorted({key for source in sources for key in source.keys.tolist()})
         origins: list[Path] = []
 
@@ -65,7 +74,7 @@ def recover(path: Path, into: Path, title: str) -> Recovery:
                     yield found[0]
 
         with closing(WorldFile(into)) as file:
-            file.write(records | encoded(replace(label, title=title)), chunks())
+            file.write(records, chunks())
         whole = origins.count(WorldFile(path).path)
         return Recovery(whole, len(origins) - whole, len(keys) - len(origins))
 

@@ -4,14 +4,14 @@ This module knows nothing of what the bytes mean.
 """
 
 import os
+import re
 import secrets
 import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
-from itertools import chain
-from pathlib import Path
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,6 +54,10 @@ class WorldFile:
         file = cls(path, read_only)
         if not os.path.isfile(file.path):  # noqa: PTH113 (Path.is_file raises for a long name)
             raise PlanetcraftError(f"there is no world at {path}")
+        if not read_only and re.fullmatch(r"\.backup\d", file.path.suffix):
+            raise PlanetcraftError(
+                f"{path} is a backup, which a newer one will replace; play a copy of it instead"
+            )
         try:
             # In a folder that cannot be written, play goes on and each save tries again.
             with suppress(OSError):
@@ -62,6 +66,28 @@ class WorldFile:
         except BaseException:
             file.close()
             raise
+        return file
+
+    @classmethod
+    def salvage(cls, path: Path) -> "WorldFile":
+        """Open for reading whatever is left, even if it is cut short or has lost its index."""
+        file = cls(path, read_only=True)
+        with ExitStack() as on_failure, file._explained("open"):
+            on_failure.callback(file.close)
+            file._reader = _connect(file.path, "rw", "PRAGMA writable_schema = ON")
+            file._reader.execute("PRAGMA query_only = ON")
+            file._check_kind()
+            keys = set[int]()
+            with suppress(DamagedError):
+                keys.update(file._index().tolist())
+            for order in ("ASC", "DESC"):  # from each end, as far as the damage
+                with suppress(sqlite3.DatabaseError):
+                    for (key,) in file._reader.execute(
+                        f"SELECT key FROM chunks ORDER BY 1 {order}"
+                    ):
+                        keys.add(key)
+            file.keys = np.array(sorted(keys), np.int64)
+            on_failure.pop_all()
         return file
 
     @property
@@ -140,11 +166,10 @@ class WorldFile:
     ) -> None:
         if self.path.exists():
             raise PlanetcraftError(f"cannot save as {self.path}: it exists; choose another name")
-        part = beside(self.path, "part")
+        part, known = beside(self.path, "part"), np.empty(0, np.int64)
         if base and base.exists:
-            others = (name for name in base.record_names() if name not in records)
-            records = {**{name: base.record(name) for name in others}, **records}
-            chunks = _with_others(chunks, base)
+            records = _with_other_records(records, base)
+            chunks, known = _with_other_chunks(chunks, base), base.keys
         try:
             # A journal that has outlived its file would be played back into the new one.
             for leftover in (part, Path(f"{self.path}-journal")):
@@ -154,7 +179,7 @@ class WorldFile:
                     f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
                     f"BEGIN; {';'.join(_SCHEMA)};"
                 )
-                _store(writer, np.empty(0, np.int64), records, chunks, is_new=True)
+                _store(writer, known, records, chunks, is_new=True)
             part.rename(self.path)
         finally:
             part.unlink(missing_ok=True)
@@ -176,14 +201,20 @@ class WorldFile:
             self._reader = _connect(self.path)
             self._reader.executescript("PRAGMA query_only = ON; PRAGMA cache_size = -512; BEGIN")
             self._check_kind()
-            self._revision, index = self.record("revision"), self.record("index")
-            self.keys = np.frombuffer(index, "<i8", len(index) // 8)
+            ((pages,),), ((page,),) = map(self._query, ("PRAGMA page_count", "PRAGMA page_size"))
+            if self.path.stat().st_size < pages * page:
+                raise self.damaged("it is cut short")
+            self._revision, self.keys = self.record("revision"), self._index()
             self._query("COMMIT")
 
+    def _index(self) -> Longs:
+        index = self.record("index")
+        return np.frombuffer(index, "<i8", len(index) // 8)
+
     def _check_kind(self) -> None:
-        owner, version, pages, page = (
+        owner, version, pages = (
             self._query(f"PRAGMA {name}")[0][0]
-            for name in ("application_id", "user_version", "page_count", "page_size")
+            for name in ("application_id", "user_version", "page_count")
         )
         if not pages:
             raise self.damaged("it is empty")
@@ -193,8 +224,6 @@ class WorldFile:
             raise PlanetcraftError(
                 f"{self.path} is from a newer version (format {version}); update planetcraft"
             )
-        if self.path.stat().st_size < pages * page:
-            raise self.damaged("it is cut short")
         # Exactly these tables, so that no view or trigger from a stranger's file can run.
         found = self._query("SELECT sql FROM sqlite_master WHERE sql NOT NULL ORDER BY name")
         if version != FORMAT or found != [(table,) for table in _SCHEMA]:
@@ -233,10 +262,15 @@ def beside(path: Path, ending: str) -> Path:
     return path.with_name(f"{path.name}.{ending}")
 
 
-def _connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
+def uri_of(path: PurePath) -> str:
+    """SQLite takes no host, so that of a Windows network folder goes into the path."""
+    return re.sub(r"^file://(?!/)", "file:////", path.as_uri())
+
+
+def _connect(path: Path, mode: str = "rw", first: str = "") -> sqlite3.Connection:
     # Readers ask for "rw" too: only that can roll back a save that was killed halfway.
     connection = sqlite3.connect(
-        f"{path.as_uri()}?mode={mode}",
+        f"{uri_of(path)}?mode={mode}",
         _BUSY_SECONDS,
         uri=True,
         isolation_level=None,
@@ -245,7 +279,8 @@ def _connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     try:
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LARGEST_RECORD)
         connection.executescript(
-            "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA synchronous = EXTRA"
+            f"{first}; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON;"
+            "PRAGMA synchronous = EXTRA"
         )
     except BaseException:
         connection.close()
@@ -279,9 +314,22 @@ def _store(
     return keys, own["revision"]
 
 
-def _with_others(chunks: Iterable[ChunkRow], base: WorldFile) -> Iterable[ChunkRow]:
+def _with_other_records(records: Mapping[str, bytes], base: WorldFile) -> dict[str, bytes]:
+    merged = dict(records)
+    for name in set(base.record_names()) - {*records, "index", "revision"}:
+        with suppress(*[DamagedError] * (name == "thumbnail")):
+            merged[name] = base.record(name)
+    return merged
+
+
+def _with_other_chunks(chunks: Iterable[ChunkRow], base: WorldFile) -> Iterator[ChunkRow]:
+    """A damaged one stays in the copy's index, so it is reported there too, and stops no other."""
     newer = {row.key: row for row in chunks}
-    return chain(newer.values(), (base.chunk(k) for k in base.keys.tolist() if k not in newer))
+    yield from newer.values()
+    for key in base.keys.tolist():
+        if key not in newer:
+            with suppress(DamagedError):
+                yield base.chunk(key)
 
 
 def _checksum(name: str | int, data: bytes) -> int:

@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from planetcraft.content.recipe import Recipe
+from planetcraft.content.recipe import Recipe, builtin_recipe
 from planetcraft.game.avatar import Avatar, Pose
 from planetcraft.settings import SEEDS, SIZES
 from planetcraft.storage.file import WorldFile
@@ -61,6 +61,11 @@ class State(Struct):
     animals: Annotated[list[SavedAnimal], Meta(max_length=1000)]
     disturbed: list[SavedCell]
     due: list[tuple[_Count, SavedCell]]  # in how many ticks, and where
+
+
+def usual_recipe(label: Label) -> Recipe:
+    recipe = builtin_recipe(label.terrain)
+    return recipe.following_a_map() if label.heightmap else recipe
 
 
 _NAMES: dict[type, str] = {Label: "label", Recipe: "recipe", State: "state"}

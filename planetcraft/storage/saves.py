@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from planetcraft.content.blocks import builtin_blocks
-from planetcraft.content.recipe import Recipe, builtin_recipe, fixed_name
+from planetcraft.content.recipe import Recipe, fixed_name
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.simulation import Simulation
 from planetcraft.planet.lattice import FLAT, Cell, has_cell, planet_lattice
@@ -23,7 +23,14 @@ from planetcraft.storage.archive import FileArchive, chunk_row
 from planetcraft.storage.file import WorldFile
 from planetcraft.storage.library import Wanted
 from planetcraft.storage.real_planets import elevation_records, read_elevations
-from planetcraft.storage.records import Label, SavedAnimal, State, encoded, read_record
+from planetcraft.storage.records import (
+    Label,
+    SavedAnimal,
+    State,
+    encoded,
+    read_record,
+    usual_recipe,
+)
 from planetcraft.world.chunks import Unsaved
 
 
@@ -46,11 +53,8 @@ class Save:
             assert wanted.path
             return cls.open(wanted.path, read_only)
         label = replace(wanted.label, terrain=fixed_name(wanted.label.terrain))
-        recipe = builtin_recipe(label.terrain)
-        if wanted.elevations is None:
-            simulation = _simulation(label, recipe, NO_ELEVATIONS)
-        else:
-            simulation = _simulation(label, recipe.following_a_map(), wanted.elevations)
+        elevations = NO_ELEVATIONS if wanted.elevations is None else wanted.elevations
+        simulation = _simulation(label, usual_recipe(label), elevations)
         if file := WorldFile(wanted.path) if wanted.path else None:
             with suppress(OSError):
                 file.claim()

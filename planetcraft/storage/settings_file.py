@@ -20,6 +20,10 @@ _LARGEST = 2**17
 _BARE_SWITCH = re.compile(r"(?im)^(\s*\w+\s*=\s*)(true|false)\b")
 # A line up to its first text or comment. Lines pasted from a web page bring odd spaces.
 _UNQUOTED = re.compile(r"""(?m)^[^"'#\n]*""")
+# In double quotes, TOML would take a lone backslash for an escape.
+_WINDOWS_PATH = re.compile(
+    r"""(?im)^(\s*texture_pack\s*=\s*)"([^"'\n]*(?<!\\)\\[^\\"'\n][^"'\n]*)\""""
+)
 _NEW_FILE = "# planetcraft's settings. The game keeps any comments that you add.\n"
 
 
@@ -46,8 +50,12 @@ def store_settings(path: Path, old: Settings, new: Settings) -> None:
 
 def _document(path: Path) -> tomlkit.TOMLDocument:
     data = read_limited(path, _LARGEST) if path.exists() else _NEW_FILE.encode()
-    # A comment in an old code page passes through as the bytes that it was.
-    text, _ = webencodings.decode(data, "utf-8", errors="surrogateescape")
+    try:
+        # A comment in an old code page passes through as the bytes that it was.
+        text, _ = webencodings.decode(data, "utf-8", errors="surrogateescape")
+    except UnicodeError as error:
+        raise PlanetcraftError(f"{path} is not whole text: {error}") from error
+    text = _WINDOWS_PATH.sub(r"\1'\2'", text)
     text = re.sub(r"\r(?!\n)", "\n", text)
     text = _UNQUOTED.sub(lambda it: it[0].replace("\N{NO-BREAK SPACE}", " "), text)
     try:

@@ -147,7 +147,7 @@ class Chunks:
         for key, blocks in chunks.items():
             rows = _rows(self._slot(key))
             self.columns.blocks[rows] = blocks.reshape(PER_CHUNK, LAYERS)
-            self.ceiling = max(self.ceiling, int(np.flatnonzero(blocks.any(axis=(0, 1)))[-1]) + 1)
+            self._make_headroom(blocks)
             self._note_edit(key)
         around = {other for key in chunks for other in chunks_around(self.lattice, key)}
         slots, table = [self._slots[key] for key in around if key in self], self.kinds.table
@@ -224,6 +224,9 @@ class Chunks:
         rows = _rows(slot)
         self.columns.blocks[rows] = chunk.blocks.reshape(PER_CHUNK, LAYERS)
         self.columns.light[rows] = chunk.light
+        # A world that is only being read may meet what its writer has built since.
+        if self.archive and key in self.archive:
+            self._make_headroom(chunk.blocks)
         keys, slots = self.directory
         at = np.searchsorted(keys, packed_key(*key))
         self.directory = Directory(
@@ -261,6 +264,10 @@ class Chunks:
         """It marks no mesh as changed."""
         unseen = self._flood._replace(touched=self._flood.touched.copy())
         join_light(self.kinds.table, self.columns, unseen, slot)
+
+    def _make_headroom(self, blocks: Bytes) -> None:
+        filled = np.flatnonzero(blocks.reshape(PER_CHUNK, LAYERS).any(axis=0))
+        self.ceiling = max(self.ceiling, int(filled.max(initial=0)) + 1)
 
     def _note_edit(self, key: ChunkKey) -> None:
         self.edits[key] = self.edits.get(key, 0) + 1

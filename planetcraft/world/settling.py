@@ -53,7 +53,7 @@ class Settling:
             self._schedule(cell, delay)
 
     def set_block(self, cell: Cell, block: int, hurried: bool = True) -> list[tuple[Cell, int]]:
-        """Return what was there, and in the cells of the plants that went with it."""
+        """Return what was there, and in the cells of the plants and torches that went with it."""
         chunks, entries = self._chunks, self._kinds.entries
         replaced = [(cell, chunks.block(cell))]
         chunks.set_block(cell, block, hurried)
@@ -62,6 +62,11 @@ class Settling:
         plant = chunks.block(above)
         if entries[plant].rooted and not self.supports(above, plant):
             replaced += self.set_block(above, self._liquid[plant], hurried)
+        if self._solid[replaced[0][1]] and not self._solid[block]:
+            for other in neighbors(chunks.lattice, cell):
+                held = chunks.block(other)
+                if self._kinds.table.shape[held] == TORCH and not self.supports(other, held):
+                    replaced += self.set_block(other, AIR, hurried)
         return replaced
 
     def supports(self, cell: Cell, block: int) -> bool:
