@@ -27,7 +27,7 @@ void main() {
     haze = vec4(frame.fog_density > 0.0 ? sky : air.rgb, 0.0);
     clouds = vec4(0.0);
 #ifdef CLOUDS
-    vec2 reach = 0.62 / vec2(textureSize(source, 0));
+    vec2 reach = 2.0 / 3.0 / vec2(textureSize(source, 0));
     for (int tap = 0; tap < 4; tap++) {
         vec2 place = screen + reach * (2.0 * vec2(tap & 1, tap >> 1) - 1.0);
         clouds += 0.25 * textureLod(source, place, 0.0);

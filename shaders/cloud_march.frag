@@ -2,7 +2,6 @@
 
 #include "camera.glsl"
 #include "clouds.glsl"
-#include "color.glsl"
 #include "daylight.glsl"
 
 // Optical depth across the whole layer. The widest part of a cloud is this far up it.
@@ -26,7 +25,10 @@ void main() {
     float span = min(first + second, 30.0 * thickness);
 
     // Inside the layer, steps crowd towards the eye.
-    float crowding = stretch.x > 0.0 ? 0.0 : 0.9, jitter = dither(gl_FragCoord.xy);
+    float crowding = stretch.x > 0.0 ? 0.0 : 0.9;
+    // Every 3 x 3 pixels have the same nine starts, so the box that blurs them leaves no pattern.
+    vec2 thirds = fract((floor(gl_FragCoord.xy) * mat2(1.0, 1.0, 1.0, 2.0) + 0.5) / 3.0);
+    float jitter = thirds.x + (thirds.y - 0.5) / 3.0;
     float clear = 1.0;
     // Weighted sums of distance, level in the layer, the cloud's height, and nearness.
     vec4 seen = vec4(0.0);

@@ -10,6 +10,7 @@ from planetcraft import Cell, PlanetcraftError, World
 from planetcraft.app.build_commands import BuildCommands
 from planetcraft.app.commands import Commands
 from planetcraft.app.workshop import Workshop
+from planetcraft.game.drafting import Draft
 from planetcraft.planet.box import box_between
 from planetcraft.scene.drafts import DraftFigures
 
@@ -234,3 +235,42 @@ def test_undo_puts_back_a_torch_with_its_wall(site):
     world.undo()
     world.step(1)
     assert (world.block(wall), world.block(torch)) == ("brick", "torch")
+
+
+@everywhere
+def test_undo_takes_away_the_sources_that_a_models_water_has_made(site):
+    world, cell = plain(site)
+    corner, names = (
+        Cell(cell.face, cell.i // 16 * 16 + 4, cell.j // 16 * 16 + 4, 128),
+        np.full((4, 4, 1), "air", "U5"),
+    )
+    names[range(4), range(4)] = "water"
+    world.paste(model(names), corner)
+    world.step(5)
+    world.undo()
+    world.step(15)
+    assert set(around(world, corner, layers=[128]).values()) == {"air"}
+
+
+@both_shapes
+def test_a_pasted_flood_does_not_hold_up_a_bucket_elsewhere(size):
+    world, bucket = make(size), Cell(0, 56, 56, 128)
+    world.paste(model(np.full((40, 40, 2), "water")), Cell(0, 2, 2, 170))
+    world.step(2)
+    world.set_block(bucket, "water")
+    world.step(2)
+    assert world._simulation.settling.waiting > 1000
+    assert world.block(bucket._replace(i=60)) == "water"
+    world.undo(), world.undo()
+    world.step(60)
+    assert world._simulation.settling.waiting == 0
+
+
+@both_shapes
+def test_a_held_model_floats_on_the_water_that_it_is_aimed_at(size):
+    world = make(size)
+    world.paste(model(np.full((9, 9, 8), "water")), Cell(0, 20, 20, 120))
+    draft, player = Draft(world._chunks), world._simulation.spawn(Cell(0, 24, 24, 140))
+    draft.held = np.ones((2, 2, 2), np.uint8)
+    draft.aim(player.gaze()._replace(pitch=-1.5))
+    assert draft.footing.corner.layer == 128

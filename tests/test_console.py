@@ -67,11 +67,14 @@ def test_every_biome_can_be_found_and_reached(size):
         assert f"tp {biome.name}" in type_in(f"locate {biome.name.replace('_', ' ')}")
         type_in(f"tp {biome.name}")
         assert type_in.world.biome(type_in.floor) == biome.name
+        underfoot = above(type_in.world.cell_at(type_in.player.gaze().eye), -2)
+        assert "leaves" not in type_in.world.block(underfoot)
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
+        ("tp hoem", "no waypoint or biome named 'hoem'"),
         ("teleport 1 2", "no command 'teleport'"),
         ("sead", "did you mean seed"),
         ("tp 1", "use it like this: tp LATITUDE"),

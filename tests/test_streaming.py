@@ -184,7 +184,9 @@ def test_after_a_rehearsal_play_links_no_program_and_raises_no_error(quality, mo
         simulation.step(seconds)
         hands.choose(slot)
         view = replace(
-            eyes.view(replace(session.look, style=style), True), hour=hour, target=Cell(0, 0, 0, 0)
+            eyes.view(replace(session.look, style=style), True, True),
+            hour=hour,
+            target=Cell(0, 0, 0, 0),
         )
         for changes in (
             {},

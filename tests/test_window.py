@@ -114,11 +114,14 @@ def test_the_window_survives_resizing_fullscreen_and_every_view():
 
 
 def test_a_fused_frame_in_the_window_matches_its_screenshot():
-    with playing("--seed", "1", "--quality", "low") as game:
+    with playing("--terrain", "level", "--quality", "low") as game:
         game.do("mousemove 100 100")
         game.screenshot()
-        game.do("key F1")
-        game.command("tp beach")
+        game.do(f"key F1 {LOOK_DOWN}")
+        wait_until(lambda: np.abs(game.screenshot() - game.on_screen()).mean() < 2)
+        dry = game.middle()
+        game.do("key 9 click 3 sleep 0.3")
+        wait_until(lambda: game.middle()[2] > dry[2] + 20)
         wait_until(lambda: np.abs(game.screenshot() - game.on_screen()).mean() < 4)
 
 

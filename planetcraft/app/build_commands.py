@@ -103,8 +103,9 @@ class BuildCommands:
     def _paste(self, words: str) -> str:
         if words:
             # A file beside the command that started the game is found too.
-            typed = arguments.path(unquoted(words))
-            self._workshop.load(typed if os.path.isfile(typed) else _located(words))  # noqa: PTH113
+            places = arguments.path(unquoted(words)), _located(words)
+            paths = (Path(f"{it}{ending}") for it in places for ending in ("", *READERS))
+            self._workshop.load(next(filter(os.path.isfile, paths), places[1]))
         else:
             self._workshop.hold()
         return ""

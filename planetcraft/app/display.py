@@ -136,6 +136,7 @@ class Display:
             simulation.seconds,
             simulation.hour,
             bool(shell.menus),
+            self._session.workshop.draft.selection,
         )
         unchanged = state == self._painted and not self._scenery.pending and shell.menus
         self._frames_unchanged = self._frames_unchanged + 1 if unchanged else 0
@@ -152,8 +153,8 @@ class Display:
         return self._canvas
 
     def _paint_world(self, target: Framebuffer, lap: Stopwatch | None) -> None:
-        shows_hand = self._shows_hud and not self._shell.menus and not self._wants_thumbnail
-        view = self.first_person.view(self.look, shows_hand)
+        shows_draft = self._shows_hud and not self._wants_thumbnail
+        view = self.first_person.view(self.look, shows_draft and not self._shell.menus, shows_draft)
         self.renderer.draw(self._scenery.land, view, target, lap)
         if self._stats and self._timed:
             self._stats.report(view, self._scenery, self.renderer.triangles)

@@ -9,6 +9,7 @@ from planetcraft.app.preferences import Preferences, settings_from
 from planetcraft.app.shell import Shell
 from planetcraft.app.window import Window
 from planetcraft.app.worlds import world_to_play
+from planetcraft.paths import models_folder, packs_folder
 from planetcraft.storage.library import list_worlds
 
 _KILLED_BY = 128
@@ -21,6 +22,9 @@ def launch(flags: Namespace) -> int:
     importing = in_background(lambda: import_module("planetcraft.app.host"))
     with closing(Window(flags.window, flags.fullscreen)) as window, suppress(ClosedError):
         shell = Shell(window, preferences)
+        for folder in (models_folder(), packs_folder()):
+            with suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
         shell.is_first_start = wanted.label is not None and len(list_worlds()) < 2
         loading = LoadingScreen(shell)
         host = loading.wait_for(importing.result)

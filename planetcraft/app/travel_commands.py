@@ -1,6 +1,7 @@
 """The console's commands for finding one's way."""
 
 import re
+from difflib import get_close_matches
 
 from planetcraft import arguments
 from planetcraft.app.commands import Command, UsageError
@@ -75,7 +76,9 @@ class TravelCommands:
                 arguments.real("each coordinate", value, -FLAT_REACH // 2, FLAT_REACH // 2)
             return self.go(ground_from_place(self._lattice, a, b), float(match[5] or 0) or None)
         if re.match(r"[^\W\d]", words):
-            raise PlanetcraftError(f"there is no waypoint or biome named {words!r}")
+            close = get_close_matches(biome, [*self._biomes, *self._avatar.waypoints], n=1)
+            hint = f"; did you mean {close[0]}?" if close else ""
+            raise PlanetcraftError(f"there is no waypoint or biome named {words!r}{hint}")
         raise UsageError
 
     def _time(self, words: str) -> str:

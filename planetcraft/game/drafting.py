@@ -76,7 +76,10 @@ class Draft:
         direction = pitched(gaze.forward, up_at(lattice, gaze.eye), gaze.pitch)
         scale, hit = scale_at(lattice, min(layer, LAYERS)), None
         if layer < LAYERS + LONG_REACH:
-            hit = cast_ray(chunks, gaze.eye, direction, LONG_REACH * scale)
+            at_eye = chunks.block(cell_from_position(lattice, gaze.eye))
+            # From above the water, a model floats on it.
+            wades = self.held is None or bool(chunks.kinds.table.liquid[at_eye])
+            hit = cast_ray(chunks, gaze.eye, direction, LONG_REACH * scale, wades)
         if hit is None:
             cell = cell_from_position(lattice, advanced(gaze.eye, direction, otherwise * scale))
             return _in_range(cell), _in_range(cell)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes
+from planetcraft.content.arrays import Bools, Bytes
 from planetcraft.content.blocks import AIR, KEEP, BlockTable
 from planetcraft.errors import PlanetcraftError
 from planetcraft.planet.box import Box, Piece, check_fit, pieces_of
@@ -35,6 +35,7 @@ class _Step(NamedTuple):
 
     cells: list[tuple[Cell, int]]
     stencils: dict[ChunkKey, bytes]  # compressed
+    changed: list[ChunkKey]  # those of the stencils that made a difference
 
 
 class Editor:
@@ -58,7 +59,7 @@ class Editor:
             return
         if kinds.table.unbreakable[old]:
             raise PlanetcraftError(f"{kinds.names[old]} cannot be replaced")
-        self._done.append(_Step(self._settling.set_block(cell, block), {}))
+        self._done.append(_Step(self._settling.set_block(cell, block), {}, []))
         self._undone.clear()
 
     def read(self, box: Box, into: Bytes) -> Work:
@@ -88,18 +89,18 @@ class Editor:
         return self._replay(self._undone, self._done)
 
     def _write(self, stencils: Mapping[ChunkKey, Callable[[], Bytes]]) -> Work:
-        back = _Step([], {})
+        back = _Step([], {}, [])
         try:
             yield from self._apply(stencils, back)
         finally:
-            if back.stencils:
+            if back.changed:
                 self._done.append(back)
                 self._undone.clear()
 
     def _replay(self, source: deque[_Step], goal: deque[_Step]) -> Work:
         if not source:
             return
-        step, back = source.pop(), _Step([], {})
+        step, back = source.pop(), _Step([], {}, [])
         goal.append(back)
         # From the ground up, so that a plant has its support when it comes back.
         for cell, block in sorted(step.cells, key=lambda change: change[0].layer):
@@ -110,25 +111,28 @@ class Editor:
         yield from self._apply({k: partial(_unpacked, it) for k, it in step.stencils.items()}, back)
 
     def _apply(self, stencils: Mapping[ChunkKey, Callable[[], Bytes]], back: _Step) -> Work:
-        chunks, keys = self._chunks, list(stencils)
+        chunks, keys, disturbed = self._chunks, list(stencils), {}
         for first in range(0, len(keys), _CHUNKS_A_BATCH):
             changed = {}
             for key in keys[first : first + _CHUNKS_A_BATCH]:
-                before = chunks.snapshot(key)
-                after = stencilled(chunks.kinds, before, stencils[key]())
-                if (after != before).any():
-                    changed[key] = after
-                    inverse = np.where(after != before, before, KEEP)
-                    back.stencils[key] = zlib.compress(inverse.tobytes(), 1)
+                before, stencil = chunks.snapshot(key), stencils[key]()
+                after = stencilled(chunks.kinds, before, stencil)
+                differs = after != before
+                # With the cells that did not change, since the model's water may flow into them.
+                inverse = np.where(differs | (stencil != KEEP), before, KEEP)
+                back.stencils[key] = zlib.compress(inverse.tobytes(), 1)
+                if differs.any():
+                    changed[key], disturbed[key] = after, np.packbits(differs)
+                    back.changed.append(key)
             chunks.put(changed)
             yield 0.8 * first / len(keys)
-        for done, (key, inverse_data) in enumerate(back.stencils.items()):
+        for done, (key, bits) in enumerate(disturbed.items()):
             if self._settling.waiting < _MOST_WAITING:
-                self._wake(key, _unpacked(inverse_data))
-                yield 0.8 + 0.2 * done / len(back.stencils)
+                self._wake(key, np.unpackbits(bits).reshape(CHUNK_SHAPE).view(np.bool_))
+                yield 0.8 + 0.2 * done / len(disturbed)
 
-    def _wake(self, key: ChunkKey, stencil: Bytes) -> None:
-        cells = restless(self._chunks.kinds, self._chunks.padded(key)[0], stencil != KEEP)
+    def _wake(self, key: ChunkKey, changed: Bools) -> None:
+        cells = restless(self._chunks.kinds, self._chunks.padded(key)[0], changed)
         self._settling.resume(
             Cell(key.face, key.i * CHUNK + i, key.j * CHUNK + j, layer) for i, j, layer in cells
         )

@@ -30,7 +30,7 @@ _TRIED_IN_A_ROUND = 24
 
 
 def travel(player: Player, ground: Vector, altitude: float | None = None) -> None:
-    """Arrive on top of whatever is there, facing the same way by the compass."""
+    """Arrive on top of whatever is there but leaves, facing the same way by the compass."""
     lattice = player.lattice
     column = column_from_position(lattice, ground)
     ground = ground_from_grid(lattice, column[0], column[1] + 0.5, column[2] + 0.5)
@@ -53,8 +53,8 @@ def locate(terrain: Terrain, name: str, start: Vector) -> Vector:
         found = []
         for patch in patches:
             inside = terrain.survey(patch).biome == wanted
-            company = sliding_window_view(np.pad(inside, 2), (5, 5)).sum(axis=(2, 3)) * inside
-            chosen = (company >= max(0.8 * company.max(), 1)).ravel()
+            company = sliding_window_view(np.pad(inside, 5), (11, 11)).sum(axis=(2, 3)) * inside
+            chosen = (company >= max(0.9 * company.max(), 1)).ravel()
             found += [it for it in columns_of(lattice, patch)[chosen].tolist() if it[0] != NO_FACE]
         grounds = {(f, i, j): ground_from_grid(lattice, f, i + 0.5, j + 0.5) for f, i, j in found}
         nearest = sorted(grounds, key=lambda column: math.dist(grounds[column], start))
@@ -80,5 +80,10 @@ def _arrival(chunks: Chunks, column: Cell) -> tuple[float, bool]:
     """The layer above the highest block or liquid, and whether that is over a liquid."""
     table, blocks = chunks.kinds.table, chunks.column_blocks(column)
     top = int(np.flatnonzero(table.solid[blocks] | table.liquid[blocks].astype(bool))[-1])
+    if table.sways[blocks[top]] and table.solid[blocks[top]]:
+        # Under the tree, where there is room.
+        ground = int(chunks.terrain.survey(Patch(*column[:3], 1, 1)).height[0, 0])
+        if table.solid[blocks[ground - 1]] and not table.solid[blocks[ground : ground + 2]].any():
+            return float(ground), False
     afloat = not table.solid[blocks[top]]
     return float(min(top + 1 + afloat, LAYERS)), afloat

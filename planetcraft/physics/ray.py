@@ -37,8 +37,10 @@ class Hit:
     """In metres."""
 
 
-def cast_ray(chunks: Chunks, origin: Vector, direction: Vector, reach: float) -> Hit | None:
-    """Air and liquids are passed through. `direction` has unit length."""
+def cast_ray(
+    chunks: Chunks, origin: Vector, direction: Vector, reach: float, wades: bool = True
+) -> Hit | None:
+    """Air is passed through, and liquids if it `wades`. `direction` has unit length."""
     lattice, shapes = chunks.lattice, chunks.kinds.table.shape
     cell, distance = cell_from_position(lattice, origin), 0.0
     # A ray that starts inside a block meets it at once, as if from just behind.
@@ -47,7 +49,7 @@ def cast_ray(chunks: Chunks, origin: Vector, direction: Vector, reach: float) ->
     for _ in range(MAX_CELLS):
         if distance > reach:
             return None
-        if shapes[chunks.block(cell)] not in (NO_SHAPE, LIQUID):
+        if shapes[chunks.block(cell)] not in (NO_SHAPE, LIQUID if wades else NO_SHAPE):
             return Hit(cell, before, distance)
         if cell.layer > chunks.ceiling:
             point = advanced(origin, direction, distance)

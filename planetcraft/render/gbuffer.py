@@ -30,7 +30,11 @@ class GBuffer:
         self._plain_depth = (
             self._plain_depth or Target(scene.ctx, self.size, 1, "f4", False).texture
         )
-        self._color.write(scene.read((0, 0, *self.size), components=4))
+        if scene is scene.ctx.screen:
+            # moderngl cannot read a window's colours once it has read its depths.
+            self._color.write(bytes(4 * self.size[0] * self.size[1]))
+        else:
+            self._color.write(scene.read((0, 0, *self.size), components=4))
         self._plain_depth.write(
             scene.read((0, 0, *self.size), components=1, attachment=-1, dtype="f4")
         )

@@ -60,7 +60,7 @@ class Renderer:
             WirePass(self.programs),
         )
         self._resize((1, 1))
-        self.rehearsing = False
+        self.rehearsing = self._showed_water = False
         software = is_software(gl.info["GL_RENDERER"])
         self.shortcuts = Shortcuts(sifts=software, fuses=software)
         self._sieve, self.triangles = Sieve(gl), 0
@@ -92,8 +92,9 @@ class Renderer:
             self._resize(size)
         camera = camera_for(view, size)
         day, needs = self._prepare(land, view, camera, quality)
-        # A fused frame can go straight to the window, unless it is seen through a liquid.
-        is_direct = needs.fused and target is self.gl.screen and not view.immersion
+        # A fused frame can go straight to the window, unless a liquid has to look back at it.
+        is_dry = not (view.immersion or self._showed_water)
+        is_direct = needs.fused and target is self.gl.screen and is_dry
         scene = target if is_direct else self._post.scene(quality)
 
         visible = self._find_visible(land, camera)
@@ -104,10 +105,10 @@ class Renderer:
             lap("shadows")
         surfaces = scene if needs.fused else self._gbuffer.framebuffer
         batch, regions = self._draw_surfaces(surfaces, land, view, camera, needs, visible, lap)
-        scene.depth_mask = False
+        scene.depth_mask, self._showed_water = False, bool(batch.runs[TRANSLUCENT])
         if not needs.fused:
             self._gbuffer.bind(self._post.plain_scene)
-        elif batch.runs[TRANSLUCENT] or view.immersion:
+        elif self._showed_water or view.immersion:
             self._gbuffer.bind_from(scene)
         if view.look.view == "lit":
             draw_light(self.programs, scene, needs, regions, self._discs(camera, day))

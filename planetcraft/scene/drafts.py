@@ -17,7 +17,7 @@ _SELECTED, _HELD, _REFUSED = (1.0, 0.72, 0.1), (0.25, 0.85, 1.0), (1.0, 0.08, 0.
 _MOST_PIECES = 24  # of one edge
 _MOST_BEADS = 1200
 _MOST_ACROSS = 64
-_BEAD = 0.62  # of the space that it stands for
+_BEAD = 0.62  # of a block. Those that stand for more grow slowly, and leave a view through
 _HALF_STEPS = np.array([(0, 0, 0), (0.5, 0, 0), (0, 0.5, 0), (0, 0, 0.5)])
 
 
@@ -47,7 +47,9 @@ class DraftFigures:
             return ()
         if not self._placed or self._placed[0] != box:
             steps = _points(lattice, box, _HALF_STEPS)
-            axes = np.broadcast_to((steps[1:] - steps[0]) * 2 * _BEAD * stride, (len(cells), 3, 3))
+            axes = np.broadcast_to(
+                (steps[1:] - steps[0]) * 2 * _BEAD * stride**0.7, (len(cells), 3, 3)
+            )
             windows, light = (np.tile(it, (len(cells), 1)) for it in ((0, 0, 1.0), (1.0, 0.5)))
             tiles = table.tiles[blocks][:, (0, 0, -1)].astype(float)
             self._placed = (

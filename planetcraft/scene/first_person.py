@@ -40,7 +40,7 @@ class FirstPerson:
         sprints = controls.sprint and controls.forward > 0 and not controls.sneak
         self._zoom = mix(self._zoom, _SPRINT_ZOOM if sprints else 1.0, -math.expm1(-9 * seconds))
 
-    def view(self, look: Look, shows_hand: bool) -> View:
+    def view(self, look: Look, shows_hand: bool, shows_draft: bool) -> View:
         simulation, player, hands = self._simulation, self._player, self._hands
         gaze = player.gaze(simulation.progress)
         zoom, stride = (1.0, 0.0) if look.reduced_motion else (self._zoom, self._stride)
@@ -53,12 +53,13 @@ class FirstPerson:
                 advanced(gaze.eye, cross(gaze.forward, player.up), aside), player.up, -aside
             )
             view = replace(view, lights=(PointLight(hand, _FLAME, 13.0 * level / MAX_LIGHT),))
+        if shows_draft:
+            beads = self._draft.beads(simulation.chunks.kinds.table)
+            view = replace(view, boxes=view.boxes + beads, wires=self._draft.wires())
         if not shows_hand:
             return view
         return replace(
             view,
-            boxes=view.boxes + self._draft.beads(simulation.chunks.kinds.table),
-            wires=self._draft.wires(),
             target=hands.target.cell if hands.target else None,
             held=Held(hands.held, self._swing, stride),
         )

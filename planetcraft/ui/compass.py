@@ -11,7 +11,7 @@ from planetcraft.ui.lettering import font
 from planetcraft.ui.style import ACCENT, BACKING, FAINT, NIGHT, TEXT, Color, plate
 
 HEIGHT = 50
-_WIDTH, _DEGREES_SHOWN = 280, 150
+WIDTH, _DEGREES_SHOWN = 280, 150
 
 
 class Bearings(NamedTuple):
@@ -33,7 +33,7 @@ def compass_panels(bearings: Bearings, middle: int, top: int, unit: float) -> li
     panels = [centred(_backing(unit), 0, HEIGHT / 2)]
     for heading, picture in marks:
         if abs(turn := (heading - bearings.heading + 180) % 360 - 180) < _DEGREES_SHOWN / 2:
-            panels.append(centred(picture, turn * (_WIDTH - 30) / _DEGREES_SHOWN, 17))
+            panels.append(centred(picture, turn * (WIDTH - 30) / _DEGREES_SHOWN, 17))
     return [*panels, centred(_text(bearings.caption, unit, 14, TEXT), 0, 38)]
 
 
@@ -45,7 +45,7 @@ def pin(unit: float) -> Image.Image:
 
 @lru_cache(maxsize=2)
 def _backing(unit: float) -> Image.Image:
-    picture = plate((round(_WIDTH * unit / 2) * 2, round(HEIGHT * unit)), 8 * unit, BACKING)
+    picture = plate((round(WIDTH * unit / 2) * 2, round(HEIGHT * unit)), 8 * unit, BACKING)
     middle, half = picture.width // 2, max(round(unit), 1)
     ImageDraw.Draw(picture).rectangle((middle - half, 0, middle + half - 1, 6 * unit), ACCENT)
     return picture

@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 from planetcraft.content.blocks import Blocks
 from planetcraft.render.context import Size
 from planetcraft.render.overlay import Panel
+from planetcraft.ui import compass
 from planetcraft.ui.compass import Bearings, compass_panels
 from planetcraft.ui.icons import block_icon
 from planetcraft.ui.lettering import font
@@ -38,7 +39,11 @@ def hud_panels(blocks: Blocks, hud: Hud, size: Size, unit: float) -> list[Panel]
         panels.append(Panel(label(hud.stats, unit, 15), margin, margin))
     if hud.controls:
         controls = label(hud.controls, unit, 15)
-        panels.append(Panel(controls, width - controls.width - margin, margin))
+        left = width - controls.width - margin
+        is_crowded = left < (width + compass.WIDTH * unit) / 2 + margin
+        panels.append(
+            Panel(controls, left, margin + is_crowded * round((compass.HEIGHT + 8) * unit))
+        )
     return panels
 
 

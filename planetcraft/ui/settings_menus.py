@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from planetcraft.options import ACTIONS, DEFAULT_KEYS, KEY_NAMES, OPTIONS, Settings, conflicts
+from planetcraft.paths import packs_folder
 from planetcraft.ui.faces import INSET, Choice
 from planetcraft.ui.menu import MARGIN, Box, Handlers, Input, Menu, Point, Widget
 from planetcraft.ui.style import ACCENT, ALARM, TEXT
@@ -51,7 +52,9 @@ class SettingsMenu(Menu):
         before, after = rows[_OPTIONS_A_COLUMN - 1 : _OPTIONS_A_COLUMN + 1]
         before.on["down"] = partial(self.focus_on, after.name)
         after.on["up"] = partial(self.focus_on, before.name)
-        return rows + self.footer(keys, ("Done", self.close))
+        wants_pack = self.focus == OPTIONS["texture_pack"].title
+        hint = f"Drop a pack on the window, or put it in {packs_folder()}" if wants_pack else ""
+        return rows + self.footer(keys, ("Done", self.close), hint=hint)
 
     def _row(self, name: str, column: int, row: int) -> Widget:
         option, value = OPTIONS[name], getattr(self._preferences.settings, name)

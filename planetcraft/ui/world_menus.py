@@ -169,7 +169,8 @@ class NewWorld(Menu):
             title, shown = "Size", f"{self._size:,}: {_walk_around(self._size)} to walk around"
             resize = partial(setattr, self, "_size")
             widgets.append(slider(box(3), title, shown, SIZES, self._size, resize))
-        return widgets + self.footer(("Create", self._create), ("Cancel", self.close))
+        hint = "" if self._image else "For a real planet, drop its height map on the window."
+        return widgets + self.footer(("Create", self._create), ("Cancel", self.close), hint=hint)
 
     def _flip(self) -> None:
         self._flat = not self._flat

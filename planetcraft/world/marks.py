@@ -31,7 +31,8 @@ def marks_of(terrain: Terrain, key: ChunkKey, blocks: Bytes) -> Marks:
 def _from_above(table: BlockTable, blocks: Bytes) -> Ints:
     water = table.surface[table.liquid] == TRANSLUCENT
     bulky = np.isin(table.shape, (CUBE, LIQUID)) & ~water
-    filled, layers = (bulky | water)[blocks], np.arange(LAYERS)
+    # A waterfall would hold up whatever it falls from, as a pillar.
+    filled, layers = (bulky | (water & table.source))[blocks], np.arange(LAYERS)
     bed, surface = _above_highest(bulky[blocks]), _above_highest(filled)
     top, above = (
         np.take_along_axis(blocks, np.minimum(layer, LAYERS - 1)[..., None], 2)[..., 0]

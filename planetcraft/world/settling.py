@@ -1,7 +1,8 @@
 """What happens after a block changes: liquids flow, sand falls, and what lost its support goes.
 
 Only cells beside a change are ever looked at, so still water costs nothing. A tick does a bounded
-amount of work and leaves the rest waiting, so a great flood is slow rather than a stall.
+amount of work and leaves the rest waiting, so a great flood is slow rather than a stall. What
+follows from a paste waits in a lane of its own, and does not hold up a bucket poured elsewhere.
 """
 
 import heapq
@@ -17,6 +18,14 @@ from planetcraft.world.chunks import Chunks
 WORK_A_TICK = 64
 _CHANGE_WORK, _RELIGHT_WORK = 2, 10
 _FALL_SECONDS = 0.06
+_FAR_BEHIND = 30  # ticks
+
+
+class _Lane:
+    def __init__(self) -> None:
+        self.disturbed: deque[Cell] = deque()
+        self.agenda: list[tuple[int, Cell]] = []  # a heap, by the tick at which each is due
+        self.due: dict[Cell, int] = {}
 
 
 class Settling:
@@ -33,31 +42,30 @@ class Settling:
             for entry in (entries[self._liquid[block] or block] for block in range(len(entries)))
         ]
         self._now = 0
-        self._disturbed: deque[Cell] = deque()
-        self._agenda: list[tuple[int, Cell]] = []  # a heap, by the tick at which each is due
-        self._due: dict[Cell, int] = {}
+        self._lanes = self._prompt, self._bulk = _Lane(), _Lane()
+        self._lane = self._prompt
         self._work = 0
 
     @property
     def waiting(self) -> int:
-        return len(self._disturbed) + len(self._due)
+        return sum(len(lane.disturbed) + len(lane.due) for lane in self._lanes)
 
     def pending(self) -> tuple[list[Cell], list[tuple[int, Cell]]]:
         """The cells that have changed unnoticed, and those due, with the ticks until each is."""
-        due = [(max(tick - self._now, 0), cell) for cell, tick in self._due.items()]
-        return list(self._disturbed), due
+        due = [(max(at - self._now, 0), cell) for it in self._lanes for cell, at in it.due.items()]
+        return [cell for lane in self._lanes for cell in lane.disturbed], due
 
     def resume(self, disturbed: Iterable[Cell], due: Iterable[tuple[int, Cell]] = ()) -> None:
-        self._disturbed.extend(disturbed)
+        self._bulk.disturbed.extend(disturbed)
         for delay, cell in due:
-            self._schedule(cell, delay)
+            self._schedule(self._bulk, cell, delay)
 
     def set_block(self, cell: Cell, block: int, hurried: bool = True) -> list[tuple[Cell, int]]:
         """Return what was there, and in the cells of the plants and torches that went with it."""
         chunks, entries = self._chunks, self._kinds.entries
         replaced = [(cell, chunks.block(cell))]
         chunks.set_block(cell, block, hurried)
-        self._disturbed.append(cell)
+        self._lane.disturbed.append(cell)
         above = cell._replace(layer=cell.layer + 1)
         plant = chunks.block(above)
         if entries[plant].rooted and not self.supports(above, plant):
@@ -83,13 +91,22 @@ class Settling:
 
     def tick(self) -> None:
         self._now, self._work = self._now + 1, 0
-        while self._disturbed and self._work < WORK_A_TICK // 2:
-            self._wake_around(self._disturbed.popleft())
-        while self._agenda and self._agenda[0][0] <= self._now and self._work < WORK_A_TICK:
-            due, cell = heapq.heappop(self._agenda)
-            if self._due.get(cell) == due:
-                del self._due[cell]
-                self._settle(cell)
+        # The prompt lane goes last, to be the one that edits between ticks are put in.
+        is_shared = self._prompt.disturbed or self._prompt.due
+        self._serve(self._bulk, WORK_A_TICK // 4 if is_shared else WORK_A_TICK)
+        self._serve(self._prompt, WORK_A_TICK)
+
+    def _serve(self, lane: _Lane, most_work: int) -> None:
+        self._lane, halfway = lane, (self._work + most_work) // 2
+        while lane.disturbed and self._work < halfway:
+            self._wake_around(lane.disturbed.popleft())
+        while lane.agenda and lane.agenda[0][0] <= self._now and self._work < most_work:
+            due, cell = heapq.heappop(lane.agenda)
+            if lane.due.get(cell) == due:
+                del lane.due[cell]
+                if self._settle(cell) and self._now - due > _FAR_BEHIND:
+                    # Or a fall that has lost its source would sink as a slab, at great cost.
+                    self._schedule(lane, cell._replace(layer=cell.layer - 1), due - self._now)
 
     def _wake_around(self, changed: Cell) -> None:
         self._work += 1
@@ -98,18 +115,19 @@ class Settling:
         paces = [self._delays[block] for block in blocks if self._liquid[block]]
         for cell, block in zip(cells, blocks, strict=True):
             if self._delays[block]:
-                self._schedule(cell, self._delays[block])
+                self._schedule(self._lane, cell, self._delays[block])
             elif paces and not self._solid[block]:
-                self._schedule(cell, min(paces))
+                self._schedule(self._lane, cell, min(paces))
             if cell != changed and self._kinds.table.shape[block] == TORCH:
-                self._schedule(cell, 1)
+                self._schedule(self._lane, cell, 1)
 
-    def _schedule(self, cell: Cell, delay: int) -> None:
-        if 0 <= cell.layer < LAYERS and self._now + delay < self._due.get(cell, 2**62):
-            self._due[cell] = self._now + delay
-            heapq.heappush(self._agenda, (self._now + delay, cell))
+    def _schedule(self, lane: _Lane, cell: Cell, delay: int) -> None:
+        if 0 <= cell.layer < LAYERS and self._now + delay < lane.due.get(cell, 2**62):
+            lane.due[cell] = self._now + delay
+            heapq.heappush(lane.agenda, (self._now + delay, cell))
 
-    def _settle(self, cell: Cell) -> None:
+    def _settle(self, cell: Cell) -> bool:
+        """Return whether a flow has dried up."""
         self._work += 1
         block, around = self._chunks.block(cell), neighbors(self._chunks.lattice, cell)
         if self._kinds.entries[block].falls:
@@ -124,6 +142,8 @@ class Settling:
             kept = block if self.supports(cell, block) else AIR
             if (becomes := self._after_flow(kept, around)) != block:
                 self._change(cell, block, becomes)
+                return becomes == AIR and self._liquid[block] != AIR
+        return False
 
     def _after_flow(self, block: int, around: tuple[Cell, ...]) -> int:
         """What the liquids around a cell make of the block in it."""
