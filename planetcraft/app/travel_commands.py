@@ -13,7 +13,7 @@ from planetcraft.game.travel import locate, travel
 from planetcraft.planet.lattice import is_round
 from planetcraft.planet.places import describe_place, describe_way, ground_from_place
 from planetcraft.planet.sun import describe_hour, local_hour, prime_hour
-from planetcraft.planet.vectors import Vector
+from planetcraft.planet.vectors import Vector, length, leveled, subtract
 from planetcraft.settings import FLAT_REACH
 from planetcraft.storage.library import folded, tidy_name
 
@@ -68,7 +68,7 @@ class TravelCommands:
         if name := self._waypoint_named(words):
             return self.go(self._avatar.waypoints[name])
         if (biome := _biome_name(words)) in self._biomes:
-            return self.go(locate(self._terrain, biome, self._player.body.ground))
+            return self._enter(biome)
         if match := _PLACE.fullmatch(words.lower().replace("\N{MINUS SIGN}", "-")):
             a, b = (float(match[n]) * (-1 if match[n + 1] in ("s", "w") else 1) for n in (1, 3))
             a, b = (b, a) if match[2] in ("e", "w") and is_round(self._lattice) else (a, b)
@@ -80,6 +80,15 @@ class TravelCommands:
             hint = f"; did you mean {close[0]}?" if close else ""
             raise PlanetcraftError(f"there is no waypoint or biome named {words!r}{hint}")
         raise UsageError
+
+    def _enter(self, biome: str) -> str:
+        """Facing onward, since the nearest part of a biome has the rest of it ahead."""
+        player, start = self._player, self._player.body.ground
+        told = self.go(locate(self._terrain, biome, start))
+        onward = leveled(subtract(player.body.ground, start), player.up)
+        if length(onward) > 1:
+            player.face(onward)
+        return told
 
     def _time(self, words: str) -> str:
         simulation, here, words = (

@@ -80,7 +80,7 @@ def _arrival(chunks: Chunks, column: Cell) -> tuple[float, bool]:
     """The layer above the highest block or liquid, and whether that is over a liquid."""
     table, blocks = chunks.kinds.table, chunks.column_blocks(column)
     top = int(np.flatnonzero(table.solid[blocks] | table.liquid[blocks].astype(bool))[-1])
-    if table.sways[blocks[top]] and table.solid[blocks[top]]:
+    if (table.sways & table.solid)[blocks[top]]:
         # Under the tree, where there is room.
         ground = int(chunks.terrain.survey(Patch(*column[:3], 1, 1)).height[0, 0])
         if table.solid[blocks[ground - 1]] and not table.solid[blocks[ground : ground + 2]].any():
