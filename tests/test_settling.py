@@ -181,3 +181,19 @@ def test_a_flow_makes_for_a_drop_beside_it():
     world.step(6)
     assert [world.block(Cell(0, 2, j, 128)) for j in (0, 1)] == ["water", "air"]
     assert world.block(Cell(0, 3, 0, 121)) == "water"
+
+
+@everywhere
+def test_only_an_edit_that_could_move_something_waits_to_settle(site):
+    world, cell = plain(site)
+    for up, name in enumerate(("brick", "glass", "lamp")):
+        world.set_block(above(cell, up), name)
+    world.set_block(cell, "air")
+    assert world._simulation.settling.waiting == 0
+    world.set_block(above(cell, 3), "sand")
+    world.step(1)
+    for up in (1, 2):
+        world.set_block(above(cell, up), "air")
+    assert world._simulation.settling.waiting == 1
+    world.step(1)
+    assert world.block(cell) == "sand"

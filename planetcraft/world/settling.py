@@ -41,6 +41,10 @@ class Settling:
             else 0
             for entry in (entries[self._liquid[block] or block] for block in range(len(entries)))
         ]
+        self._stirs = [
+            bool(delay) or shape == TORCH
+            for delay, shape in zip(self._delays, table.shape.tolist(), strict=False)
+        ]
         self._now = 0
         self._lanes = self._prompt, self._bulk = _Lane(), _Lane()
         self._lane = self._prompt
@@ -65,13 +69,16 @@ class Settling:
         chunks, entries = self._chunks, self._kinds.entries
         replaced = [(cell, chunks.block(cell))]
         chunks.set_block(cell, block, hurried)
-        self._lane.disturbed.append(cell)
+        around = neighbors(chunks.lattice, cell)
+        # Or a script that builds without stepping would leave its every block waiting in the save.
+        if self._stirs[block] or any(self._stirs[chunks.block(other)] for other in around):
+            self._lane.disturbed.append(cell)
         above = cell._replace(layer=cell.layer + 1)
         plant = chunks.block(above)
         if entries[plant].rooted and not self.supports(above, plant):
             replaced += self.set_block(above, self._liquid[plant], hurried)
         if self._solid[replaced[0][1]] and not self._solid[block]:
-            for other in neighbors(chunks.lattice, cell):
+            for other in around:
                 held = chunks.block(other)
                 if self._kinds.table.shape[held] == TORCH and not self.supports(other, held):
                     replaced += self.set_block(other, AIR, hurried)
