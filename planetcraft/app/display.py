@@ -43,7 +43,6 @@ class Display:
         self.view_name = "lit"
         self.stopwatch: Stopwatch | None = None
         self._stats: Stats | None = None
-        self._timed = False
         self._shows_hud, self._wants_screenshot, self._wants_thumbnail = True, False, True
         self._saving: list[Future[str]] = []
         self._canvas: Target | None = None
@@ -87,7 +86,8 @@ class Display:
 
     def begin_frame(self) -> None:
         self.follow_pack()
-        self._timed = bool(self._stats and self._stats.begin_frame())
+        if self._stats:
+            self._stats.begin_frame()
 
     def draw(self) -> None:
         shell = self._shell
@@ -107,7 +107,7 @@ class Display:
 
     def paint(self, target: Framebuffer, quiet: bool = False) -> None:
         shell, size = self._shell, target.viewport[2:]
-        lap = self._stats.lap if self._stats and self._timed else self.stopwatch
+        lap = self._stats.lap if self._stats and self._stats.is_timing else self.stopwatch
         if lap:
             lap("game")
         scale = min(shell.preferences.settings.render_scale, PICTURE_SIDES[-1] / max(size))
@@ -156,7 +156,7 @@ class Display:
         shows_draft = self._shows_hud and not self._wants_thumbnail
         view = self.first_person.view(self.look, shows_draft and not self._shell.menus, shows_draft)
         self.renderer.draw(self._scenery.land, view, target, lap)
-        if self._stats and self._timed:
+        if self._stats:
             self._stats.report(view, self._scenery, self.renderer.triangles)
 
     def _hud(self, target: Framebuffer) -> list[Panel]:

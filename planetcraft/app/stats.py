@@ -18,22 +18,24 @@ class Stats:
         self.rows: Rows = ()
         self._frames, self._since = 0, time.perf_counter()
         self._laps: dict[str, float] = {}
-        self._last_lap = 0.0
+        self._last_lap, self.is_timing = 0.0, False
 
-    def begin_frame(self) -> bool:
-        """Return whether this frame is to be timed and reported."""
+    def begin_frame(self) -> None:
         self._frames += 1
         self._last_lap, self._laps = time.perf_counter(), {}
-        return self._last_lap - self._since > _REFRESH_SECONDS
+        self.is_timing = self._last_lap - self._since > _REFRESH_SECONDS
 
     def lap(self, name: str) -> None:
         now = time.perf_counter()
         self._laps[name], self._last_lap = now - self._last_lap, now
 
     def report(self, view: View, scenery: Scenery, triangles: int) -> None:
+        """Only the first call in a timed frame counts, since a screenshot paints it twice."""
+        if not self.is_timing:
+            return
         now, lattice, land = time.perf_counter(), view.lattice, scenery.land
         frame = (now - self._since) / self._frames
-        self._frames, self._since = 0, now
+        self._frames, self._since, self.is_timing = 0, now, False
         cell = cell_from_position(lattice, view.eye)
         self.rows = (
             ("speed", f"{1 / frame:.0f} fps, {1000 * frame:.1f} ms at {view.look.quality} quality"),

@@ -1,0 +1,28 @@
+from itertools import count
+from types import SimpleNamespace
+
+from scenes import both_shapes, make
+from stream import Session
+
+from planetcraft import Cell
+from planetcraft.app import stats
+from planetcraft.scene.photo import gaze_along, studio
+from planetcraft.scene.viewpoint import view_from
+
+
+@both_shapes
+def test_a_frame_painted_twice_for_a_screenshot_is_reported_once(size, monkeypatch):
+    monkeypatch.setattr(stats, "time", SimpleNamespace(perf_counter=count().__next__))
+    world, figures = make(size), stats.Stats()
+    player = world.spawn(Cell(0, 8, 8, 128))
+    with studio().gl:
+        session = Session(world)
+    gaze = gaze_along(world._lattice, player.eye, player.forward)
+    view = view_from(world._simulation, gaze, session.look)
+    figures.begin_frame()
+    for triangles in (1000, 2000):
+        figures.report(view, session.scenery, triangles)
+    assert dict(figures.rows)["triangles"] == "1,000"
+    figures.begin_frame()
+    figures.report(view, session.scenery, 3000)
+    assert dict(figures.rows)["triangles"] == "3,000"
