@@ -144,6 +144,7 @@ def add_quad(sheet: Sheet, spot: Spot, group: int, places: Four, looks: Four) ->
     turns = (looks[0] & mask) + (looks[2] & mask) < (looks[1] & mask) + (looks[3] & mask)
     a, b = places[0] | looks[0] << 32, places[1] | looks[1] << 32
     c, d = places[2] | looks[2] << 32, places[3] | looks[3] << 32
+    # Turned by a mask of all ones or none, since a branch here cannot be guessed.
     quad, turn = sheet.quads[number], -int(turns)
     quad[0], quad[1] = a ^ (a ^ d) & turn, b ^ (b ^ a) & turn
     quad[2], quad[3] = c ^ (c ^ b) & turn, d ^ (d ^ c) & turn

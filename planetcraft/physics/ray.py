@@ -42,6 +42,7 @@ def cast_ray(
 ) -> Hit | None:
     """Air is passed through, and liquids if it `wades`. `direction` has unit length."""
     lattice, shapes = chunks.lattice, chunks.kinds.table.shape
+    passed = (NO_SHAPE, LIQUID) if wades else (NO_SHAPE,)
     cell, distance = cell_from_position(lattice, origin), 0.0
     # A ray that starts inside a block meets it at once, as if from just behind.
     behind = _leave_cell(lattice, origin, advanced((0.0, 0.0, 0.0), direction, -1.0), 0.0)[1]
@@ -49,7 +50,7 @@ def cast_ray(
     for _ in range(MAX_CELLS):
         if distance > reach:
             return None
-        if shapes[chunks.block(cell)] not in (NO_SHAPE, LIQUID if wades else NO_SHAPE):
+        if shapes[chunks.block(cell)] not in passed:
             return Hit(cell, before, distance)
         if cell.layer > chunks.ceiling:
             point = advanced(origin, direction, distance)

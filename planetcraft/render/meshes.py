@@ -47,11 +47,16 @@ class ResidentChunk(Mesh):
 class ResidentTile(Mesh):
     def __init__(self, gl: moderngl.Context, tile: FarTile) -> None:
         super().__init__(gl, tile.quads, "3f4 1u4", "offset", "packed_look")
-        self.corners = tile.quads[..., :3].copy()
         self.frame, self.bounds, self.starts = tile.frame, tile.bounds, tile.starts
         self.picture = gl.texture(tile.picture.shape[:2], 4, tile.picture)
         self.picture.filter = moderngl.NEAREST, moderngl.NEAREST
         self.picture.repeat_x = self.picture.repeat_y = False
+
+    def read_corners(self) -> Singles:
+        """Back from the GPU, since a copy of every tile's would be large and mostly unused."""
+        corners = np.empty((len(self.marks), 4, 4), np.float32)
+        self._vertices.read_into(corners)
+        return corners
 
 
 def hulls_of(quads: Words) -> tuple[Hulls, Hulls]:

@@ -49,6 +49,7 @@ class Sieve:
         self._buffer = gl.buffer(reserve=4, dynamic=True)
         self._indices = np.empty((0, len(QUAD_INDICES)), np.uint32)
         self._meshes: list[tuple[int, Mesh, Longs]] = []
+        self._corners: dict[Mesh, Singles] = {}  # of the tiles in view
 
     def seen_before(self, land: Land, visible: Visible) -> Batch:
         runs = visible.runs
@@ -61,6 +62,7 @@ class Sieve:
         """With all the translucent quads that show, since those are drawn after the rest."""
         sight, fresh = visible.sight, []
         lens, eye = _lens(sight), sight.eye
+        known, self._corners = self._corners, {}
         for owner, mesh, runs in self._meshes:
             if isinstance(mesh, ResidentChunk):
                 place = sight.lattice, eye, sight.altitudes, *land.keys[owner]
@@ -69,7 +71,8 @@ class Sieve:
             else:
                 tile = land.shown_tiles[owner]
                 origin = subtract(tile.frame[0].tolist(), eye)
-                marks = _test_tile(pyramid, lens, origin, tile.corners, runs, mesh.marks)
+                self._corners[tile] = known[tile] if tile in known else tile.read_corners()
+                marks = _test_tile(pyramid, lens, origin, self._corners[tile], runs, mesh.marks)
             if mesh.has_marks and not marks:
                 # Those out of sight too, since the mesh will be passed over until some show again.
                 mesh.marks.fill(0)
@@ -97,7 +100,7 @@ def compile_sieve(sight: Sight, pyramid: Pyramid) -> None:
     hulls = hulls_of(np.empty((0, 4, 2), np.uint32))
     place = sight.lattice, sight.eye, sight.altitudes, 0, 0, 0
     _test_chunk(pyramid, lens, *place, *hulls, runs, marks)
-    _test_tile(pyramid, lens, sight.eye, np.empty((0, 4, 3), np.float32), runs, marks)
+    _test_tile(pyramid, lens, sight.eye, np.empty((0, 4, 4), np.float32), runs, marks)
     _list_marked(runs, marks, True, np.empty((0, 6), np.uint32), runs, 0)
 
 

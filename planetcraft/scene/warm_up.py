@@ -18,10 +18,7 @@ from planetcraft.game.simulation import Simulation
 from planetcraft.meshing.chunk import mesh_chunk
 from planetcraft.meshing.far import Node, Overview, mesh_far
 from planetcraft.meshing.layout import FAR_CELLS
-from planetcraft.planet.lattice import (
-    FLAT,
-    Cell,
-)
+from planetcraft.planet.lattice import FLAT, Cell
 from planetcraft.planet.seams import ChunkKey, chunk_of
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.render.camera import camera_for

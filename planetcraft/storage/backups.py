@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from planetcraft.content.recipe import Recipe
 from planetcraft.errors import DamagedError, PlanetcraftError
 from planetcraft.game.avatar import Avatar
+from planetcraft.planet.lattice import LAYERS
 from planetcraft.storage.file import ChunkRow, WorldFile, beside
 from planetcraft.storage.records import Label, State, encoded, read_record, usual_recipe
 
@@ -62,7 +63,7 @@ def recover(path: Path, into: Path, title: str) -> Recovery:
         recipe = _first_whole(sources, partial(read_record, kind=Recipe)) or usual_recipe(label)
         state = _first_whole(sources, partial(read_record, kind=State))
         # Chunks may be newer than the state, and reach higher than it knows.
-        state = replace(state or State(0, 12.0, 0, Avatar(), [], [], []), ceiling=256)
+        state = replace(state or State(0, 12.0, 0, Avatar(), [], [], []), ceiling=LAYERS)
         records |= encoded(replace(label, title=title), recipe, state)
         keys = sorted({key for source in sources for key in source.keys.tolist()})
         origins: list[Path] = []

@@ -317,8 +317,11 @@ def _store(
 def _with_other_records(records: Mapping[str, bytes], base: WorldFile) -> dict[str, bytes]:
     merged = dict(records)
     for name in set(base.record_names()) - {*records, "index", "revision"}:
-        with suppress(*[DamagedError] * (name == "thumbnail")):
+        try:
             merged[name] = base.record(name)
+        except DamagedError:
+            if name != "thumbnail":
+                raise
     return merged
 
 
