@@ -26,7 +26,9 @@ def started(*command, **options):
 @contextmanager
 def display():
     screen = "{}x{}x24".format(*SCREEN)
-    with started("Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp") as server:
+    # A server resets when its last client leaves, and drops any that is just connecting.
+    options = "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"
+    with started("Xvfb", *options) as server:
         yield os.environ | {"DISPLAY": ":" + server.stdout.readline().strip()}
 
 
