@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 from planetcraft.errors import PlanetcraftError
 
-BENCH_SCENES = (
-    *("grassland", "forest", "flat", "cave", "orbit", "flight"),
-    *("edit", "generate", "mesh", "laps"),
-)
+QUICK_SCENES = "grassland", "forest", "flat", "cave", "orbit", "flight", "edit", "generate", "mesh"
+BENCH_SCENES = (*QUICK_SCENES, "laps", "climb", "earth")
 QUALITIES = ("low", "medium", "high")
 STYLES = ("natural", "ink")
 VIEWS = ("lit", "albedo", "normals", "depth", "wireframe")

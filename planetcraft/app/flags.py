@@ -122,7 +122,7 @@ def _bench_parser() -> _Parser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("--scene", type=str.lower, choices=BENCH_SCENES, help="(default: all but laps)")
+    add("--scene", type=str.lower, choices=BENCH_SCENES, help="(default: all but the last three)")
     add("--quality", type=str.lower, choices=QUALITIES, help="(default: suited to the device)")
     add("--seconds", type=_real(0, 3600), default=8, metavar="S", help="to time each (default: 8)")
     add("--pictures", type=Path, metavar="FOLDER", help="save a picture of each scene there")

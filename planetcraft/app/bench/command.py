@@ -10,7 +10,8 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
-from planetcraft.app.bench.rig import Report, measure, staged
+from planetcraft.app.bench.measures import Report, measure
+from planetcraft.app.bench.rig import staged
 from planetcraft.app.bench.stages import STAGES
 from planetcraft.app.bench.throughput import measure_throughput
 from planetcraft.app.cli import STARTED
@@ -23,11 +24,11 @@ from planetcraft.errors import PlanetcraftError
 from planetcraft.files import picture_bytes, write_whole
 from planetcraft.options import Settings
 from planetcraft.render.context import Size
-from planetcraft.settings import BENCH_SCENES
+from planetcraft.settings import QUICK_SCENES
 
 
 def run_bench(flags: Namespace) -> None:
-    scenes = [flags.scene] if flags.scene else [it for it in BENCH_SCENES if it != "laps"]
+    scenes = [flags.scene] if flags.scene else QUICK_SCENES
     setup: Report = {"system": f"{platform.platform()}, {os.cpu_count()} processors"}
     reports: dict[str, Report] = {}
     try:

@@ -2,21 +2,30 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from planetcraft.game.avatar import Pose
-from planetcraft.planet.lattice import SEA_LEVEL, column_from_position
+from planetcraft.planet.lattice import (
+    SEA_LEVEL,
+    Lattice,
+    altitude_from_layer,
+    column_from_position,
+    layer_from_altitude,
+)
+from planetcraft.planet.noise import mix
 from planetcraft.planet.places import forward_from_heading, ground_from_place
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.terrain.ground import Patch
-from planetcraft.settings import DEFAULT_SIZE
+from planetcraft.settings import DEFAULT_SIZE, SIZES
 
 SEED, HOUR = 1, 10.0
 # The fastest that a player can fly this low, in blocks a second.
 FLIGHT_SPEED, _CLEARANCE = 22.0, 12
 _ROUTE_SAMPLES, _LOOKING_AHEAD = 256, 3
+CLIMB_SECONDS, _RADII_CLIMBED = 15.0, 2
 
 Route = Callable[[float], Pose]
 """Where the player is after so many seconds."""
@@ -30,6 +39,7 @@ class Stage(NamedTuple):
     size: int = DEFAULT_SIZE
     flies: bool = False
     holds: str = "grass"
+    climbs: bool = False
 
     def route(self, terrain: Terrain) -> Route:
         if self.flies and self.layer is None:
@@ -38,7 +48,7 @@ class Stage(NamedTuple):
         forward = forward_from_heading(terrain.lattice, ground, self.heading)
         layer = self.layer or _height(terrain, *self.place)
         pose = Pose(ground, layer, forward, math.radians(self.pitch), self.flies)
-        return lambda seconds: pose
+        return partial(_climbing, terrain.lattice, pose) if self.climbs else lambda seconds: pose
 
     def _eastward(self, terrain: Terrain) -> Route:
         latitude, start = self.place
@@ -61,6 +71,15 @@ class Stage(NamedTuple):
         return 4 * self.size * math.cos(math.radians(self.place[0])) / FLIGHT_SPEED
 
 
+def _climbing(lattice: Lattice, start: Pose, seconds: float) -> Pose:
+    """Straight up and back. The height grows by the same factor each second, as a player's does."""
+    share = max(1 - abs(seconds / CLIMB_SECONDS - 1), 0)
+    height = (_RADII_CLIMBED * lattice.radius + 1) ** share - 1
+    layer = layer_from_altitude(lattice, altitude_from_layer(lattice, start.layer) + height)
+    pitch = mix(start.pitch, math.radians(-89), share**2)
+    return Pose(start.ground, layer, start.forward, pitch, flying=True)
+
+
 def _height(terrain: Terrain, a: float, b: float) -> int:
     column = column_from_position(terrain.lattice, ground_from_place(terrain.lattice, a, b))
     return max(int(terrain.survey(Patch(*column, 1, 1)).height[0, 0]), SEA_LEVEL)
@@ -68,14 +87,17 @@ def _height(terrain: Terrain, a: float, b: float) -> int:
 
 # docs/performance.md says how the places were chosen.
 _GRASSLAND = Stage((26.9, -92.2), 0)
+_FOREST = Stage((38.8, -48.9), 210)
 _FLIGHT = Stage((0, 0), 90, -20, flies=True)
 STAGES = {
     "grassland": _GRASSLAND,
-    "forest": Stage((38.8, -48.9), 210),
+    "forest": _FOREST,
     "flat": Stage((-1658.5, 704.5), 150, size=0),
     "cave": Stage((-6.0, -113.2), 225, layer=35, holds="torch"),
     "orbit": Stage((0, 0), 0, -89, layer=400, flies=True),
     "flight": _FLIGHT,
     "edit": _GRASSLAND,
     "laps": _FLIGHT,
+    "climb": _FOREST._replace(climbs=True),
+    "earth": Stage((-1.7, 173.07), 0, size=SIZES[-1], climbs=True),
 }
