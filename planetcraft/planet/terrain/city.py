@@ -6,7 +6,7 @@ Distances are measured on the cube, so streets run along the blocks and carry on
 import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +49,8 @@ class _Building(NamedTuple):
 
 
 class Town:
-    """`survey` gives the bare ground of rows of (face, i, j) that lie close together."""
+    """`survey` gives the bare ground of rows of (face, i, j) that lie close together, and
+    `biomes` the biomes of any."""
 
     def __init__(
         self,
@@ -59,8 +60,9 @@ class Town:
         blocks: Blocks,
         fitting: Fitting,
         survey: Callable[[Longs], Survey],
+        biomes: Callable[[Longs], Bytes],
     ) -> None:
-        self._city, self._blocks, self._survey = city, blocks, survey
+        self._city, self._blocks, self._survey, self._biomes = city, blocks, survey, biomes
         self.biome = [biome.name for biome in recipe.biomes].index(city.biome)
         self.tallest = max(city.storeys) * STOREY + ROOF
         lots = round(lattice.size / _LOT)
@@ -104,14 +106,16 @@ class Town:
     def _sampled(self, patch: Patch) -> Iterator[tuple[int, Bytes, tuple[slice, slice]]]:
         """For each building in a patch: its lowest layer, its samples, and where they lie."""
         step, spacing = patch.step, self._plan.spacing
-        lots = (
+        spans = (
             range(
                 math.floor(first / spacing),
                 math.floor((first + step * patch.count - 1) / spacing) + 1,
             )
             for first in (patch.i, patch.j)
         )
-        for a, b in product(*lots):
+        lots = list(product(*spans))
+        middles = np.array([(patch.face, *_lot_middle(self._plan, patch.face, *it)) for it in lots])
+        for a, b in compress(lots, self._biomes(middles) == self.biome):
             if building := self._building_on(patch.face, a, b):
                 i = patch.i + step // 2 + step * np.arange(patch.count) - building.i
                 j = patch.j + step // 2 + step * np.arange(patch.count) - building.j
@@ -126,8 +130,6 @@ class Town:
     def _erect(self, face: int, a: int, b: int) -> _Building | None:
         """A building stays inside its lot's square, so it never lies across an edge of the cube."""
         i, j = _lot_middle(self._plan, face, a, b)
-        if self._survey(np.array([(face, i, j)])).biome[0] != self.biome:
-            return None
         box = design_building(
             self._city, self._blocks, Dice(hash_point(self._plan.seed + 1, face, a, b))
         )

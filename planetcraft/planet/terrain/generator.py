@@ -22,9 +22,10 @@ from planetcraft.planet.terrain.growth import fit_rules
 from planetcraft.planet.terrain.ores import fit_ores, lay_ores
 from planetcraft.planet.terrain.plants import sow_plants
 from planetcraft.planet.terrain.relief import highest_peak
-from planetcraft.planet.terrain.rivers import NO_REACHES, RiverMap
+from planetcraft.planet.terrain.rivers import RiverMap, find_coast
 from planetcraft.planet.terrain.species import REACH, grow_nursery
 from planetcraft.planet.terrain.trees import Forestry, Skyline
+from planetcraft.planet.terrain.valleys import NO_REACHES
 from planetcraft.settings import DEFAULT_SIZE
 
 # Samples farther apart than these would miss a river, or a single tree.
@@ -50,14 +51,13 @@ class Terrain:
             size = lattice.size or relief.flat_size
             fitting = Fitting(seed, size, spline(knots(relief.scale_by_size), size), elevations)
         self._shaper = shaper = ground.fit_shaper(lattice, recipe, blocks, fitting)
-        height = partial(ground.height_for_rivers, shaper)
-        self.rivers = recipe.rivers and RiverMap(lattice, recipe.rivers, fitting, height)
+        self.rivers = recipe.rivers and RiverMap(shaper, recipe.rivers, fitting)
         self._caves, self._ores = (
             fit_caves(recipe.caves, blocks, fitting),
             fit_ores(recipe.ores, blocks),
         )
         self._town = recipe.city and Town(
-            lattice, recipe, recipe.city, blocks, fitting, self._probe
+            lattice, recipe, recipe.city, blocks, fitting, self._probe, self._biomes
         )
         self._levelled = np.array([biome.level is not None for biome in recipe.biomes])
 
@@ -85,7 +85,7 @@ class Terrain:
         return self._survey(patch, ground.columns_of(self.lattice, patch)).shaped(patch.count)
 
     def biome(self, face: int, i: int, j: int) -> int:
-        return int(self._probe(np.array([(face, i, j)])).biome[0])
+        return int(self._biomes(np.array([(face, i, j)]))[0])
 
     def skyline(self, patch: Patch) -> Skyline:
         """The view from above, with trees, buildings and ice, made without generating a chunk."""
@@ -132,7 +132,9 @@ class Terrain:
     def compile_rare_stages(self) -> None:
         """Run the kernels that only some places need."""
         key, columns = ChunkKey(0, 0, 0), np.zeros((1, 3), np.int64)
-        ground.height_for_rivers(self._shaper, ground_from_grid(self.lattice, 0, 0.0, 0.0))
+        somewhere = ground_from_grid(self.lattice, 0, 0.0, 0.0)
+        ground.height_for_rivers(self._shaper, somewhere)
+        find_coast(self._shaper, somewhere, 1.0)
         no_trees, near_tree = np.zeros((0, 6), np.int64), np.zeros((CHUNK, CHUNK), np.bool_)
         trees.plant_trees(self._forestry, no_trees, key, self.generate(key), near_tree)
         if self._town:
@@ -144,6 +146,10 @@ class Terrain:
         both = self._survey(patch, np.concatenate([ground.columns_of(self.lattice, patch), roots]))
         under_roots = Survey._make(values[patch.count**2 :] for values in both)
         return both.shaped(patch.count), trees.choose_trees(self._forestry, roots, under_roots)
+
+    def _biomes(self, columns: Longs) -> Bytes:
+        """No river changes a biome, so none need be drawn."""
+        return ground.survey_columns(self._shaper, columns, NO_REACHES, 1).biome
 
     def _probe(self, columns: Longs) -> Survey:
         """Survey a few columns, all within a chunk's width of the first."""

@@ -38,7 +38,7 @@ from planetcraft.planet.terrain.relief import (
     landform_at,
     sample_ground,
 )
-from planetcraft.planet.terrain.rivers import carved
+from planetcraft.planet.terrain.valleys import carved
 from planetcraft.planet.vectors import Vector
 
 

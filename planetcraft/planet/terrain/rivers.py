@@ -1,32 +1,32 @@
-"""Rivers: L-systems grown from points on the coast, and the valleys that they carve.
+"""Rivers: L-systems grown from points on the coast.
 
 Their water lies at sea level, so it can never hang or stand as a wall. Each depends on its own
 mouth alone, so any chunk can find the few that reach it.
 """
 
 import math
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from planetcraft.content.arrays import Floats
 from planetcraft.content.recipe import LSystem, River, Rivers
-from planetcraft.jit import inlined
+from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import Lattice, ground_from_position, is_round, up_at
-from planetcraft.planet.noise import Dice, hash_point, mix, smoothstep
+from planetcraft.planet.noise import Dice, hash_point
 from planetcraft.planet.terrain.fields import Fitting
+from planetcraft.planet.terrain.ground import Shaper, height_for_rivers
 from planetcraft.planet.terrain.turtle import Turtle, walk
-from planetcraft.planet.vectors import Vector, advanced, cross, dot, length, scaled, subtract, unit
+from planetcraft.planet.terrain.valleys import NO_REACHES, VALLEY, WIDTH
+from planetcraft.planet.vectors import Vector, advanced, cross, length, scaled, subtract, unit
 
-NO_REACHES = np.empty((0, 8))
 _LONGEST = 300.0
 _NARROWEST = 1.1
 # Heights: too deep to be a pond, and too deep for a river to run on through.
 _OPEN_WATER, _SHALLOWS = -7.0, -2.5
 _STEPS_TO_COAST, _STEPS_TO_SEA = 14, 20
-_WIDTH, _VALLEY = 6, 7
 
 
 class _Stroke(NamedTuple):
@@ -36,13 +36,10 @@ class _Stroke(NamedTuple):
 
 
 class RiverMap:
-    """`height` gives the land's height at a point, before rivers have changed it."""
-
-    def __init__(
-        self, lattice: Lattice, rivers: Rivers, fitting: Fitting, height: Callable[[Vector], float]
-    ) -> None:
-        self._lattice, self._rivers, self._height = lattice, rivers, height
-        self._seed, self._scale = fitting.seed_for("rivers"), min(fitting.scale, 1.0)
+    def __init__(self, shaper: Shaper, rivers: Rivers, fitting: Fitting) -> None:
+        self._shaper, self._lattice, self._rivers = shaper, shaper.lattice, rivers
+        self._height = partial(height_for_rivers, shaper)
+        self._seed, self._scale = fitting.seed_for("rivers"), float(min(fitting.scale, 1.0))
         self._spacing = rivers.spacing * self._scale
         self._from_mouth = lru_cache(maxsize=8192)(self._grow)
         self._in_region = lru_cache(maxsize=512)(self._gather)
@@ -89,36 +86,17 @@ class RiverMap:
         ground = ground_from_position(self._lattice, point)
         if kind is None or length(subtract(point, ground)) > 0.5 * spacing:
             return NO_REACHES
-        coast = self._find_coast(ground)
-        strokes = self._course(kind, dice, *coast) if coast else []
+        if abs(self._height(ground)) > self._rivers.highest:
+            return NO_REACHES
+        found, coast, inland = find_coast(self._shaper, ground, self._scale)
+        strokes = self._course(kind, dice, coast, inland) if found else []
         valley = self._rivers.valley * self._scale
         return np.array([(*start, *end, width, valley) for start, end, width in strokes]).reshape(
             -1, 8
         )
 
     def _moved(self, ground: Vector, direction: Vector, distance: float) -> Vector:
-        return ground_from_position(
-            self._lattice, advanced(ground, direction, distance * self._scale)
-        )
-
-    def _find_coast(self, ground: Vector) -> tuple[Vector, Vector] | None:
-        """Walk up or down hill to the water's edge. Return it, and the way inland."""
-        was_dry = self._height(ground) > 0
-        if abs(self._height(ground)) > self._rivers.highest:
-            return None
-        for _ in range(_STEPS_TO_COAST):
-            up = up_at(self._lattice, ground)
-            first = unit(cross(up, (0.6, 0.64, 0.48)))
-            slope = (0.0, 0.0, 1e-12)
-            for axis in (first, cross(up, first)):
-                rise = self._height(self._moved(ground, axis, 30)) - self._height(
-                    self._moved(ground, axis, -30)
-                )
-                slope = advanced(slope, axis, rise)
-            if (self._height(ground) > 0) != was_dry:
-                return ground, unit(slope)
-            ground = self._moved(ground, unit(slope), -5.0 if was_dry else 5.0)
-        return None
+        return _moved(self._lattice, ground, direction, distance * self._scale)
 
     def _course(self, kind: River, dice: Dice, coast: Vector, inland: Vector) -> list[_Stroke]:
         fork = self._moved(coast, inland, kind.fork)
@@ -185,23 +163,28 @@ def _within(reaches: Floats, point: Vector, radius: float) -> Floats:
     if not len(reaches):
         return NO_REACHES
     # No stroke is longer than this.
-    slack = 12.0 + reaches[:, _WIDTH] + reaches[:, _VALLEY]
+    slack = 12.0 + reaches[:, WIDTH] + reaches[:, VALLEY]
     return reaches[np.square(reaches[:, :3] - point).sum(axis=1) < np.square(radius + slack)]
 
 
-@inlined
-def carved(reaches: Floats, ground: Vector, height: float, scale: float) -> float:
-    """Lower a height, given in a default planet's layers, into the beds and valleys near it."""
-    lowest = height
-    for row in range(len(reaches)):
-        start = reaches[row, 0], reaches[row, 1], reaches[row, 2]
-        along = subtract((reaches[row, 3], reaches[row, 4], reaches[row, 5]), start)
-        offset, width, valley = subtract(ground, start), reaches[row, _WIDTH], reaches[row, _VALLEY]
-        offset = advanced(
-            offset, along, -min(max(dot(offset, along) / dot(along, along), 0.0), 1.0)
-        )
-        if dot(offset, offset) < (width + valley) * (width + valley):
-            outside = length(offset) - width
-            bank = mix(0.3, max(height, 0.3), smoothstep(-0.15 * valley, valley, outside))
-            lowest = min(lowest, bank if outside > 0 else (-0.9 + 0.7 * outside) / min(scale, 1.0))
-    return lowest
+@helper
+def _moved(lattice: Lattice, ground: Vector, direction: Vector, distance: float) -> Vector:
+    return ground_from_position(lattice, advanced(ground, direction, distance))
+
+
+@kernel
+def find_coast(shaper: Shaper, ground: Vector, scale: float) -> tuple[bool, Vector, Vector]:
+    """Walk up or down hill to the water's edge. Return if it was met, where, and the way inland."""
+    lattice, was_dry = shaper.lattice, height_for_rivers(shaper, ground) > 0
+    for _ in range(_STEPS_TO_COAST):
+        up = up_at(lattice, ground)
+        first = unit(cross(up, (0.6, 0.64, 0.48)))
+        slope = (0.0, 0.0, 1e-12)
+        for axis in (first, cross(up, first)):
+            ahead = height_for_rivers(shaper, _moved(lattice, ground, axis, 30 * scale))
+            behind = height_for_rivers(shaper, _moved(lattice, ground, axis, -30 * scale))
+            slope = advanced(slope, axis, ahead - behind)
+        if (height_for_rivers(shaper, ground) > 0) != was_dry:
+            return True, ground, unit(slope)
+        ground = _moved(lattice, ground, unit(slope), (-5.0 if was_dry else 5.0) * scale)
+    return False, ground, ground
