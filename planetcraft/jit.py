@@ -53,7 +53,14 @@ def _prepare_cache() -> Path | None:
 
 
 _CACHE = _prepare_cache()
-CACHE_IS_NEW = _CACHE is not None and not any(_CACHE.iterdir())
+HAS_CACHE = _CACHE is not None
+
+
+def share_compiled() -> float:
+    """Of the kernels imported so far, by this process or by another that shares the cache."""
+    cached = len(list(_CACHE.rglob("*.nbi"))) if _CACHE else 0
+    loaded = sum(bool(kernel.signatures) for kernel in KERNELS)
+    return min(max(cached, loaded) / max(len(KERNELS), 1), 1.0)
 
 
 def kernel(function: _Function) -> _Function:
@@ -61,7 +68,7 @@ def kernel(function: _Function) -> _Function:
     # Restored afterwards, since a script may use numba for its own work.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE or "")
     try:
-        compiled = numba.njit(nogil=True, cache=_CACHE is not None, **_OPTIONS)(function)
+        compiled = numba.njit(nogil=True, cache=HAS_CACHE, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = previous
     KERNELS.append(compiled)

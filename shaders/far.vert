@@ -4,11 +4,11 @@
 #include "camera.glsl"
 #include "octahedron.glsl"
 
-// Columns: the tile's origin, and the directions of +i and +j at its middle.
-uniform mat3 tile_frame;
+// Columns: the tile's middle at sea level; the face's two axes over the distance to that middle on
+// the cube, each with the middle's place from -1 to 1 in w; and up, with a cell's width in w.
+uniform mat4 placement;
 
-layout(location = 0) in vec3 offset;
-layout(location = 1) in uint packed_look;
+layout(location = 0) in uvec2 packed_vertex;
 
 out vec2 texel;
 flat out vec2 folded_normal;
@@ -23,19 +23,35 @@ out vec3 haze;
 vec3 point, haze;
 #endif
 
+// How up differs from that at the middle, so many cells from it. This is the lattice's warp, arranged
+// never to subtract two near numbers, so that 32 bits serve on the largest planet.
+vec3 turn_of_up(vec2 cells) {
+    vec2 middle = vec2(placement[1].w, placement[2].w), moved = cells * placement[3].w, a = middle + moved;
+    vec2 root = sqrt(1.0 + WARP * (1.0 - a * a)), middle_root = sqrt(1.0 + WARP * (1.0 - middle * middle));
+    vec2 warped = moved / root * (1.0 + WARP * middle * (a + middle) / (middle_root * (root + middle_root)));
+    vec3 aside = warped.x * placement[1].xyz + warped.y * placement[2].xyz, up = placement[3].xyz;
+    float excess = dot(2.0 * up + aside, aside), stretch = sqrt(1.0 + excess);
+    return (aside - up * (excess / (1.0 + stretch))) / stretch;
+}
+
 void main() {
-    point = tile_frame[0] + offset;
+    uint look = packed_vertex.x, place = packed_vertex.y, side = FAR_SIDE(look);
+    bool faces_j = (side & 1u) == 1u;
+    float flare = FAR_FLARE * (float(FAR_ALONG(place)) - 1.0);
+    vec2 cell = vec2(FAR_I(look), FAR_J(look));
+    vec3 turn = turn_of_up(cell - 0.5 * float(FAR_CELLS) + (faces_j ? vec2(flare, 0.0) : vec2(0.0, flare)));
+    vec3 up = placement[3].xyz + turn;
+    float altitude = FAR_GRAIN * float(int(FAR_ALTITUDE(place)) - FAR_SEA);
+    point = placement[0].xyz + (turn * frame.radius + up * altitude);
     haze = haze_toward(point);
-    vec3 up = normalize(frame.eye_outward + point * frame.curvature);
-    uint side = FAR_SIDE(packed_look);
-    vec3 across = side == 0u || side == 2u ? cross(tile_frame[2], up) : cross(up, tile_frame[1]);
+    vec3 across = normalize(faces_j ? cross(up, placement[1].xyz) : cross(placement[2].xyz, up));
     // Walls thinner than a pixel would only sparkle, so with distance they come to look like tops.
     float upright = side >= uint(WALLS) ? 0.0 : 1.0 / (1.15 + length(point) / 900.0);
     folded_normal = square_from_direction(mix(side == uint(BOTTOM) ? -up : up, side < 2u ? across : -across, upright));
     slant = 1.0 / max(-dot(normalize(point), up), 0.1);
     // A wall that rises out of the sea is dry, even where the picture along its edge has water.
-    highest_code = FAR_BANK(packed_look) == 1u ? float(FAR_WATER) : 256.0;
-    texel = vec2(FAR_J(packed_look), FAR_I(packed_look)) / float(FAR_CELLS);
-    wall = vec4(vec3(FAR_RED(packed_look), FAR_GREEN(packed_look), FAR_BLUE(packed_look)) / 63.0, sqrt(upright));
+    highest_code = FAR_BANK(look) == 1u ? float(FAR_WATER) : 256.0;
+    texel = cell.yx / float(FAR_CELLS);
+    wall = vec4(vec3(FAR_RED(look), FAR_GREEN(look), FAR_BLUE(look)) / 63.0, sqrt(upright));
     gl_Position = clip_from_point(point);
 }

@@ -1,5 +1,6 @@
 import re
 import subprocess
+from ctypes import c_uint
 from importlib.resources import files
 from itertools import product
 
@@ -7,14 +8,17 @@ import numpy as np
 import pytest
 from scenes import EARTH, above, make, pixels, point
 
+from planetcraft.meshing.far import Node, corners_of
 from planetcraft.planet import lattice
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.render import placement
+from planetcraft.render import placement, raw
 from planetcraft.render.frame import Frame, prelude
 from planetcraft.render.programs import shader_source
+from planetcraft.scene.overview import far_tile
 from planetcraft.scene.photo import studio
 
 SHADERS = files("planetcraft.shaders")
+ATTACHED_SHADERS = 0x8B85
 # The switches of a program that has everything on.
 ALL = (
     "HDR",
@@ -78,6 +82,43 @@ def test_glsl_places_a_vertex_where_python_does(size, rng):
             gl.vertex_array(program, [(gl.buffer(places), "3f", "place")]).transform(found)
             error = np.frombuffer(found.read(), "f4").reshape(-1, 3) - np.subtract(expected, eye)
             assert np.abs(error).max() < (0.025 if size == 8192 else 0.003)
+
+
+@pytest.mark.parametrize("size", [64, 512, 8192, EARTH])
+def test_glsl_places_a_far_tile_where_python_does(size):
+    terrain, gl = make(size, "default", 1)._chunks.terrain, studio().gl
+    shape, top = terrain.lattice, (size // 16).bit_length() - 1
+    with gl:
+        program = gl.program(shader_source("far.vert", prelude(), ["FUSED"]), varyings=["point"])
+        frame = Frame(gl)
+        placement.set_lattice(frame, shape, (shape.radius, 0, 0))
+        frame.upload()
+        gl.simple_framebuffer((1, 1)).use()
+        for face, level in product(range(6), {1, (top + 1) // 2, top}):
+            last = (1 << top - level) - 1
+            node = Node(level, face, (0, last // 3, last)[face % 3], last)
+            quads = far_tile(terrain, node, 16, []).quads
+            expected, placed = corners_of(shape, node, quads), placement.tile_placement(shape, node)
+            placed[0, :3], found = 0, gl.buffer(reserve=expected.nbytes)
+            program["placement"].write(placed.astype("f4"))
+            gl.vertex_array(program, [(gl.buffer(quads), "2u4", "packed_vertex")]).transform(found)
+            error = np.frombuffer(found.read(), "f4") - expected.ravel()
+            assert np.abs(error).max() < 2e-6 * np.abs(expected).max()
+
+
+def test_a_shadow_map_has_sixteen_bits():
+    with studio().gl as gl:
+        texture = raw.short_depth_texture(gl, 8)
+        gl.framebuffer([], texture).clear(depth=0.30001)
+        assert np.frombuffer(texture.read(), "f4") * 65535 == pytest.approx(19661, abs=0.01)
+        assert gl.error == "GL_NO_ERROR"
+
+
+def test_a_linked_program_keeps_no_shader():
+    with studio().gl as gl:
+        count, program = (c_uint * 1)(7), studio().renderer.programs.get("screen", "grain")
+        raw._call(gl, "glGetProgramiv", program.glo, ATTACHED_SHADERS, count)
+        assert count[0] == 0
 
 
 def test_relaying_the_uniform_block_changes_no_pixel(monkeypatch):

@@ -23,7 +23,7 @@ from planetcraft.render.view import View
 from planetcraft.scene.rehearsal import rehearse
 from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.viewpoint import view_from
-from planetcraft.scene.warm_up import WarmUp
+from planetcraft.scene.warm_up import Compilers, warm_up
 from planetcraft.storage.library import Wanted
 from planetcraft.storage.saves import Save
 from planetcraft.ui.dialogs import Question
@@ -36,10 +36,11 @@ _MOST_WORKERS = 4
 class Host:
     def __init__(self, shell: Shell, loading: LoadingScreen, view: str = "lit") -> None:
         self._shell, self._loading, self._view = shell, loading, view
-        self._speaker, self._warm_up, self._is_warm = Speaker(), WarmUp(), False
+        with closing(Compilers()) as compilers:
+            loading.wait_for(compilers.wait)
+        self._speaker, self._is_warm = Speaker(), False
 
     def close(self) -> None:
-        self._warm_up.close()
         self._speaker.close()
 
     def run(self, wanted: Wanted, is_named: bool) -> None:
@@ -64,7 +65,7 @@ class Host:
         shell, loading, simulation = self._shell, self._loading, save.simulation
         land = Land(shell.window.gl, simulation.lattice)
         if not self._is_warm:
-            loading.wait_for(self._warm_up.finish)
+            loading.wait_for(warm_up)
         workers = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), _MOST_WORKERS))
         with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as saver:
             try:

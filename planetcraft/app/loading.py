@@ -59,5 +59,6 @@ def in_background(job: Callable[[], _Result]) -> Future[_Result]:
 
 
 def _share_compiled() -> float:
-    kernels = getattr(sys.modules.get("planetcraft.jit"), "KERNELS", [])
-    return sum(bool(kernel.signatures) for kernel in kernels) / max(len(kernels), 1)
+    """Without importing numba, or waiting for the thread that does."""
+    share = getattr(sys.modules.get("planetcraft.jit"), "share_compiled", None)
+    return float(share()) if share else 0.0

@@ -13,7 +13,7 @@ from planetcraft.content.arrays import Bytes, Floats, Ints, Singles, Words
 from planetcraft.content.blocks import BlockTable
 from planetcraft.jit import helper, kernel
 from planetcraft.meshing import layout
-from planetcraft.meshing.layout import FAR_CELLS, FAR_WATER, put
+from planetcraft.meshing.layout import FAR_CELLS, FAR_FLARE, FAR_GRAIN, FAR_SEA, FAR_WATER, get, put
 from planetcraft.meshing.quads import CORNERS
 from planetcraft.planet.lattice import (
     CHUNK,
@@ -21,15 +21,14 @@ from planetcraft.planet.lattice import (
     Lattice,
     altitude_from_layer,
     ground_from_grid,
-    position_from_grid,
 )
 from planetcraft.planet.seams import SIDE_STEPS, TOP, WALLS
-from planetcraft.planet.vectors import Vector, length, subtract
+from planetcraft.planet.vectors import Vector, length, scaled, subtract
 
 _HALF = FAR_CELLS // 2
-# A wall shares its top edge exactly. Its foot is wider and deeper by these shares of a cell, which
+# A wall shares its top edge exactly. Its foot flares, and is deeper by this share of a cell, which
 # closes the pinholes of T-junctions.
-_FLARE, _FOOTING = 0.04, 0.3
+_FOOTING = 0.3
 # Level with the average of the waves.
 _SINK = 0.08
 # A level quarter is drawn in as few pieces as keep each within this share of a face.
@@ -63,8 +62,7 @@ class Overview(NamedTuple):
 
 class FarTile(NamedTuple):
     node: Node
-    frame: Floats  # rows: its origin, and its directions of +i and +j
-    quads: Singles  # [quad, corner, (x, y, z from the origin, look)]
+    quads: Words  # [quad, corner, word]
     starts: Ints  # [quarter]: its first quad; the last entry is the total
     bounds: Floats  # [quarter, (ground x, y, z, spread, lowest altitude, highest altitude)]
     picture: Bytes  # [i, j, rgba]
@@ -73,33 +71,32 @@ class FarTile(NamedTuple):
 class _Draft(NamedTuple):
     lattice: Lattice
     node: Node
-    origin: Vector
     heights: Floats  # [i, j], in layers
     decks: Floats  # [(bottom, top), i, j]
     walls: Bytes  # [i, j, rgb]
-    places: Singles
-    looks: Words
+    quads: Words
 
 
 def mesh_far(lattice: Lattice, table: BlockTable, node: Node, overview: Overview) -> FarTile:
-    span, picture = span_of(node.level), _picture(table, node, overview)
-    corners = [
-        ground_from_grid(lattice, node.face, (node.i + a) * span, (node.j + b) * span)
-        for a, b in ((0.5, 0.5), (1, 0.5), (0, 0.5), (0.5, 1), (0.5, 0))
-    ]
-    frame = np.array([corners[0], subtract(*corners[1:3]), subtract(*corners[3:])])
-    frame[1:] /= np.linalg.norm(frame[1:], axis=1, keepdims=True)
+    picture = _picture(table, node, overview)
     # A far wall stands for a slope of many small steps, so it is part tread and part riser.
     blend = 0.5 * table.color[overview.top, 0] + 0.45 * picture[..., :3]
     walls = _by_cell(blend).mean(axis=2).astype(np.uint8)
-    quads = np.empty((11 * FAR_CELLS**2, 4, 4), np.float32)
+    quads = np.empty((11 * FAR_CELLS**2, 4, 2), np.uint32)
     heights = _heights(node, overview)
     bottoms, tops = map(_by_cell, overview.deck)
     decks = np.array([np.where(tops > 0, bottoms, np.inf).min(axis=2), tops.max(axis=2)])
-    draft = _Draft(lattice, node, corners[0], heights, decks, walls, quads, quads.view(np.uint32))
+    draft = _Draft(lattice, node, heights, decks, walls, quads)
     starts, bounds = np.zeros(5, np.int32), np.empty((4, 6))
     _write_quarters(draft, float((overview.surface - overview.depth).min()), starts, bounds)
-    return FarTile(node, frame, quads[: starts[-1]].copy(), starts, bounds, picture)
+    return FarTile(node, quads[: starts[-1]].copy(), starts, bounds, picture)
+
+
+def corners_of(lattice: Lattice, node: Node, quads: Words) -> Singles:
+    """[quad, corner, axis], from the middle of the tile at sea level. The twin of `far.vert`."""
+    corners = np.empty((len(quads), 4, 3), np.float32)
+    _fill_corners(lattice, node, quads, corners)
+    return corners
 
 
 def _by_cell(samples: Floats | Ints) -> Floats:
@@ -136,7 +133,7 @@ def _picture(table: BlockTable, node: Node, overview: Overview) -> Bytes:
 
 @kernel
 def _write_quarters(draft: _Draft, lowest: float, starts: Ints, bounds: Floats) -> None:
-    lattice, cell = draft.lattice, 1 << draft.node.level
+    lattice, node, cell = draft.lattice, draft.node, 1 << draft.node.level
     floor = min(lowest, SEA_LEVEL) - 2.0 * cell - 6.0
     count = 0
     for quarter in range(4):
@@ -167,11 +164,14 @@ def _write_quarters(draft: _Draft, lowest: float, starts: Ints, bounds: Floats) 
                         )
                     count += 6
         starts[quarter + 1] = count
-        middle = _ground(draft, first_i + _HALF / 2, first_j + _HALF / 2)
+        middle = _ground(lattice, node, first_i + _HALF / 2, first_j + _HALF / 2)
         spread = 0.0
         for corner in range(4):
             at = _ground(
-                draft, first_i + corner // 2 * 1.0 * _HALF, first_j + corner % 2 * 1.0 * _HALF
+                lattice,
+                node,
+                first_i + corner // 2 * 1.0 * _HALF,
+                first_j + corner % 2 * 1.0 * _HALF,
             )
             spread = max(spread, length(subtract(at, middle)))
         bounds[quarter, 0], bounds[quarter, 1], bounds[quarter, 2] = middle
@@ -180,16 +180,27 @@ def _write_quarters(draft: _Draft, lowest: float, starts: Ints, bounds: Floats) 
         bounds[quarter, 5] = altitude_from_layer(lattice, high)
 
 
-@helper
-def _ground(draft: _Draft, i: float, j: float) -> Vector:
-    x, y = _grid(draft.node, i, j)
-    return ground_from_grid(draft.lattice, draft.node.face, x, y)
+@kernel
+def _fill_corners(lattice: Lattice, node: Node, quads: Words, corners: Singles) -> None:
+    middle = _ground(lattice, node, float(_HALF), float(_HALF))
+    for quad in range(len(quads)):
+        for corner in range(4):
+            look, place = quads[quad, corner]
+            flare = FAR_FLARE * (get(layout.FAR_ALONG, place) - 1)
+            faces_j = get(layout.FAR_SIDE, look) & 1
+            i = get(layout.FAR_I, look) + flare * faces_j
+            j = get(layout.FAR_J, look) + flare * (1 - faces_j)
+            altitude = FAR_GRAIN * (get(layout.FAR_ALTITUDE, place) - FAR_SEA)
+            point = scaled(_ground(lattice, node, i, j), 1 + altitude / lattice.radius)
+            for axis, offset in enumerate(subtract(point, middle)):
+                corners[quad, corner, axis] = offset
 
 
 @helper
-def _grid(node: Node, i: float, j: float) -> tuple[float, float]:
+def _ground(lattice: Lattice, node: Node, i: float, j: float) -> Vector:
     cell = 1 << node.level
-    return (node.i * FAR_CELLS + i) * cell, (node.j * FAR_CELLS + j) * cell
+    x, y = (node.i * FAR_CELLS + i) * cell, (node.j * FAR_CELLS + j) * cell
+    return ground_from_grid(lattice, node.face, x, y)
 
 
 @helper
@@ -231,18 +242,12 @@ def _write_quad(
         draft.walls[i, j, 2] >> 2,
     )
     look = put(layout.FAR_RED, red) | put(layout.FAR_GREEN, green) | put(layout.FAR_BLUE, blue)
-    look |= put(layout.FAR_BANK, int(side < WALLS and layers[1] > SEA_LEVEL))
+    is_bank = side < WALLS and layers[1] > SEA_LEVEL
+    look |= put(layout.FAR_SIDE, side) | put(layout.FAR_BANK, int(is_bank))
     for corner in range(4):
         a, b, up = CORNERS[side, corner, 0], CORNERS[side, corner, 1], CORNERS[side, corner, 2]
-        flare = 0.0 if up else _FLARE
-        wider_i = (2 * a - 1) * flare * abs(SIDE_STEPS[side][1])
-        wider_j = (2 * b - 1) * flare * abs(SIDE_STEPS[side][0])
-        x, y = _grid(draft.node, i + a * piece + wider_i, j + b * piece + wider_j)
-        layer = layers[up]
-        offset = subtract(
-            position_from_grid(draft.lattice, draft.node.face, x, y, layer), draft.origin
-        )
-        for axis in range(3):
-            draft.places[number, corner, axis] = offset[axis]
-        texel = put(layout.FAR_I, i + a * piece) | put(layout.FAR_J, j + b * piece)
-        draft.looks[number, corner, 3] = look | texel | put(layout.FAR_SIDE, side)
+        along = 1 if up or side >= WALLS else 2 * (a if side & 1 else b)
+        altitude = FAR_SEA + round(altitude_from_layer(draft.lattice, layers[up]) / FAR_GRAIN)
+        words = draft.quads[number, corner]
+        words[0] = look | put(layout.FAR_I, i + a * piece) | put(layout.FAR_J, j + b * piece)
+        words[1] = put(layout.FAR_ALONG, along) | put(layout.FAR_ALTITUDE, altitude)

@@ -24,8 +24,11 @@ AT_I, AT_J, AT_LAYER, SUBMERGED = _fields(9, 9, 13, 1)
 TILE, SIDE, CORNER, MOTION, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(
     9, 3, 2, 2, 2, 6, 6, 2
 )
-# A far tile's vertex is three floats and this word.
+# So is a far tile's. FAR_ALONG is 1, or 0 or 2 to move the foot of a wall along it by FAR_FLARE of
+# a cell. FAR_ALTITUDE counts steps of FAR_GRAIN metres, with the sea at FAR_SEA.
 FAR_I, FAR_J, FAR_SIDE, FAR_RED, FAR_GREEN, FAR_BLUE, FAR_BANK = _fields(5, 5, 3, 6, 6, 6, 1)
+FAR_ALONG, FAR_ALTITUDE = _fields(2, 30)
+FAR_FLARE, FAR_GRAIN, FAR_SEA = 0.04, 1 / 128, 2**29
 
 # A liquid's surface swings this far each way, about a level this far below its vertices.
 WAVE_HEIGHT = 0.05

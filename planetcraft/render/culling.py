@@ -66,7 +66,7 @@ def find_visible(land: Land, camera: Camera, longest_gap: int = 0) -> Visible:
 
     slots = np.flatnonzero(sight.seen.any(axis=1))
     slots = slots[_by_distance(near.corners[slots, 0] + near.corners[slots, 2], 2.0, camera.eye)]
-    tiles = _by_distance(land.shown_frames[:, 0], 1.0, camera.eye)
+    tiles = _by_distance(land.shown_placements[:, 0, :3], 1.0, camera.eye)
     found = np.empty((len(slots) * _MOST_RUNS + 4 * len(tiles), 4), np.int64)
     count = _list_runs(near, sight, slots, longest_gap, found)
     shown = land.shown_bounds, land.shown_starts, land.shown_quarters

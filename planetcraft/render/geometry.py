@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import moderngl
+import numpy as np
 
 from planetcraft.render.boxes import BoxBuffer
 from planetcraft.render.culling import CUTOUT, FAR, SOLID, SPRITES, Batch
@@ -66,10 +67,10 @@ def draw_runs(
 
 
 def _draw_far(land: Land, program: moderngl.Program, view: View, batch: Batch) -> None:
-    frames = (land.shown_frames - (view.eye, (0, 0, 0), (0, 0, 0))).astype("f4")
-    tile_frame = uniform(program, "tile_frame")
+    placements = (land.shown_placements - np.outer((1, 0, 0, 0), (*view.eye, 0))).astype("f4")
+    placement = uniform(program, "placement")
     for index, first, count in batch.runs[FAR]:
         tile = land.shown_tiles[index]
-        tile_frame.write(frames[index])
+        placement.write(placements[index])
         bind("source", tile.picture)
         tile.draw(program, batch.indices, first, count)

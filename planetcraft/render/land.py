@@ -35,7 +35,7 @@ class Land:
         self.tiles: dict[Node, ResidentTile] = {}
         self.shown_tiles: list[ResidentTile] = []
         self.shown_quarters = np.zeros(0, np.int64)
-        self.shown_bounds, self.shown_frames = np.zeros((0, 4, 6)), np.zeros((0, 3, 3))
+        self.shown_bounds, self.shown_placements = np.zeros((0, 4, 6)), np.zeros((0, 4, 4))
         self.shown_starts = np.zeros((0, 5), np.int32)
         self._free = list(reversed(range(_FIRST_CAPACITY)))
         self.indices = gl.buffer(reserve=4)
@@ -54,7 +54,7 @@ class Land:
 
     def put_tile(self, tile: FarTile) -> None:
         self._index(len(tile.quads))
-        self.tiles[tile.node] = ResidentTile(self.indices.ctx, tile)
+        self.tiles[tile.node] = ResidentTile(self.indices.ctx, self.lattice, tile)
 
     def drop(self, node: Node) -> None:
         if node.level > 0:
@@ -72,11 +72,11 @@ class Land:
         """`quarters` has a bit for each quarter of a tile that is to be drawn."""
         self.near.shown[:] = False
         self.near.shown[[self.slots[key] for key in chunks]] = True
-        self.shown_tiles = [self.tiles[node] for node in tiles]
+        shown = self.shown_tiles = [self.tiles[node] for node in tiles]
         self.shown_quarters = np.array(quarters, np.int64)
-        self.shown_bounds = np.array([tile.bounds for tile in self.shown_tiles]).reshape(-1, 4, 6)
-        self.shown_frames = np.array([tile.frame for tile in self.shown_tiles]).reshape(-1, 3, 3)
-        self.shown_starts = np.array([it.starts for it in self.shown_tiles], "i4").reshape(-1, 5)
+        self.shown_bounds = np.array([tile.bounds for tile in shown]).reshape(-1, 4, 6)
+        self.shown_placements = np.array([tile.placement for tile in shown]).reshape(-1, 4, 4)
+        self.shown_starts = np.array([it.starts for it in shown], "i4").reshape(-1, 5)
 
     def _admit(self, key: ChunkKey) -> int:
         if not self._free:

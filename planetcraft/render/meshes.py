@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 from planetcraft.content.arrays import Singles, Words
 from planetcraft.jit import inlined, kernel
 from planetcraft.meshing import layout
-from planetcraft.meshing.far import FarTile
+from planetcraft.meshing.far import FarTile, corners_of
 from planetcraft.meshing.layout import FINE, Field, get
+from planetcraft.planet.lattice import Lattice
+from planetcraft.render.placement import tile_placement
 
 QUAD_INDICES = (0, 1, 2, 0, 2, 3)
 BUNCH = 8
@@ -21,8 +23,8 @@ _STILL_MARGIN, _MOVING_MARGIN = 0.5, 2.5
 class Mesh:
     """Quads that any program can draw, through any list of indices."""
 
-    def __init__(self, gl: moderngl.Context, quads: Words | Singles, *layout: str) -> None:
-        self._vertices, self._layout = gl.buffer(quads), layout
+    def __init__(self, gl: moderngl.Context, quads: Words) -> None:
+        self._vertices = gl.buffer(quads)
         self._arrays: dict[tuple[moderngl.Program, moderngl.Buffer], moderngl.VertexArray] = {}
         self.marks = np.zeros(len(quads), np.uint8)
         self.has_marks = False
@@ -32,7 +34,7 @@ class Mesh:
     ) -> None:
         array = self._arrays.get((program, indices))
         if array is None:
-            content = [(self._vertices, *self._layout)]
+            content = [(self._vertices, "2u4", "packed_vertex")]
             array = program.ctx.vertex_array(program, content, indices)
             self._arrays[program, indices] = array
         array.render(vertices=count * len(QUAD_INDICES), first=first * len(QUAD_INDICES))
@@ -40,23 +42,24 @@ class Mesh:
 
 class ResidentChunk(Mesh):
     def __init__(self, gl: moderngl.Context, quads: Words) -> None:
-        super().__init__(gl, quads, "2u4", "packed_vertex")
+        super().__init__(gl, quads)
         self.hulls, self.bunches = hulls_of(quads)
 
 
 class ResidentTile(Mesh):
-    def __init__(self, gl: moderngl.Context, tile: FarTile) -> None:
-        super().__init__(gl, tile.quads, "3f4 1u4", "offset", "packed_look")
-        self.frame, self.bounds, self.starts = tile.frame, tile.bounds, tile.starts
+    def __init__(self, gl: moderngl.Context, lattice: Lattice, tile: FarTile) -> None:
+        super().__init__(gl, tile.quads)
+        self._node, self.bounds, self.starts = tile.node, tile.bounds, tile.starts
+        self.placement = tile_placement(lattice, tile.node)
         self.picture = gl.texture(tile.picture.shape[:2], 4, tile.picture)
         self.picture.filter = moderngl.NEAREST, moderngl.NEAREST
         self.picture.repeat_x = self.picture.repeat_y = False
 
-    def read_corners(self) -> Singles:
+    def read_corners(self, lattice: Lattice) -> Singles:
         """Back from the GPU, since a copy of every tile's would be large and mostly unused."""
-        corners = np.empty((len(self.marks), 4, 4), np.float32)
-        self._vertices.read_into(corners)
-        return corners
+        quads = np.empty((len(self.marks), 4, 2), np.uint32)
+        self._vertices.read_into(quads)
+        return corners_of(lattice, self._node, quads)
 
 
 def hulls_of(quads: Words) -> tuple[Hulls, Hulls]:

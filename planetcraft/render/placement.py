@@ -1,8 +1,10 @@
-"""Gives `shaders/include/lattice.glsl` the values that it places a chunk with."""
+"""Gives the shaders the values that they place a chunk or a far tile with."""
 
 import numpy as np
 
 from planetcraft.content.arrays import Floats, Singles
+from planetcraft.meshing.far import Node, span_of
+from planetcraft.meshing.layout import FAR_CELLS
 from planetcraft.planet.lattice import (
     CHUNK,
     FACE_FRAMES,
@@ -13,7 +15,7 @@ from planetcraft.planet.lattice import (
     up_at,
 )
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.planet.vectors import Vector, scaled, subtract
+from planetcraft.planet.vectors import Vector, dot, scaled, subtract
 from planetcraft.render.frame import Frame
 
 _LARGEST_WARPED = 4096
@@ -51,6 +53,23 @@ def fixed_placement(lattice: Lattice, key: ChunkKey) -> Floats:
     else:
         placement[:, :3] = np.round(chunk_corners(lattice, key) / _GRAIN) * _GRAIN
     return placement
+
+
+def tile_placement(lattice: Lattice, node: Node) -> Floats:
+    """A tile's `placement` in `far.vert`, as [column, row], before the eye is taken off."""
+    span, (outward, along_i, along_j) = span_of(node.level), FACE_FRAMES[node.face]
+    x, y = (node.i + 0.5) * span, (node.j + 0.5) * span
+    middle = ground_from_grid(lattice, node.face, x, y)
+    up, across = up_at(lattice, middle), 2 / lattice.size
+    shrink = dot(up, outward)
+    return np.array(
+        [
+            (*middle, 0.0),
+            (*scaled(along_i, shrink), x * across - 1),
+            (*scaled(along_j, shrink), y * across - 1),
+            (*up, span / FAR_CELLS * across),
+        ]
+    )
 
 
 def anchored(lattice: Lattice, eye: Vector, placements: Floats) -> Singles:

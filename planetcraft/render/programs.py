@@ -9,6 +9,7 @@ from typing import Any, cast
 import moderngl
 
 from planetcraft.render.context import Rectangle, scissored
+from planetcraft.render.raw import drop_shaders
 
 _FOLDER = files("planetcraft.shaders")
 _INCLUDE = re.compile(r'#include "(.+)"')
@@ -87,6 +88,7 @@ class Programs:
             if self._rewrite and key[0] == "screen.vert":
                 vertex, fragment = self._rewrite(vertex, fragment)
             program = self.linked[key] = self.gl.program(vertex, fragment)
+            drop_shaders(program)
             for sampler, unit in _UNITS.items():
                 if sampler in program:
                     uniform(program, sampler).value = unit

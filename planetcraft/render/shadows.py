@@ -23,6 +23,7 @@ from planetcraft.render.land import Land
 from planetcraft.render.placement import lattice_switches
 from planetcraft.render.programs import Programs, bind, uniform
 from planetcraft.render.quality import Quality
+from planetcraft.render.raw import short_depth_texture
 from planetcraft.render.sky import Daytime
 from planetcraft.render.view import View
 
@@ -35,7 +36,7 @@ _LEAST_LIKENESS = math.cos(math.radians(12))
 
 class _ShadowMap:
     def __init__(self, gl: moderngl.Context, texels: int) -> None:
-        self.texture = gl.depth_texture((texels, texels))
+        self.texture = short_depth_texture(gl, texels)
         self.texture.filter = moderngl.LINEAR, moderngl.LINEAR
         self.framebuffer = gl.framebuffer([], self.texture)
         self.axes, self.middle, self.reach = np.eye(3), np.zeros(3), 1.0

@@ -70,9 +70,10 @@ class Sieve:
                 marks = _test_chunk(pyramid, lens, *place, *hulls, runs, mesh.marks)
             else:
                 tile = land.shown_tiles[owner]
-                origin = subtract(tile.frame[0].tolist(), eye)
-                self._corners[tile] = known[tile] if tile in known else tile.read_corners()
-                marks = _test_tile(pyramid, lens, origin, self._corners[tile], runs, mesh.marks)
+                origin = subtract(tile.placement[0, :3].tolist(), eye)
+                corners = known[tile] if tile in known else tile.read_corners(land.lattice)
+                self._corners[tile] = corners
+                marks = _test_tile(pyramid, lens, origin, corners, runs, mesh.marks)
             if mesh.has_marks and not marks:
                 # Those out of sight too, since the mesh will be passed over until some show again.
                 mesh.marks.fill(0)
@@ -100,7 +101,7 @@ def compile_sieve(sight: Sight, pyramid: Pyramid) -> None:
     hulls = hulls_of(np.empty((0, 4, 2), np.uint32))
     place = sight.lattice, sight.eye, sight.altitudes, 0, 0, 0
     _test_chunk(pyramid, lens, *place, *hulls, runs, marks)
-    _test_tile(pyramid, lens, sight.eye, np.empty((0, 4, 4), np.float32), runs, marks)
+    _test_tile(pyramid, lens, sight.eye, np.empty((0, 4, 3), np.float32), runs, marks)
     _list_marked(runs, marks, True, np.empty((0, 6), np.uint32), runs, 0)
 
 

@@ -1,11 +1,12 @@
 """Runs every kernel once before play, so that none compiles in mid-frame.
 
-Numba compiles on one thread. So on a first start this module also runs as a second process, which
-leaves the kernels for drawing in the cache while the game compiles the rest.
+Numba compiles on one thread, and never gives back the memory that it took. So on a first start this
+module runs as two other processes, which leave the kernels in the cache for the game to load.
 """
 
 import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 from msgspec import structs
@@ -16,7 +17,7 @@ from planetcraft.content.recipe import builtin_recipe
 from planetcraft.game.hands import Hands
 from planetcraft.game.simulation import Simulation
 from planetcraft.meshing.chunk import mesh_chunk
-from planetcraft.meshing.far import Node, Overview, mesh_far
+from planetcraft.meshing.far import Node, Overview, corners_of, mesh_far
 from planetcraft.meshing.layout import FAR_CELLS
 from planetcraft.planet.lattice import FLAT, Cell
 from planetcraft.planet.seams import ChunkKey, chunk_of
@@ -34,32 +35,42 @@ from planetcraft.settings import Look
 from planetcraft.world.padding import PADDED, PADDED_LAYERS
 
 
-class WarmUp:
-    def __init__(self) -> None:
-        self._second: subprocess.Popen[bytes] | None = None
-        if jit.CACHE_IS_NEW:
-            # -P: a folder of the player's that happens to be current must not be imported from.
-            command, silent = (sys.executable, "-P", "-m", __name__), subprocess.DEVNULL
-            self._second = subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent)
+class Compilers:
+    """The processes that fill the cache. There are none if it is full."""
 
-    def finish(self) -> None:
-        """Makes no OpenGL call, so any thread may run it."""
-        _compile_the_world()
-        if self._second:
-            self._second.wait()
-        _compile_drawing()
+    def __init__(self) -> None:
+        # -P: a folder of the player's that happens to be current must not be imported from.
+        command, silent = (sys.executable, "-P", "-m", __name__), subprocess.DEVNULL
+        self._processes = [
+            subprocess.Popen((*command, part), stdin=silent, stdout=silent, stderr=silent)
+            for part in (_PARTS if jit.HAS_CACHE and jit.share_compiled() < 1 else ())
+        ]
+
+    def wait(self) -> None:
+        for process in self._processes:
+            process.wait()
 
     def close(self) -> None:
-        if self._second:
-            self._second.kill()
-            self._second.wait()
+        for process in self._processes:
+            process.kill()
+        self.wait()
+
+
+def warm_up() -> None:
+    """Load every kernel, compiling any that the cache lacks. Any thread may run it."""
+    for part in _PARTS.values():
+        part()
+
+
+@cache
+def _terrain() -> Terrain:
+    # Rivers take time to draw, and their kernels are among the rare stages.
+    recipe = structs.replace(builtin_recipe("default"), rivers=None)
+    return Terrain(FLAT, recipe, builtin_blocks(), seed=0)
 
 
 def _compile_the_world() -> None:
-    # Rivers take time to draw, and have no kernel of their own.
-    recipe = structs.replace(builtin_recipe("default"), rivers=None)
-    terrain = Terrain(FLAT, recipe, builtin_blocks(), seed=0)
-    simulation, cell = Simulation(terrain), Cell(0, 24, 24, 5)
+    simulation, cell = Simulation(_terrain()), Cell(0, 24, 24, 5)
     chunks, player = simulation.chunks, simulation.spawn(cell)
     chunks.set_block(cell, chunks.kinds.id_of("glass"))
     chunks.set_block(cell, AIR)
@@ -68,9 +79,6 @@ def _compile_the_world() -> None:
     simulation.step(0.1)
     animal_boxes(simulation)
     chunks.padded(chunk_of(cell))
-    for level in (1, 3):
-        overview_of(terrain, Node(level, 0, 0, 0), 32, [])
-    terrain.compile_rare_stages()
 
 
 def _compile_drawing() -> None:
@@ -78,14 +86,21 @@ def _compile_drawing() -> None:
     mesh_chunk(table, ChunkKey(0, 0, 0), *np.zeros((2, PADDED, PADDED, PADDED_LAYERS), np.uint8))
     layers, blocks = (np.zeros((FAR_CELLS, FAR_CELLS), kind) for kind in (np.int32, np.uint8))
     bare = Overview(layers, blocks, layers, blocks, blocks, np.stack([layers, layers]))
-    mesh_far(FLAT, table, Node(1, 0, 0, 0), bare)
+    tile = mesh_far(FLAT, table, Node(1, 0, 0, 0), bare)
+    corners_of(FLAT, tile.node, tile.quads[:0])
     find_columns(FLAT, np.zeros((1, 3)), np.zeros((1, 3), np.int64))
     tree = grow_tree(Focus(FLAT, eye, 32.0, 1.0, 256.0))
     quarters_to_draw(tree, tree.remoteness > 0)
     view = View(FLAT, Weather(0, 0), Look(), eye, (1.0, 0.0, 0.0), 0, 0, 0, (0, 0))
     camera = camera_for(view, (8, 8))
     compile_sieve(compile_culling(FLAT, camera), DepthReader((8, 8)).build(camera))
+    # Last, since by now the other process has compiled the terrain that these need.
+    for level in (1, 3):
+        overview_of(_terrain(), Node(level, 0, 0, 0), 32, [])
+    _terrain().compile_rare_stages()
 
+
+_PARTS = {"world": _compile_the_world, "drawing": _compile_drawing}
 
 if __name__ == "__main__":
-    _compile_drawing()
+    _PARTS[sys.argv[1]]()
