@@ -2,8 +2,10 @@
 
 import gc
 import json
+import math
 import subprocess
 import sys
+import tracemalloc
 
 import moderngl
 import numpy as np
@@ -13,7 +15,7 @@ from scenes import both_shapes, make, point, up_at
 from stream import Session
 
 from planetcraft import Cell
-from planetcraft.app.bench.stages import SEED, STAGES
+from planetcraft.app.bench.stages import CLIMB_SECONDS, SEED, STAGES
 from planetcraft.app.cli import main
 from planetcraft.content.blocks import builtin_blocks
 from planetcraft.planet.lattice import position_from_ground
@@ -77,6 +79,37 @@ def test_a_journey_leaves_no_gl_objects_behind(size, renderer):
         assert not renderer.gl.objects
         counts.append(sum(isinstance(it, GL_OBJECTS) for it in gc.get_objects()))
     assert max(counts[10:]) < 1.15 * max(counts[:10])
+
+
+@both_shapes
+def test_a_frame_leaves_no_python_object_behind(size, renderer):
+    session, cell, frames, snapshots = Session(make(size), (32, 18)), Cell(0, 9, 9, 130), 150, []
+    eye = point(session.world, cell)
+    session.settle(eye)
+    session.frame(eye, -up_at(session.world, cell))
+    tracemalloc.start()
+    for _ in range(2):
+        for _ in range(frames):
+            session.frame(eye, -up_at(session.world, cell))
+        gc.collect()
+        sys._clear_type_cache()  # it keeps the names that numba looks attributes up by
+        snapshots.append(tracemalloc.take_snapshot())
+    tracemalloc.stop()
+    worst = max(snapshots[1].compare_to(snapshots[0], "lineno"), key=lambda it: it.count_diff)
+    assert worst.count_diff < frames, worst
+
+
+@pytest.mark.parametrize("scene", ["climb", "earth"])
+def test_a_climb_goes_from_among_trees_to_orbit_and_back(scene):
+    world = make(STAGES[scene].size, "v1", SEED)
+    route, shape = STAGES[scene].route(world._chunks.terrain), world._lattice
+    start, top, end = (
+        position_from_ground(shape, pose.ground, pose.layer)
+        for pose in map(route, (0, CLIMB_SECONDS, 2 * CLIMB_SECONDS))
+    )
+    assert world.biome(world.cell_at(start)) == "forest"
+    assert math.dist(start, top) == pytest.approx(2 * shape.radius)
+    assert start == end
 
 
 @pytest.mark.parametrize("scene", ["generate", "mesh"])

@@ -16,10 +16,12 @@ from planetcraft.game.drafting import Draft
 from planetcraft.game.hands import Hands
 from planetcraft.game.start import start_player
 from planetcraft.meshing.far import Node
+from planetcraft.planet.lattice import layer_from_altitude, position_from_grid
 from planetcraft.planet.seams import chunk_of
 from planetcraft.render.context import Target
 from planetcraft.render.renderer import Renderer
 from planetcraft.render.view import Immersion, PointLight
+from planetcraft.scene import scenery
 from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.photo import studio
 from planetcraft.scene.quadtree import Focus, grow_tree
@@ -118,7 +120,23 @@ def test_the_tree_grows_with_the_logarithm_of_the_size():
         eye = world.center(Cell(0, size // 3, size // 3, 140))
         counts.append(len(grow_tree(Focus(world._lattice, eye, 128.0, 5.0, 200.0)).nodes))
     assert counts[2] - counts[1] < 1.3 * (counts[1] - counts[0])
-    assert counts[2] < 4000
+
+
+@pytest.mark.parametrize("column", [(0, EARTH // 3, EARTH // 3), (0, 0, EARTH // 2), (5, 0, 0)])
+def test_the_largest_planet_wants_few_tiles_at_any_altitude(column):
+    shape = make(EARTH)._lattice
+    for altitude in np.geomspace(1, 3 * shape.radius, 25):
+        eye = position_from_grid(shape, *column, layer_from_altitude(shape, altitude))
+        assert 6 <= len(grow_tree(Focus(shape, eye, 128.0, 5.0, 221.0)).nodes) < 1800
+
+
+def test_land_that_was_left_behind_is_dropped_before_the_new_is_built(monkeypatch):
+    monkeypatch.setattr(scenery, "_SPARE_MESHES", 20)
+    session = Session(make(4096), quality="low")
+    for face in (0, 2):
+        session.settle(point(session.world, Cell(face, 900, 900, 130)))
+    land = session.scenery.land
+    assert len(land.slots) + len(land.tiles) == len(session.scenery._tree.nodes) + 20
 
 
 def test_shadows_glide_with_the_sun_and_hold_still_for_a_moving_eye():
@@ -147,20 +165,24 @@ def test_after_warming_up_every_kernel_is_compiled_and_play_compiles_none():
     script = """
 from planetcraft import Controls, World, jit
 from planetcraft.game.start import start_player
-from planetcraft.scene.warm_up import WarmUp
+from planetcraft.scene.warm_up import Compilers, warm_up
 import planetcraft.app.play
 
 def odd_ones():
     return [kernel.__name__ for kernel in jit.KERNELS if len(kernel.signatures) != 1]
 
 for world in (World.planet(1, 64), World.flat(1)):
-    WarmUp().finish()
+    warm_up()
     assert not odd_ones(), odd_ones()
     player = start_player(world._simulation)
     player.controls = Controls(forward=1, jump=True)
     world.step(5)
     world.photo(player.gaze().eye, player.body.forward, (16, 9))
     assert not odd_ones(), odd_ones()
+
+# A later start finds them all in the cache, and leaves the compilers alone.
+assert len(list(jit._CACHE.rglob("*.nbi"))) == len(jit.KERNELS)
+assert not Compilers()._processes
 """
     result = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=False

@@ -70,7 +70,8 @@ class SkyPass:
         lowness = smoothstep(0.5, 0.05, dot(camera.up, axes[0]) + 0.4 * dip) * (1 - in_space)
         frame.set(
             sun=axes[0],
-            sun_color=glm.mix(_HIGH_SUN, _LOW_SUN, lowness).to_tuple(),
+            # PyGLM's own `to_tuple` leaks its floats.
+            sun_color=tuple(glm.mix(_HIGH_SUN, _LOW_SUN, lowness)),
             sunward=unit(sunward),
             heavens=np.ravel(axes),
             nebula_turn=np.ravel(glm.mat3(drift).to_list()),

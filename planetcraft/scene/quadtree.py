@@ -14,18 +14,22 @@ from planetcraft.planet.lattice import (
     SEA_LEVEL,
     Lattice,
     altitude_from_layer,
+    altitude_from_position,
     ground_from_grid,
     is_round,
     layer_from_position,
     position_from_ground,
     scale_at,
 )
-from planetcraft.planet.vectors import Vector, dot, length, subtract
+from planetcraft.planet.vectors import Vector, cross, dot, length, subtract
 
 _PARENT, _QUARTER, _HIDDEN = 4, 5, 6
 _ALL_QUARTERS = 15
 _FLAT_ROOT_LEVEL = 6
 _MOST_NODES = 32_768
+# A lower eye counts as this high, since it still sees the sides of hills.
+_HILLS, _GRAZING_SLOPE = 75.0, 1 / 8
+_MANY_TILES_ACROSS = 32
 
 
 class Focus(NamedTuple):
@@ -125,12 +129,42 @@ def _judge(focus: Focus, node: Node) -> tuple[float, bool]:
     unseen = is_below_horizon(lattice, focus.eye, ground, spread, top) or _is_aside(
         focus, subtract(ground, focus.eye), spread * (1 + top / lattice.radius) + max(top, 32.0)
     )
-    reach = (
-        focus.view_distance
-        if node.level == 0
-        else max(focus.view_distance, focus.far_detail * 2 * span)
-    )
+    reach = max(focus.view_distance, _tile_reach(focus, node) if node.level > 0 else 0.0)
     return distance / reach, unseen and distance >= focus.view_distance
+
+
+@helper
+def _tile_reach(focus: Focus, node: Node) -> float:
+    """How far away a tile is wanted.
+
+    Land that is seen nearly edge on is squeezed into a few rows of pixels. There cells keep their
+    area on the screen rather than their width, which bounds the number of tiles on any planet.
+    """
+    face_on = focus.far_detail * 2 * span_of(node.level) * _narrowing(focus.lattice, node)
+    height = max(altitude_from_position(focus.lattice, focus.eye), _HILLS)
+    return min(face_on, math.pow(face_on * face_on * height / _GRAZING_SLOPE, 1 / 3))
+
+
+@helper
+def _narrowing(lattice: Lattice, node: Node) -> float:
+    """How wide its columns are, against those in the middle of a face.
+
+    Without this a cube's corner would have half as many tiles again, each smaller on the screen. A
+    small planet has few tiles anyway, and keeps that detail.
+    """
+    span, middle = span_of(node.level), 0.5 * lattice.size
+    if lattice.size <= _MANY_TILES_ACROSS * span:
+        return 1.0
+    area = _column_area(lattice, (node.i + 0.5) * span, (node.j + 0.5) * span)
+    return math.sqrt(area / _column_area(lattice, middle, middle))
+
+
+@helper
+def _column_area(lattice: Lattice, x: float, y: float) -> float:
+    first = ground_from_grid(lattice, 0, x, y)
+    along_i = subtract(ground_from_grid(lattice, 0, x + 1.0, y), first)
+    along_j = subtract(ground_from_grid(lattice, 0, x, y + 1.0), first)
+    return length(cross(along_i, along_j))
 
 
 @helper

@@ -145,10 +145,10 @@ class Scenery:
             if node.level == 0
         }
         self.chunks.pin("scenery", set().union(*self._around.values()))
-        for node in tree.nodes:
-            if node in self._built:
-                self._built.move_to_end(node)
-        while len(self._built) > len(tree.nodes) + _SPARE_MESHES:
+        kept = [node for node in tree.nodes if node in self._built]
+        for node in kept:
+            self._built.move_to_end(node)
+        while len(self._built) > len(kept) + _SPARE_MESHES:
             self._drop(next(iter(self._built)))
 
     def _drop(self, node: Node) -> None:

@@ -99,5 +99,5 @@ STAGES = {
     "edit": _GRASSLAND,
     "laps": _FLIGHT,
     "climb": _FOREST._replace(climbs=True),
-    "earth": Stage((-1.7, 173.07), 0, size=SIZES[-1], climbs=True),
+    "earth": Stage((-35.1, -135.0), 0, size=SIZES[-1], climbs=True),
 }
