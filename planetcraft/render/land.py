@@ -11,7 +11,7 @@ from planetcraft.meshing.far import FarTile, Node
 from planetcraft.meshing.layout import GROUPS, SECTIONS
 from planetcraft.planet.lattice import CHUNK, Lattice, altitude_from_layer, up_at
 from planetcraft.planet.seams import WALLS, ChunkKey, beside, wall_back
-from planetcraft.render.meshes import QUAD_INDICES, ResidentChunk, ResidentTile
+from planetcraft.render.meshes import QUAD_INDICES, Mesh, ResidentTile
 from planetcraft.render.placement import chunk_corners, fixed_placement
 from planetcraft.render.portals import NO_SLOT, Near, empty_near
 
@@ -25,7 +25,7 @@ class Land:
         self.lattice = lattice
         self.slots: dict[ChunkKey, int] = {}
         self.keys: dict[int, ChunkKey] = {}
-        self.chunks: dict[int, ResidentChunk] = {}
+        self.chunks: dict[int, Mesh] = {}
         self.near = empty_near(_FIRST_CAPACITY)
         self.placements = np.zeros((_FIRST_CAPACITY, 4, 4))
         self.sunlit_boxes = np.zeros((_FIRST_CAPACITY, 8, 3))
@@ -44,7 +44,7 @@ class Land:
         replaces = mesh.key in self.slots
         slot = self.slots[mesh.key] if replaces else self._admit(mesh.key)
         self._index(len(mesh.quads))
-        self.chunks[slot] = ResidentChunk(self.indices.ctx, mesh.quads)
+        self.chunks[slot] = Mesh(self.indices.ctx, mesh.quads)
         near = self.near
         near.starts[slot], near.openings[slot], near.sunlit[slot] = mesh[2:]
         box = self._sunlit_box(near.corners[slot], mesh.starts, mesh.sunlit)

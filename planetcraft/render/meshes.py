@@ -1,13 +1,13 @@
-"""One chunk or far tile on the GPU, with what the sieve keeps beside it."""
+"""One chunk or far tile on the GPU, and the outlines of its quads that the sieve tests."""
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from planetcraft.content.arrays import Singles, Words
+from planetcraft.content.arrays import Words
 from planetcraft.jit import inlined, kernel
 from planetcraft.meshing import layout
-from planetcraft.meshing.far import FarTile, corners_of
+from planetcraft.meshing.far import FarTile
 from planetcraft.meshing.layout import FINE, Field, get
 from planetcraft.planet.lattice import Lattice
 from planetcraft.render.placement import tile_placement
@@ -39,27 +39,21 @@ class Mesh:
             self._arrays[program, indices] = array
         array.render(vertices=count * len(QUAD_INDICES), first=first * len(QUAD_INDICES))
 
-
-class ResidentChunk(Mesh):
-    def __init__(self, gl: moderngl.Context, quads: Words) -> None:
-        super().__init__(gl, quads)
-        self.hulls, self.bunches = hulls_of(quads)
+    def read_quads(self) -> Words:
+        """Back from the GPU, since a copy of every mesh would be large and mostly unused."""
+        quads = np.empty((len(self.marks), 4, 2), np.uint32)
+        self._vertices.read_into(quads)
+        return quads
 
 
 class ResidentTile(Mesh):
     def __init__(self, gl: moderngl.Context, lattice: Lattice, tile: FarTile) -> None:
         super().__init__(gl, tile.quads)
-        self._node, self.bounds, self.starts = tile.node, tile.bounds, tile.starts
+        self.node, self.bounds, self.starts = tile.node, tile.bounds, tile.starts
         self.placement = tile_placement(lattice, tile.node)
         self.picture = gl.texture(tile.picture.shape[:2], 4, tile.picture)
         self.picture.filter = moderngl.NEAREST, moderngl.NEAREST
         self.picture.repeat_x = self.picture.repeat_y = False
-
-    def read_corners(self, lattice: Lattice) -> Singles:
-        """Back from the GPU, since a copy of every tile's would be large and mostly unused."""
-        quads = np.empty((len(self.marks), 4, 2), np.uint32)
-        self._vertices.read_into(quads)
-        return corners_of(lattice, self._node, quads)
 
 
 def hulls_of(quads: Words) -> tuple[Hulls, Hulls]:

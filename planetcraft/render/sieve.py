@@ -14,13 +14,14 @@ import numpy as np
 
 from planetcraft.content.arrays import Bytes, Floats, Longs, Singles, Words
 from planetcraft.jit import helper, inlined, kernel
+from planetcraft.meshing.far import corners_of
 from planetcraft.meshing.layout import FINE
 from planetcraft.planet.lattice import CHUNK, LAYERS, Lattice, ground_from_grid, is_round, up_at
 from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import Vector, add, advanced, scaled, subtract
 from planetcraft.render.culling import FAR, TRANSLUCENT, Batch, Visible, append_run, batch_of
 from planetcraft.render.land import Land
-from planetcraft.render.meshes import BUNCH, QUAD_INDICES, Hulls, Mesh, ResidentChunk, hulls_of
+from planetcraft.render.meshes import BUNCH, QUAD_INDICES, Hulls, Mesh, ResidentTile, hulls_of
 from planetcraft.render.portals import Sight
 from planetcraft.render.pyramid import Pyramid, may_show
 
@@ -49,7 +50,9 @@ class Sieve:
         self._buffer = gl.buffer(reserve=4, dynamic=True)
         self._indices = np.empty((0, len(QUAD_INDICES)), np.uint32)
         self._meshes: list[tuple[int, Mesh, Longs]] = []
-        self._corners: dict[Mesh, Singles] = {}  # of the tiles in view
+        # Of the meshes in view.
+        self._corners: dict[Mesh, Singles] = {}
+        self._hulls: dict[Mesh, tuple[Hulls, Hulls]] = {}
 
     def seen_before(self, land: Land, visible: Visible) -> Batch:
         runs = visible.runs
@@ -62,18 +65,14 @@ class Sieve:
         """With all the translucent quads that show, since those are drawn after the rest."""
         sight, fresh = visible.sight, []
         lens, eye = _lens(sight), sight.eye
-        known, self._corners = self._corners, {}
+        self._outline_meshes(land.lattice)
         for owner, mesh, runs in self._meshes:
-            if isinstance(mesh, ResidentChunk):
-                place = sight.lattice, eye, sight.altitudes, *land.keys[owner]
-                hulls = mesh.hulls, mesh.bunches
-                marks = _test_chunk(pyramid, lens, *place, *hulls, runs, mesh.marks)
+            if isinstance(mesh, ResidentTile):
+                origin = subtract(mesh.placement[0, :3].tolist(), eye)
+                marks = _test_tile(pyramid, lens, origin, self._corners[mesh], runs, mesh.marks)
             else:
-                tile = land.shown_tiles[owner]
-                origin = subtract(tile.placement[0, :3].tolist(), eye)
-                corners = known[tile] if tile in known else tile.read_corners(land.lattice)
-                self._corners[tile] = corners
-                marks = _test_tile(pyramid, lens, origin, corners, runs, mesh.marks)
+                place = sight.lattice, eye, sight.altitudes, *land.keys[owner]
+                marks = _test_chunk(pyramid, lens, *place, *self._hulls[mesh], runs, mesh.marks)
             if mesh.has_marks and not marks:
                 # Those out of sight too, since the mesh will be passed over until some show again.
                 mesh.marks.fill(0)
@@ -81,6 +80,16 @@ class Sieve:
             if marks >> _SHOWS & 1:
                 fresh.append((owner, mesh, runs))
         return self._batch(fresh, visible, tested=True)
+
+    def _outline_meshes(self, lattice: Lattice) -> None:
+        corners, hulls, self._corners, self._hulls = self._corners, self._hulls, {}, {}
+        for _, mesh, _ in self._meshes:
+            if not isinstance(mesh, ResidentTile):
+                self._hulls[mesh] = hulls.get(mesh) or hulls_of(mesh.read_quads())
+            elif mesh in corners:
+                self._corners[mesh] = corners[mesh]
+            else:
+                self._corners[mesh] = corners_of(lattice, mesh.node, mesh.read_quads())
 
     def _batch(
         self, meshes: list[tuple[int, Mesh, Longs]], visible: Visible, tested: bool
