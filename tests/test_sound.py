@@ -12,7 +12,7 @@ from planetcraft.audio.soundscape import Soundscape
 from planetcraft.content.animals import builtin_breeds
 from planetcraft.content.blocks import builtin_blocks
 from planetcraft.content.recipe import builtin_recipe
-from planetcraft.content.sounds import RATE, builtin_sounds
+from planetcraft.content.sounds import FULL_SCALE, RATE, builtin_sounds
 from planetcraft.game.happenings import Happening
 from planetcraft.planet.sun import prime_hour
 from scripts.sounds.__main__ import synthesised
@@ -42,12 +42,13 @@ def test_the_files_are_what_the_script_synthesises():
     assert len(made) == sum(map(len, SOUNDS.values()))
     for file, samples in made.items():
         name, take, _ = file.split(".")
-        assert np.abs(SOUNDS[name][int(take) - 1] - samples).max() < 1e-3, file
+        assert np.abs(SOUNDS[name][int(take) - 1] / FULL_SCALE - samples).max() < 1e-3, file
 
 
 @pytest.mark.parametrize("name", sorted(SOUNDS))
 def test_no_sound_clips_clicks_or_hisses(name):
-    for samples in SOUNDS[name]:
+    for take in SOUNDS[name]:
+        samples = take / FULL_SCALE
         assert 0.1 < np.abs(samples).max() < 0.75
         assert abs(samples.mean()) < 0.002
         assert share_above(samples, 5000) < 0.003

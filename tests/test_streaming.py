@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import product
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -18,9 +19,11 @@ from planetcraft.game.start import start_player
 from planetcraft.meshing.far import Node
 from planetcraft.planet.lattice import layer_from_altitude, position_from_grid
 from planetcraft.planet.seams import chunk_of
+from planetcraft.planet.sun import prime_hour
+from planetcraft.render.backlog import MOST_QUADS, Backlog
 from planetcraft.render.context import Target
 from planetcraft.render.renderer import Renderer
-from planetcraft.render.view import Immersion, PointLight
+from planetcraft.render.view import Boxes, Immersion, PointLight
 from planetcraft.scene import scenery
 from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.photo import studio
@@ -159,6 +162,27 @@ def test_a_point_light_lights_a_cave_and_fades_with_distance():
     session.settle(eye)
     lit = session.frame(eye, -eye, lights=(PointLight(tuple(eye), (1.5, 0.9, 0.4), 8.0),))
     assert lit[45, 80].mean() > 1.3 * lit[0, 0].mean() > 1.3 * session.frame(eye, -eye).mean()
+
+
+@both_shapes
+def test_a_dark_point_light_brings_back_no_shadow_of_a_box_that_has_gone(size):
+    session = Session(make(size))
+    ground, eye, down = overhead(session.world, 12)
+    session.settle(eye)
+    middle = np.array([point(session.world, above(ground, 4))])
+    box = Boxes(middle, 2 * np.eye(3)[None], np.zeros((1, 3)), np.zeros((1, 3)), np.ones((1, 2)))
+    hour = prime_hour(session.world._lattice, eye, 9)
+    bare = session.frame(eye, down, hour=hour)
+    assert np.abs(session.frame(eye, down, hour=hour, boxes=(box,)) - bare).max() > 30
+    unlit = PointLight(tuple(eye), (0, 0, 0), 1.0)
+    assert np.abs(session.frame(eye, down, hour=hour, lights=(unlit,)) - bare).max() <= 1
+
+
+@pytest.mark.parametrize(("device", "waits"), [("llvmpipe (LLVM 15.0.6)", 4), ("Radeon", 0)])
+def test_only_a_software_renderer_is_waited_for_between_draws(device, waits):
+    gl, runs = Mock(info={"GL_RENDERER": device}), [[0, 0, MOST_QUADS // 2 + 1]] * 10
+    assert list(Backlog(gl).paced(runs)) == runs
+    assert gl.finish.call_count == waits
 
 
 def test_after_warming_up_every_kernel_is_compiled_and_play_compiles_none():

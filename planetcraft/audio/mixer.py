@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planetcraft.content.arrays import Singles
-from planetcraft.content.sounds import RATE
+from planetcraft.content.arrays import Shorts, Singles
+from planetcraft.content.sounds import FULL_SCALE, RATE
 
 MOST_VOICES = 24
 _LOOP_FADE_SECONDS, _MUFFLE_FADE_SECONDS = 1.2, 0.08
@@ -17,14 +17,14 @@ _MUFFLER = np.hanning(41) / np.hanning(41).sum()
 
 @dataclass
 class _Voice:
-    samples: Singles
+    samples: Shorts
     gains: tuple[float, float]
     speed: float
     played: float = 0.0
 
 
 class Mixer:
-    def __init__(self, sounds: Mapping[str, Sequence[Singles]]) -> None:
+    def __init__(self, sounds: Mapping[str, Sequence[Shorts]]) -> None:
         self.sounds = sounds
         self.loops: Mapping[str, float] = {}
         """The wanted level of each looping sound. Replace it whole; the levels glide."""
@@ -35,7 +35,7 @@ class Mixer:
         self._muffling, self._clock = 0.0, 0
         self._tail = np.zeros((len(_MUFFLER) - 1, 2))
 
-    def play(self, samples: Singles, gain: float, pan: float, speed: float = 1.0) -> None:
+    def play(self, samples: Shorts, gain: float, pan: float, speed: float = 1.0) -> None:
         """`pan` runs from -1 on the left to 1 on the right, at equal power."""
         angle = (pan + 1) * np.pi / 4
         self._starting.append(_Voice(samples, (gain * np.cos(angle), gain * np.sin(angle)), speed))
@@ -76,7 +76,7 @@ class Mixer:
             total += muffling * (dull - total)
         # Rounds off a pile-up of loud sounds, where clipping would crackle. The volume is
         # squared so that equal steps of it sound about equal.
-        return (self.volume**2 * np.tanh(total)).astype(np.float32)
+        return (self.volume**2 * np.tanh(total / FULL_SCALE)).astype(np.float32)
 
 
 def _glide(level: float, wanted: float, frames: int, seconds: float) -> Singles:

@@ -7,14 +7,11 @@ import moderngl
 import numpy as np
 
 from planetcraft.render.boxes import BoxBuffer
-from planetcraft.render.context import is_software
 from planetcraft.render.culling import CUTOUT, FAR, SOLID, SPRITES, Batch
 from planetcraft.render.land import Land
 from planetcraft.render.placement import lattice_switches
 from planetcraft.render.programs import Programs, bind, uniform
 from planetcraft.render.view import View
-
-_LONGEST_BACKLOG = 12_000  # quads
 
 
 class GeometryPass:
@@ -62,7 +59,7 @@ def draw_runs(
     land: Land, program: moderngl.Program, batch: Batch, runs: Iterable[list[int]]
 ) -> None:
     placement, placed = uniform(program, "placement"), None
-    for slot, first, count in _paced(program.ctx, runs):
+    for slot, first, count in land.backlog.paced(runs):
         if slot != placed:
             placement.write(batch.placements[slot])
             placed = slot
@@ -72,19 +69,8 @@ def draw_runs(
 def _draw_far(land: Land, program: moderngl.Program, view: View, batch: Batch) -> None:
     placements = (land.shown_placements - np.outer((1, 0, 0, 0), (*view.eye, 0))).astype("f4")
     placement = uniform(program, "placement")
-    for index, first, count in _paced(program.ctx, batch.runs[FAR]):
+    for index, first, count in land.backlog.paced(batch.runs[FAR]):
         tile = land.shown_tiles[index]
         placement.write(placements[index])
         bind("source", tile.picture)
         tile.draw(program, batch.indices, first, count)
-
-
-def _paced(gl: moderngl.Context, runs: Iterable[list[int]]) -> Iterator[list[int]]:
-    """A software renderer hoards triangles, tens of megabytes of them, until it is waited for."""
-    hoards, backlog = is_software(gl.info["GL_RENDERER"]), 0
-    for run in runs:
-        if hoards and backlog > _LONGEST_BACKLOG:
-            gl.finish()
-            backlog = 0
-        backlog += run[2]
-        yield run

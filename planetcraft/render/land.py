@@ -11,6 +11,7 @@ from planetcraft.meshing.far import FarTile, Node
 from planetcraft.meshing.layout import GROUPS, SECTIONS
 from planetcraft.planet.lattice import CHUNK, Lattice, altitude_from_layer, up_at
 from planetcraft.planet.seams import WALLS, ChunkKey, beside, wall_back
+from planetcraft.render.backlog import Backlog
 from planetcraft.render.meshes import QUAD_INDICES, Mesh, ResidentTile
 from planetcraft.render.placement import chunk_corners, fixed_placement
 from planetcraft.render.portals import NO_SLOT, Near, empty_near
@@ -38,7 +39,7 @@ class Land:
         self.shown_bounds, self.shown_placements = np.zeros((0, 4, 6)), np.zeros((0, 4, 4))
         self.shown_starts = np.zeros((0, 5), np.int32)
         self._free = list(reversed(range(_FIRST_CAPACITY)))
-        self.indices = gl.buffer(reserve=4)
+        self.indices, self.backlog = gl.buffer(reserve=4), Backlog(gl)
 
     def put_chunk(self, mesh: ChunkMesh) -> None:
         replaces = mesh.key in self.slots

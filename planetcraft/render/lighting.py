@@ -45,7 +45,8 @@ def needs_of(view: View, quality: Quality, starry: bool, may_fuse: bool) -> Need
     return Needs(
         hdr=quality.polished,
         shadows=shadows,
-        moving_shadows=shadows and bool(view.boxes),
+        # Also with a point light, to spare three programs and their megabytes.
+        moving_shadows=shadows and bool(view.boxes or view.lights),
         clouds=cloudy,
         clouds_ahead=cloudy and clouds_ahead,
         fog=foggy,

@@ -1,4 +1,4 @@
-"""Two savings of memory that need OpenGL calls which moderngl does not wrap."""
+"""Savings of memory that need OpenGL calls which moderngl does not wrap."""
 
 from ctypes import CFUNCTYPE, Array, c_int, c_uint, c_void_p
 
@@ -24,6 +24,12 @@ def drop_shaders(program: moderngl.Program) -> None:
     _call(program.ctx, "glGetAttachedShaders", program.glo, _STAGES, None, shaders)
     for shader in shaders:
         _call(program.ctx, "glDetachShader", program.glo, shader)
+
+
+def release_compiler(gl: moderngl.Context) -> None:
+    """The driver starts it again if another shader comes."""
+    if "GL_ARB_ES2_compatibility" in gl.extensions:
+        _call(gl, "glReleaseShaderCompiler")
 
 
 def _call(gl: moderngl.Context, name: str, *arguments: int | Array[c_uint] | None) -> None:

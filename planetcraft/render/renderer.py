@@ -90,6 +90,7 @@ class Renderer:
         size, quality = (target.viewport[2], target.viewport[3]), QUALITY[view.look.quality]
         if size != self._gbuffer.size:
             self._resize(size)
+        land.backlog.quads = 0  # the last frame has been shown
         camera = camera_for(view, size)
         day, needs = self._prepare(land, view, camera, quality)
         # A fused frame can go straight to the window, unless a liquid has to look back at it.
@@ -101,7 +102,8 @@ class Renderer:
         self._boxes.fill(view)
         lap("culling")
         if needs.shadows:
-            self._shadows.draw(land, camera, visible.placements, self._boxes)
+            boxes = self._boxes if needs.moving_shadows else None
+            self._shadows.draw(land, camera, visible.placements, boxes)
             lap("shadows")
         surfaces = scene if needs.fused else self._gbuffer.framebuffer
         batch, regions = self._draw_surfaces(surfaces, land, view, camera, needs, visible, lap)

@@ -116,8 +116,10 @@ class ShadowPass:
             shadow_texel=2 * new.reach / quality.shadow_texels,
         )
 
-    def draw(self, land: Land, camera: Camera, placements: Singles, boxes: BoxBuffer) -> None:
-        if boxes.count:
+    def draw(
+        self, land: Land, camera: Camera, placements: Singles, boxes: BoxBuffer | None
+    ) -> None:
+        if boxes:
             self._moving = self._moving or _ShadowMap(self._programs.gl, _MOVING_TEXELS)
             self._moving.framebuffer.clear(depth=1.0)
             self._moving.framebuffer.use()

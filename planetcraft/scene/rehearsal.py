@@ -14,6 +14,7 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.render.context import Framebuffer
 from planetcraft.render.land import Land
+from planetcraft.render.raw import release_compiler
 from planetcraft.render.renderer import Renderer
 from planetcraft.render.view import Boxes, Held, Immersion, PointLight, View, Wires
 
@@ -45,3 +46,4 @@ def rehearse(renderer: Renderer, land: Land, view: View, target: Framebuffer) ->
         renderer.draw(land, each, target)
         yield True
     renderer.rehearsing = False
+    release_compiler(renderer.gl)
