@@ -4,9 +4,11 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import product
+from mmap import PAGESIZE
 from unittest.mock import Mock
 
 import numpy as np
+import psutil
 import pytest
 from scenes import EARTH, above, both_shapes, fill, make, normalized, point, up_at
 from stream import Session
@@ -30,6 +32,7 @@ from planetcraft.scene.photo import studio
 from planetcraft.scene.quadtree import Focus, grow_tree
 from planetcraft.scene.rehearsal import rehearse
 from planetcraft.scene.viewpoint import view_from
+from planetcraft.scene.warm_up import warm_up
 
 
 @pytest.fixture(autouse=True)
@@ -214,18 +217,29 @@ assert not Compilers()._processes
     assert result.returncode == 0, result.stderr
 
 
-@pytest.mark.parametrize("quality", ["low", "high"])
-def test_after_a_rehearsal_play_links_no_program_and_raises_no_error(quality, monkeypatch):
+def machine_code():
+    """Where the code lies that has been compiled in this process, llvmpipe's included."""
+    maps = psutil.Process().memory_maps(grouped=False)
+    spans = (it.addr.split("-") for it in maps if "x" in it.perms and it.path == "[anon]")
+    return {page for low, high in spans for page in range(int(low, 16), int(high, 16), PAGESIZE)}
+
+
+@pytest.mark.parametrize(
+    ("quality", "size"), [("low", (1280, 720)), ("high", (320, 180)), ("high", (256, 192))]
+)
+def test_after_a_rehearsal_play_compiles_no_shader_and_raises_no_error(quality, size, monkeypatch):
     session, gl = Session(make(512, "default", 1), quality=quality), studio().gl
     monkeypatch.setattr(studio(), "renderer", Renderer(gl, builtin_blocks()))
     renderer, simulation = studio().renderer, session.world._simulation
     player, hands = start_player(simulation), Hands(simulation)
     eyes, gaze = FirstPerson(simulation, player, hands, Draft(simulation.chunks)), player.gaze()
     session.settle(gaze.eye)
-    view, tiny = view_from(simulation, gaze, session.look), Target(gl, (4, 4))
-    for _ in rehearse(renderer, session.scenery.land, view, tiny.framebuffer):
+    warm_up()
+    view, screen = view_from(simulation, gaze, session.look), Target(gl, size).framebuffer
+    for _ in rehearse(renderer, session.scenery.land, view, screen):
         pass
-    known = set(renderer.programs.linked)
+    assert screen.viewport == (0, 0, *size)
+    known, code = set(renderer.programs.linked), machine_code()
     for seconds, slot, hour, style in product((0, 4), (0, 7), (0, 12), ("natural", "ink")):
         simulation.step(seconds)
         hands.choose(slot)
@@ -239,11 +253,10 @@ def test_after_a_rehearsal_play_links_no_program_and_raises_no_error(quality, mo
             {"immersion": Immersion(True, 1)},
             {"eye": tuple(np.multiply(view.eye, 2).tolist())},
         ):
-            renderer.draw(
-                session.scenery.land, replace(view, **changes), session.target.framebuffer
-            )
+            renderer.draw(session.scenery.land, replace(view, **changes), screen)
     assert view.boxes
     assert set(renderer.programs.linked) == known
+    assert not machine_code() - code
     assert gl.error == "GL_NO_ERROR"
 
 

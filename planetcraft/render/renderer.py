@@ -35,6 +35,7 @@ from planetcraft.settings import VIEWS
 
 _NEARBY = 40.0  # layers
 _QUADS_WORTH_A_CALL = 2000  # to a GPU
+_SMALL_POWER, _SMALL_OTHER = 64, 96  # sides that keep their kind down to the smallest bloom
 Stopwatch = Callable[[str], None]
 
 
@@ -60,7 +61,8 @@ class Renderer:
             WirePass(self.programs),
         )
         self._resize((1, 1))
-        self.rehearsing = self._showed_water = False
+        self._showed_water = False
+        self._rehearsed_size: Size | None = None
         software = is_software(gl.info["GL_RENDERER"])
         self.shortcuts = Shortcuts(sifts=software, fuses=software)
         self._sieve, self.triangles = Sieve(gl), 0
@@ -128,9 +130,24 @@ class Renderer:
         land.reshaped.clear()
         self.gl.gc()
 
+    def rehearse(self, land: Land, view: View, target: moderngl.Framebuffer) -> None:
+        """Run every shader that `view` could need, whatever is in sight, in a corner of `target`.
+
+        llvmpipe compiles a shader again for each format that it draws to, and for each side of a
+        texture that is or is not a power of two. So the small frame must match a real one in both.
+        """
+        whole = target.viewport
+        self._rehearsed_size = whole[2:]
+        width, height = (_SMALL_POWER if it.bit_count() == 1 else _SMALL_OTHER for it in whole[2:])
+        target.viewport = 0, 0, width, height
+        for showed_water in (True, False) if self.shortcuts.fuses else (False,):
+            self._showed_water = showed_water
+            self.draw(land, view, target)
+        target.viewport, self._rehearsed_size = whole, None
+
     def _find_visible(self, land: Land, camera: Camera) -> Visible:
         visible = find_visible(land, camera, 0 if self.shortcuts.sifts else _QUADS_WORTH_A_CALL)
-        if self.rehearsing:
+        if self._rehearsed_size:
             # Drivers finish compiling a program only when it first draws something.
             runs = [(kind, slot, 0, 1) for slot in list(land.chunks)[:1] for kind in range(FAR)]
             runs += [(FAR, 0, 0, 1)] * bool(land.shown_tiles)
@@ -142,7 +159,8 @@ class Renderer:
         if needs.clouds:
             self._clouds.draw()
         self._sky.draw_table()
-        self._sky.draw_backdrop(self._gbuffer.size, QUALITY[view.look.quality], needs, regions)
+        screen = self._rehearsed_size or self._gbuffer.size
+        self._sky.draw_backdrop(screen, QUALITY[view.look.quality], needs, regions)
 
     def _draw_surfaces(
         self,
@@ -157,7 +175,7 @@ class Renderer:
         """The geometry, and the backdrop behind it. The batch has the translucent quads."""
         geometry = GeometryPass(self.programs, target, land, view, needs.fused)
         size, sifts = self._gbuffer.size, self.shortcuts.sifts and not view.still
-        if sifts and not self.rehearsing:
+        if sifts and not self._rehearsed_size:
             geometry.draw_land(self._sieve.seen_before(land, visible))
             lap("geometry")
             pyramid = self._depths.read(target, camera)
@@ -182,7 +200,7 @@ class Renderer:
 
     def _discs(self, camera: Camera, day: Daytime) -> list[Rectangle]:
         size = self._gbuffer.size
-        if self.rehearsing:
+        if self._rehearsed_size:
             return [(0, 0, *size)]
         bodies = [day.sun, *[scaled(day.sun, -1.0)] * day.starry]
         return [

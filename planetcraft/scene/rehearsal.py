@@ -40,10 +40,7 @@ def rehearse(renderer: Renderer, land: Land, view: View, target: Framebuffer) ->
         replace(lit, look=replace(lit.look, style="ink"), immersion=Immersion(False, 1.0)),
         replace(view, look=replace(view.look, view="albedo")),
     ]
-    renderer.rehearsing = True
     for each in views:
-        target.viewport = 0, 0, 4, 4
-        renderer.draw(land, each, target)
+        renderer.rehearse(land, each, target)
         yield True
-    renderer.rehearsing = False
     release_compiler(renderer.gl)
