@@ -13,7 +13,7 @@ from scenes import (
 )
 
 from planetcraft import Cell
-from planetcraft.planet.seams import chunk_of, chunks_around
+from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
 from planetcraft.world.chunks import SPARE_CHUNKS
 
 
@@ -80,6 +80,16 @@ def test_far_chunks_unload_and_their_edits_survive(size):
     assert chunk_of(cell) not in world._chunks
     assert len(world._chunks) <= SPARE_CHUNKS
     assert (world.block(cell), world.light(above(cell))) == ("lamp", (15, 14))
+
+
+def test_pinned_chunks_stay_loaded_with_only_a_few_besides():
+    chunks = make(terrain="level", size=512)._chunks
+    keys = [ChunkKey(0, *at) for at in np.ndindex(20, 20)]
+    chunks.pin("view", set(keys[:200]))
+    for key in keys:
+        chunks.snapshot(key)
+    assert all(key in chunks for key in keys[:200])
+    assert len(chunks) == 248
 
 
 def test_a_chunk_that_was_edited_while_a_worker_made_it_is_not_taken():

@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from planetcraft.app.display import Display
+from planetcraft.app.heap import return_large_blocks
 from planetcraft.app.loading import KERNELS_SHARE, LoadingScreen
 from planetcraft.app.play import Play
 from planetcraft.app.session import Session
@@ -36,6 +37,7 @@ _MOST_WORKERS = 4
 class Host:
     def __init__(self, shell: Shell, loading: LoadingScreen, view: str = "lit") -> None:
         self._shell, self._loading, self._view = shell, loading, view
+        return_large_blocks()
         with closing(Compilers()) as compilers:
             loading.wait_for(compilers.wait)
         self._speaker, self._is_warm = Speaker(), False

@@ -1,6 +1,7 @@
 """The targets of the geometry pass. `shaders/include/gbuffer.glsl` says what is in them."""
 
 import moderngl
+import numpy as np
 
 from planetcraft.render.context import Size, Target
 from planetcraft.render.programs import bind
@@ -16,6 +17,7 @@ class GBuffer:
         # moderngl copies depth only along with a colour.
         self._color_and_depth = gl.framebuffer(self._color, self._depth)
         self._plain_depth: moderngl.Texture | None = None
+        self._pixels = np.empty(size[0] * size[1], np.uint32)
 
     def bind(self, depth_copy: moderngl.Framebuffer) -> None:
         """Later passes test against a copy, since they may not both read and test one buffer."""
@@ -32,11 +34,11 @@ class GBuffer:
         )
         if scene is scene.ctx.screen:
             # moderngl cannot read a window's colours once it has read its depths.
-            self._color.write(bytes(4 * self.size[0] * self.size[1]))
+            self._pixels.fill(0)
         else:
-            self._color.write(scene.read((0, 0, *self.size), components=4))
-        self._plain_depth.write(
-            scene.read((0, 0, *self.size), components=1, attachment=-1, dtype="f4")
-        )
+            scene.read_into(self._pixels, (0, 0, *self.size), components=4)
+        self._color.write(self._pixels)
+        scene.read_into(self._pixels, (0, 0, *self.size), components=1, attachment=-1, dtype="f4")
+        self._plain_depth.write(self._pixels)
         bind("gbuffer_color", self._color)
         bind("gbuffer_depth", self._plain_depth)

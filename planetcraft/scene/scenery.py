@@ -25,7 +25,7 @@ from planetcraft.world.chunks import Chunks, LoadedChunk
 
 _JOBS_AT_ONCE = 32
 # Meshes that have just left the view are kept, in case the player turns back.
-_SPARE_MESHES = 192
+_SPARE_MESHES = 128
 _STEP_BETWEEN_TREES = 4.0
 # Play starts once these shares of the range of tiles and of chunks are built.
 _URGENT_TILES, _URGENT_CHUNKS = 0.1, 0.6

@@ -35,8 +35,9 @@ from planetcraft.world.padding import pad_chunk
 
 CHUNK_SHAPE = CHUNK, CHUNK, LAYERS
 _FIRST_CAPACITY = 1024
-# This many chunks may stay loaded besides the pinned ones, the least recently used going first.
-SPARE_CHUNKS = 160
+# How many chunks may stay loaded, the least recently used going first: this many in all, or the
+# pinned ones and a few besides.
+SPARE_CHUNKS, _BESIDES_PINNED = 160, 48
 
 
 class LoadedChunk(NamedTuple):
@@ -245,7 +246,7 @@ class Chunks:
         """Keep these chunks loaded once they are, in place of the purpose's last ones."""
         self._pins[purpose] = keys
         self._pinned = set().union(*self._pins.values())
-        self._limit = len(self._pinned) + SPARE_CHUNKS
+        self._limit = max(len(self._pinned) + _BESIDES_PINNED, SPARE_CHUNKS)
 
     def unload(self, key: ChunkKey) -> None:
         self._collect_touched()

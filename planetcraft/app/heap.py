@@ -1,0 +1,17 @@
+"""Keeps the C library from hoarding the memory that streaming frees."""
+
+import ctypes
+import platform
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
+# Any smaller, and llvmpipe's lists of triangles would be mapped afresh in every frame.
+_LARGE_BYTES = 128 << 10
+_MOST_UNUSED_BYTES = 8 << 20
+
+
+def return_large_blocks() -> None:
+    """Left alone, glibc comes to keep even huge blocks in its heap, where they leave holes."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_MMAP_THRESHOLD, _LARGE_BYTES)
+        mallopt(_TRIM_THRESHOLD, _MOST_UNUSED_BYTES)
