@@ -136,6 +136,20 @@ def test_the_largest_planet_wants_few_tiles_at_any_altitude(column):
         assert 6 <= len(grow_tree(Focus(shape, eye, 128.0, 5.0, 221.0)).nodes) < 1800
 
 
+@pytest.mark.parametrize("size", [2048, EARTH])
+@pytest.mark.parametrize("share", [(0, 0), (0, 0.5), (0.1, 0.1)])
+def test_the_view_distance_counts_blocks_where_they_are_narrow(size, share):
+    def chunks(world, *column):
+        eye = position_from_grid(world._lattice, 0, *column, 130)
+        return sum(
+            node.level == 0
+            for node in grow_tree(Focus(world._lattice, eye, 128.0, 5.0, 221.0)).nodes
+        )
+
+    wanted = chunks(make(size), share[0] * size, share[1] * size)
+    assert wanted == pytest.approx(chunks(make(0), 0, 0), rel=0.1)
+
+
 def test_land_that_was_left_behind_is_dropped_before_the_new_is_built(monkeypatch):
     monkeypatch.setattr(scenery, "_SPARE_MESHES", 20)
     session = Session(make(4096), quality="low")

@@ -58,19 +58,21 @@ class GeometryPass:
 def draw_runs(
     land: Land, program: moderngl.Program, batch: Batch, runs: Iterable[list[int]]
 ) -> None:
-    placement, placed = uniform(program, "placement"), None
+    pen, placement, placed = land.pen(program, batch.indices), uniform(program, "placement"), None
     for slot, first, count in land.backlog.paced(runs):
         if slot != placed:
             placement.write(batch.placements[slot])
+            pen.take(land.chunks[slot])
             placed = slot
-        land.chunks[slot].draw(program, batch.indices, first, count)
+        pen.draw(first, count)
 
 
 def _draw_far(land: Land, program: moderngl.Program, view: View, batch: Batch) -> None:
     placements = (land.shown_placements - np.outer((1, 0, 0, 0), (*view.eye, 0))).astype("f4")
-    placement = uniform(program, "placement")
+    pen, placement = land.pen(program, batch.indices), uniform(program, "placement")
     for index, first, count in land.backlog.paced(batch.runs[FAR]):
         tile = land.shown_tiles[index]
         placement.write(placements[index])
         bind("source", tile.picture)
-        tile.draw(program, batch.indices, first, count)
+        pen.take(tile)
+        pen.draw(first, count)

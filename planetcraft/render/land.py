@@ -12,7 +12,7 @@ from planetcraft.meshing.layout import GROUPS, SECTIONS
 from planetcraft.planet.lattice import CHUNK, Lattice, altitude_from_layer, up_at
 from planetcraft.planet.seams import WALLS, ChunkKey, beside, wall_back
 from planetcraft.render.backlog import Backlog
-from planetcraft.render.meshes import QUAD_INDICES, Mesh, ResidentTile
+from planetcraft.render.meshes import QUAD_INDICES, Mesh, Pen, ResidentTile
 from planetcraft.render.placement import chunk_corners, fixed_placement
 from planetcraft.render.portals import NO_SLOT, Near, empty_near
 
@@ -40,6 +40,12 @@ class Land:
         self.shown_starts = np.zeros((0, 5), np.int32)
         self._free = list(reversed(range(_FIRST_CAPACITY)))
         self.indices, self.backlog = gl.buffer(reserve=4), Backlog(gl)
+        self._pens: dict[tuple[moderngl.Program, moderngl.Buffer], Pen] = {}
+
+    def pen(self, program: moderngl.Program, indices: moderngl.Buffer) -> Pen:
+        if (program, indices) not in self._pens:
+            self._pens[program, indices] = Pen(program, indices)
+        return self._pens[program, indices]
 
     def put_chunk(self, mesh: ChunkMesh) -> None:
         replaces = mesh.key in self.slots

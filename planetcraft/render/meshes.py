@@ -21,28 +21,15 @@ _STILL_MARGIN, _MOVING_MARGIN = 0.5, 2.5
 
 
 class Mesh:
-    """Quads that any program can draw, through any list of indices."""
-
     def __init__(self, gl: moderngl.Context, quads: Words) -> None:
-        self._vertices = gl.buffer(quads)
-        self._arrays: dict[tuple[moderngl.Program, moderngl.Buffer], moderngl.VertexArray] = {}
+        self.vertices = gl.buffer(quads)
         self.marks = np.zeros(len(quads), np.uint8)
         self.has_marks = False
-
-    def draw(
-        self, program: moderngl.Program, indices: moderngl.Buffer, first: int, count: int
-    ) -> None:
-        array = self._arrays.get((program, indices))
-        if array is None:
-            content = [(self._vertices, "2u4", "packed_vertex")]
-            array = program.ctx.vertex_array(program, content, indices)
-            self._arrays[program, indices] = array
-        array.render(vertices=count * len(QUAD_INDICES), first=first * len(QUAD_INDICES))
 
     def read_quads(self) -> Words:
         """Back from the GPU, since a copy of every mesh would be large and mostly unused."""
         quads = np.empty((len(self.marks), 4, 2), np.uint32)
-        self._vertices.read_into(quads)
+        self.vertices.read_into(quads)
         return quads
 
 
@@ -54,6 +41,22 @@ class ResidentTile(Mesh):
         self.picture = gl.texture(tile.picture.shape[:2], 4, tile.picture)
         self.picture.filter = moderngl.NEAREST, moderngl.NEAREST
         self.picture.repeat_x = self.picture.repeat_y = False
+
+
+class Pen:
+    """Draws any mesh with one program, through one list of indices.
+
+    A vertex array for each mesh would come to thousands, of 4 KB each in Mesa.
+    """
+
+    def __init__(self, program: moderngl.Program, indices: moderngl.Buffer) -> None:
+        self._array = program.ctx.vertex_array(program, [], indices)
+
+    def take(self, mesh: Mesh) -> None:
+        self._array.bind(0, "i", mesh.vertices, "2u4")
+
+    def draw(self, first: int, count: int) -> None:
+        self._array.render(vertices=count * len(QUAD_INDICES), first=first * len(QUAD_INDICES))
 
 
 def hulls_of(quads: Words) -> tuple[Hulls, Hulls]:

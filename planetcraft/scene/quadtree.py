@@ -121,16 +121,23 @@ def _judge(focus: Focus, node: Node) -> tuple[float, bool]:
     offset = subtract(position_from_ground(lattice, ground, layer), focus.eye)
     distance = max(length(offset) / scale_at(lattice, layer) - spread, 0.0)
     # Chunks are kept all round, since they cast shadows and can be seen through caves.
-    if distance < focus.view_distance and node.level == 0:
-        return distance / focus.view_distance, False
+    reach = _chunk_reach(focus, node) if node.level == 0 else focus.view_distance
+    if distance < reach and node.level == 0:
+        return distance / reach, False
     if not is_round(lattice):
         return distance / focus.view_distance, distance >= focus.view_distance
     top = altitude_from_layer(lattice, max(focus.ceiling, SEA_LEVEL))
     unseen = is_below_horizon(lattice, focus.eye, ground, spread, top) or _is_aside(
         focus, subtract(ground, focus.eye), spread * (1 + top / lattice.radius) + max(top, 32.0)
     )
-    reach = max(focus.view_distance, _tile_reach(focus, node) if node.level > 0 else 0.0)
+    reach = max(reach, _tile_reach(focus, node) if node.level > 0 else 0.0)
     return distance / reach, unseen and distance >= focus.view_distance
+
+
+@helper
+def _chunk_reach(focus: Focus, node: Node) -> float:
+    """The view distance is so many blocks, and so is shorter where they are narrow."""
+    return focus.view_distance * _narrowing(focus.lattice, node, 1.0)
 
 
 @helper
@@ -140,23 +147,25 @@ def _tile_reach(focus: Focus, node: Node) -> float:
     Land that is seen nearly edge on is squeezed into a few rows of pixels. There cells keep their
     area on the screen rather than their width, which bounds the number of tiles on any planet.
     """
-    face_on = focus.far_detail * 2 * span_of(node.level) * _narrowing(focus.lattice, node)
+    middle = 0.5 * focus.lattice.size
+    narrowing = _narrowing(focus.lattice, node, _column_area(focus.lattice, middle, middle))
+    face_on = focus.far_detail * 2 * span_of(node.level) * narrowing
     height = max(altitude_from_position(focus.lattice, focus.eye), _HILLS)
     return min(face_on, math.pow(face_on * face_on * height / _GRAZING_SLOPE, 1 / 3))
 
 
 @helper
-def _narrowing(lattice: Lattice, node: Node) -> float:
-    """How wide its columns are, against those in the middle of a face.
+def _narrowing(lattice: Lattice, node: Node, full_area: float) -> float:
+    """How wide its columns are against one of that area, up to 1.
 
-    Without this a cube's corner would have half as many tiles again, each smaller on the screen. A
-    small planet has few tiles anyway, and keeps that detail.
+    Without this a cube's corner would have half as many meshes again, each smaller on the screen. A
+    small planet has few anyway, and keeps that detail.
     """
-    span, middle = span_of(node.level), 0.5 * lattice.size
+    span = span_of(node.level)
     if lattice.size <= _MANY_TILES_ACROSS * span:
         return 1.0
     area = _column_area(lattice, (node.i + 0.5) * span, (node.j + 0.5) * span)
-    return math.sqrt(area / _column_area(lattice, middle, middle))
+    return math.sqrt(min(area / full_area, 1.0))
 
 
 @helper
