@@ -7,12 +7,14 @@ numba drop reference counting, which would otherwise cost more than the work in 
 import hashlib
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.registry import cpu_target
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import overload, register_jitable
 
@@ -28,8 +30,13 @@ KERNELS: list[Any] = []
 
 def _fingerprint() -> str:
     """Hash every source that a kernel can depend on; numba itself watches only the kernel's own."""
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK} {_OPTIONS}".encode())
     package = Path(__file__).parent
+    # Numba loads no kernel made for another install, Python or processor, so none may share the
+    # folder: `share_compiled` would count it.
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    made_for = package, sys.implementation.cache_tag, processor
+    compiler = numba.__version__, numba.config.BOUNDSCHECK, _OPTIONS
+    digest = hashlib.sha256(repr((made_for, compiler)).encode())
     for path in sorted(package.rglob("*.py")):
         source = path.read_bytes()
         if b"planetcraft.jit" in source or path.relative_to(package).parts[0] in _TABLE_PACKAGES:

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -127,6 +128,29 @@ def test_the_cache_changes_with_any_file_that_kernels_use(monkeypatch):
             Path, "read_bytes", lambda path, n=name: read(path) + b"#" * (path.name == n)
         )
         assert (jit._fingerprint() != before) == matters
+
+
+def test_kernels_made_by_another_install_or_processor_do_not_count_as_compiled(tmp_path):
+    def share(work="", **environment):
+        script = (
+            "import numpy as np; from planetcraft import jit; from planetcraft.scene import chart;"
+            f"from planetcraft.planet.lattice import FLAT; print(jit.share_compiled()); {work}"
+        )
+        result = run("-c", script, XDG_CACHE_HOME=str(tmp_path / "cache"), **environment)
+        assert result.returncode == 0, result.stderr
+        return float(result.stdout)
+
+    shutil.copytree(ROOT / "planetcraft", tmp_path / "copy" / "planetcraft")
+    assert share("chart.find_columns(FLAT, np.zeros((1, 3)), np.zeros((1, 3), np.int64))") == 0
+    assert share() > 0
+    assert share(PYTHONPATH=str(tmp_path / "copy")) == 0
+    assert share(NUMBA_CPU_NAME="generic") == 0
+
+
+def test_each_python_has_a_cache_of_its_own(monkeypatch):
+    before = jit._fingerprint()
+    monkeypatch.setattr(sys.implementation, "cache_tag", "cpython-399")
+    assert jit._fingerprint() != before
 
 
 @pytest.mark.parametrize(
