@@ -1,5 +1,5 @@
 """`python -m planetcraft` is the same as the `planetcraft` command."""
 
-from planetcraft.app.cli import main
+from planetcraft.cli.main import main
 
 raise SystemExit(main())

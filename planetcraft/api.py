@@ -16,17 +16,18 @@ from planetcraft.game.controls import Controls
 from planetcraft.game.editor import finish
 from planetcraft.game.herd import Animal
 from planetcraft.game.simulation import Simulation
+from planetcraft.limits import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES
 from planetcraft.physics.ray import Hit, cast_ray
 from planetcraft.planet import lattice, seams
 from planetcraft.planet.box import Box, check_fit
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.places import ground_from_place
 from planetcraft.planet.vectors import Vector
-from planetcraft.settings import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES, Look
-from planetcraft.storage.library import Wanted
+from planetcraft.settings import RenderSettings
 from planetcraft.storage.real_planets import with_heightmap
-from planetcraft.storage.records import Label
+from planetcraft.storage.records import WorldMetadata
 from planetcraft.storage.saves import Save
+from planetcraft.storage.world_list import WorldRequest
 from planetcraft.world.chunks import Chunks
 
 if TYPE_CHECKING:
@@ -127,13 +128,13 @@ class World:
         With a `heightmap`, it has that image's land, and `ocean` is the share that is sea.
         """
         limits = f"a power of two from {SIZES[0]} to {SIZES[-1]:,}"
-        wanted = _new_world(arguments.whole("size", size, SIZES, limits), seed, terrain)
+        request = _new_world(arguments.whole("size", size, SIZES, limits), seed, terrain)
         share = None if ocean is None else arguments.real("ocean", ocean, 0, 1)
         if heightmap is not None:
-            wanted = with_heightmap(wanted, arguments.path(heightmap), share)
+            request = with_heightmap(request, arguments.path(heightmap), share)
         elif share is not None:
             raise PlanetcraftError("ocean needs a heightmap")
-        return cls(Save.of(wanted))
+        return cls(Save.of(request))
 
     @classmethod
     def flat(cls, seed: int = 0, terrain: str = "default") -> Self:
@@ -253,7 +254,7 @@ class World:
     ) -> "Image":
         """A picture from the game's renderer, 70 degrees tall. `hour` is the time at the camera."""
         # Imported here because nothing else needs OpenGL.
-        from planetcraft.scene.photo import gaze_along, studio
+        from planetcraft.scene.photo import gaze_along, headless_renderer
 
         limits = f"from {PICTURE_SIDES[0]} to {PICTURE_SIDES[-1]}"
         width, height = (
@@ -262,9 +263,9 @@ class World:
         )
         eye = self._within_reach("position", position)
         gaze = gaze_along(self._lattice, eye, arguments.direction(direction))
-        look = Look(quality=quality, style=style, view=view)
-        return studio().photo(
-            self._simulation, gaze, (width, height), arguments.real("hour", hour), look
+        settings = RenderSettings(quality=quality, style=style, view=view)
+        return headless_renderer().photo(
+            self._simulation, gaze, (width, height), arguments.real("hour", hour), settings
         )
 
     @property
@@ -310,6 +311,6 @@ class World:
         )
 
 
-def _new_world(size: int, seed: int, terrain: str) -> Wanted:
+def _new_world(size: int, seed: int, terrain: str) -> WorldRequest:
     seed = arguments.whole("seed", seed, SEEDS, "a whole number that fits in 64 bits")
-    return Wanted(None, Label("", size, seed, str(terrain)))
+    return WorldRequest(None, WorldMetadata("", size, seed, str(terrain)))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from PIL import Image
 
 from planetcraft import Cell, World
+from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.planet.lattice import SEA_LEVEL, planet_lattice, up_at
 from planetcraft.planet.places import forward_from_heading
 from planetcraft.planet.vectors import Vector, advanced, pitched
-from planetcraft.settings import DEFAULT_SIZE
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
 LATTICE = planet_lattice(DEFAULT_SIZE)

@@ -5,10 +5,10 @@
 uniform sampler2DArray tiles;
 
 in vec3 texel;
-flat in vec4 packed_look;
+flat in vec4 packed_surface;
 
 void main() {
 #ifndef SHADOW
-    put_surface(texture(tiles, texel).rgb, float(MATTE), packed_look.xy, packed_look.zw);
+    put_surface(texture(tiles, texel).rgb, float(MATTE), packed_surface.xy, packed_surface.zw);
 #endif
 }

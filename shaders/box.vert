@@ -14,7 +14,7 @@ layout(location = 8) in vec3 window;
 layout(location = 9) in vec2 box_light;
 
 out vec3 texel;
-flat out vec4 packed_look;  // the folded normal, then the light
+flat out vec4 packed_surface;  // the folded normal, then the light
 
 #ifdef FUSED
 out vec3 point;
@@ -27,7 +27,7 @@ void main() {
     point = middle + axes * (corner - 0.5);
     haze = haze_toward(point);
     texel = vec3(window.xy + window.z * corner_texel.xy, box_tiles[corner_normal.x != 0.0 ? 0 : corner_normal.y > 0.0 ? 1 : 2]);
-    packed_look = vec4(square_from_direction(axes * corner_normal), box_light);
+    packed_surface = vec4(square_from_direction(axes * corner_normal), box_light);
 #ifdef SHADOW
     vec3 place = frame.new_shadow * vec4(point, 1.0);
     gl_Position = vec4((place.xy - frame.new_shadow[3].xy) * MOVING_SHADOW_ZOOM, place.z, 1.0);

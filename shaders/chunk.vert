@@ -18,18 +18,18 @@ flat out vec2 folded_normal;
 #endif
 
 void main() {
-    uint look = packed_vertex.y;
+    uint attributes = packed_vertex.y;
     Site site = site_at(vertex_place());
 #ifdef CUTOUT
-    site.point += displacement(MOTION(look), site.point, site.axes[2]) * frame.motion_scale;
+    site.point += displacement(MOTION(attributes), site.point, site.axes[2]) * frame.motion_scale;
 #endif
-    float shut = FINISH(look) == uint(GLOWING) ? 0.0 : 1.0 - float(OPENNESS(look)) / 3.0;
+    float shut = FINISH(attributes) == uint(GLOWING) ? 0.0 : 1.0 - float(OPENNESS(attributes)) / 3.0;
     texel = vertex_texel().xy;
     occlusion = 1.0 - frame.occlusion * shut;
-    style = vec3(TILE(look), FINISH(look), SUBMERGED(packed_vertex.x));
+    style = vec3(TILE(attributes), FINISH(attributes), SUBMERGED(packed_vertex.x));
     gl_Position = clip_from_point(site.point);
 
-    Surface surface = Surface(vec3(0.0), normal_of(site.axes, SIDE(look)), vertex_light(), int(FINISH(look)));
+    Surface surface = Surface(vec3(0.0), normal_of(site.axes, SIDE(attributes)), vertex_light(), int(FINISH(attributes)));
 #ifdef FUSED
     Place place = place_of(site.point);
     Daylight day = daylight_at(place);

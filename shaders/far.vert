@@ -35,10 +35,10 @@ vec3 turn_of_up(vec2 cells) {
 }
 
 void main() {
-    uint look = packed_vertex.x, place = packed_vertex.y, side = FAR_SIDE(look);
+    uint attributes = packed_vertex.x, place = packed_vertex.y, side = FAR_SIDE(attributes);
     bool faces_j = (side & 1u) == 1u;
     float flare = FAR_FLARE * (float(FAR_ALONG(place)) - 1.0);
-    vec2 cell = vec2(FAR_I(look), FAR_J(look));
+    vec2 cell = vec2(FAR_I(attributes), FAR_J(attributes));
     vec3 turn = turn_of_up(cell - 0.5 * float(FAR_CELLS) + (faces_j ? vec2(flare, 0.0) : vec2(0.0, flare)));
     vec3 up = placement[3].xyz + turn;
     float altitude = FAR_GRAIN * float(int(FAR_ALTITUDE(place)) - FAR_SEA);
@@ -50,8 +50,8 @@ void main() {
     folded_normal = square_from_direction(mix(side == uint(BOTTOM) ? -up : up, side < 2u ? across : -across, upright));
     slant = 1.0 / max(-dot(normalize(point), up), 0.1);
     // A wall that rises out of the sea is dry, even where the picture along its edge has water.
-    highest_code = FAR_BANK(look) == 1u ? float(FAR_WATER) : 256.0;
+    highest_code = FAR_BANK(attributes) == 1u ? float(FAR_WATER) : 256.0;
     texel = cell.yx / float(FAR_CELLS);
-    wall = vec4(vec3(FAR_RED(look), FAR_GREEN(look), FAR_BLUE(look)) / 63.0, sqrt(upright));
+    wall = vec4(vec3(FAR_RED(attributes), FAR_GREEN(attributes), FAR_BLUE(attributes)) / 63.0, sqrt(upright));
     gl_Position = clip_from_point(point);
 }

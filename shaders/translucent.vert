@@ -21,16 +21,16 @@ flat out vec3 toward_light;
 flat out ivec2 style;  // tile, finish
 
 void main() {
-    uint look = packed_vertex.y;
+    uint attributes = packed_vertex.y;
     Site site = site_at(vertex_place());
-    point = site.point + displacement(MOTION(look), site.point, site.axes[2]) * frame.motion_scale;
+    point = site.point + displacement(MOTION(attributes), site.point, site.axes[2]) * frame.motion_scale;
     vec2 light = vertex_light();
-    texel = vec4(vertex_texel().xy, float(OPENNESS(look)) / 3.0, light.x);
+    texel = vec4(vertex_texel().xy, float(OPENNESS(attributes)) / 3.0, light.x);
     // Falling water runs down its tile.
-    if (FINISH(look) == uint(WATERY) && SIDE(look) < uint(WALLS)) texel.y -= fract(1.5 * frame.seconds);
+    if (FINISH(attributes) == uint(WATERY) && SIDE(attributes) < uint(WALLS)) texel.y -= fract(1.5 * frame.seconds);
     ripples = ripple_angles(site.point);
-    normal = vec4(normal_of(site.axes, SIDE(look)), SIDE(look) == uint(TOP));
-    style = ivec2(TILE(look), FINISH(look));
+    normal = vec4(normal_of(site.axes, SIDE(attributes)), SIDE(attributes) == uint(TOP));
+    style = ivec2(TILE(attributes), FINISH(attributes));
 
     Place place = place_of(point);
     Daylight day = daylight_at(place);

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from planetcraft.render.context import Target
-from planetcraft.render.land import Land
-from planetcraft.scene.photo import gaze_along, studio
-from planetcraft.scene.scenery import Scenery
+from planetcraft.render.gl.context import Target
+from planetcraft.render.terrain_meshes import TerrainMeshes
+from planetcraft.scene.photo import gaze_along, headless_renderer
+from planetcraft.scene.streamer import ChunkStreamer
 from planetcraft.scene.viewpoint import view_from
-from planetcraft.settings import Look
+from planetcraft.settings import RenderSettings
 
 
 class Workers(Executor):
@@ -30,29 +30,31 @@ class Workers(Executor):
 
 
 class Session:
-    def __init__(self, world, size=(160, 90), **look):
-        self.world, self.look, self.workers = (
+    def __init__(self, world, size=(160, 90), **settings):
+        self.world, self.settings, self.workers = (
             world,
-            Look(**{"view_distance": 48, **look}),
+            RenderSettings(**{"view_distance": 48, **settings}),
             Workers(),
         )
-        self.scenery = Scenery(world._chunks, Land(studio().gl, world._lattice), self.workers)
-        self.target = Target(studio().gl, size)
+        self.streamer = ChunkStreamer(
+            world._chunks, TerrainMeshes(headless_renderer().gl, world._lattice), self.workers
+        )
+        self.target = Target(headless_renderer().gl, size)
 
     def update(self, eye):
-        self.scenery.follow(tuple(map(float, eye)), self.look)
-        self.scenery.work(lambda: True)
+        self.streamer.follow(tuple(map(float, eye)), self.settings)
+        self.streamer.work(lambda: True)
 
     def settle(self, eye):
         for _ in range(2):
             self.update(eye)
-            while self.scenery.pending:
+            while self.streamer.pending:
                 self.workers.finish()
                 self.update(eye)
 
     def frame(self, eye, direction, **changes):
         self.update(eye)
         gaze = gaze_along(self.world._lattice, tuple(map(float, eye)), tuple(map(float, direction)))
-        view = replace(view_from(self.world._simulation, gaze, self.look), **changes)
-        studio().renderer.draw(self.scenery.land, view, self.target.framebuffer)
+        view = replace(view_from(self.world._simulation, gaze, self.settings), **changes)
+        headless_renderer().renderer.draw(self.streamer.meshes, view, self.target.framebuffer)
         return np.asarray(self.target.picture(), float)

@@ -18,7 +18,7 @@ from scenes import (
 from planetcraft import Cell, Controls
 from planetcraft.game.hands import Hands
 from planetcraft.game.instinct import GRAZING, RESTING, WALKING
-from planetcraft.scene.figures import animal_boxes
+from planetcraft.scene.entity_models import animal_boxes
 from planetcraft.scene.particles import MOST_PARTICLES, Particles
 
 
@@ -161,7 +161,7 @@ def test_a_broken_block_throws_chips_that_land_and_vanish(site):
     player.face(point(world, target) - player.eye)
     hands.aim(player._player.gaze())
     hands.break_block()
-    particles.react(happening := world._simulation.happenings.pop())
+    particles.react(event := world._simulation.events.pop())
     assert len(particles) > 10
     for _ in range(70):
         for boxes in particles.boxes():
@@ -169,7 +169,7 @@ def test_a_broken_block_throws_chips_that_land_and_vanish(site):
         particles.step(1 / 60)
     assert not particles.boxes()
     for _ in range(100):
-        particles.react(happening)
+        particles.react(event)
     assert len(particles) == MOST_PARTICLES
 
 
@@ -178,7 +178,7 @@ def test_a_dive_makes_one_splash():
     fill(world, bed, 2, 8, "water")
     world.spawn(above(bed, 14))
     world.step(3)
-    (splash,) = (it for it in world._simulation.happenings if it.what == "splash")
+    (splash,) = (it for it in world._simulation.events if it.what == "splash")
     particles = Particles(world._chunks)
     particles.react(splash)
     assert len(particles) > 20

@@ -15,13 +15,13 @@ from scenes import both_shapes, make, point, up_at
 from stream import Session
 
 from planetcraft import Cell
-from planetcraft.app.bench.stages import CLIMB_SECONDS, SEED, STAGES
-from planetcraft.app.cli import main
+from planetcraft.cli.bench.scenes import CLIMB_SECONDS, SCENES, SEED
+from planetcraft.cli.main import main
 from planetcraft.content.blocks import builtin_blocks
 from planetcraft.planet.lattice import position_from_ground
 from planetcraft.planet.vectors import pitched
 from planetcraft.render.renderer import Renderer, Shortcuts
-from planetcraft.scene.photo import studio
+from planetcraft.scene.photo import headless_renderer
 
 SOFTWARE, GPU = Shortcuts(sifts=True, fuses=True), Shortcuts(sifts=False, fuses=False)
 GL_OBJECTS = moderngl.Buffer | moderngl.VertexArray | moderngl.Texture | moderngl.Framebuffer
@@ -29,15 +29,15 @@ GL_OBJECTS = moderngl.Buffer | moderngl.VertexArray | moderngl.Texture | moderng
 
 @pytest.fixture
 def renderer(monkeypatch):
-    with studio().gl as gl:
-        monkeypatch.setattr(studio(), "renderer", Renderer(gl, builtin_blocks()))
-        yield studio().renderer
+    with headless_renderer().gl as gl:
+        monkeypatch.setattr(headless_renderer(), "renderer", Renderer(gl, builtin_blocks()))
+        yield headless_renderer().renderer
 
 
-def staged(scene, **look):
+def running(scene, **look):
     """A settled session, with the eye and its direction."""
-    world = make(STAGES[scene].size, "v1", SEED)
-    pose = STAGES[scene].route(world._chunks.terrain)(0)
+    world = make(SCENES[scene].size, "v1", SEED)
+    pose = SCENES[scene].route(world._chunks.terrain)(0)
     eye = position_from_ground(world._lattice, pose.ground, pose.layer + 1.62)
     session = Session(world, (320, 180), view_distance=128, quality="low", **look)
     session.settle(eye)
@@ -48,7 +48,7 @@ def staged(scene, **look):
     ("scene", "biome"), [("grassland", "plains"), ("forest", "forest"), ("flat", "forest")]
 )
 def test_a_scene_stands_in_its_biome_and_keeps_to_its_budget(scene, biome, renderer, monkeypatch):
-    session, eye, direction = staged(scene, view="normals")
+    session, eye, direction = running(scene, view="normals")
     world, here = session.world, session.world.cell_at(eye)
     assert world.biome(here) == biome
     assert world.raycast(eye, direction, 4) is None
@@ -101,8 +101,8 @@ def test_a_frame_leaves_no_python_object_behind(size, renderer):
 
 @pytest.mark.parametrize("scene", ["climb", "earth"])
 def test_a_climb_goes_from_among_trees_to_orbit_and_back(scene):
-    world = make(STAGES[scene].size, "v1", SEED)
-    route, shape = STAGES[scene].route(world._chunks.terrain), world._lattice
+    world = make(SCENES[scene].size, "v1", SEED)
+    route, shape = SCENES[scene].route(world._chunks.terrain), world._lattice
     start, top, end = (
         position_from_ground(shape, pose.ground, pose.layer)
         for pose in map(route, (0, CLIMB_SECONDS, 2 * CLIMB_SECONDS))

@@ -7,12 +7,12 @@ from model_files import sponge
 from scenes import EDGE_COLUMNS, above, both_shapes, everywhere, make, plain, point, steps_from
 
 from planetcraft import Cell, PlanetcraftError, World
-from planetcraft.app.build_commands import BuildCommands
-from planetcraft.app.commands import Commands
-from planetcraft.app.workshop import Workshop
+from planetcraft.client.build_commands import BuildCommands
+from planetcraft.client.commands import Commands
+from planetcraft.client.workshop import Workshop
 from planetcraft.game.drafting import Draft
 from planetcraft.planet.box import box_between
-from planetcraft.scene.drafts import DraftFigures
+from planetcraft.scene.edit_preview import EditPreview
 
 
 def model(names):
@@ -180,9 +180,9 @@ def test_the_tools_work_on_a_selection(site, home):
         do("rotate")
         do.shop.draft.aim(do.look_at(above(do.cell, -1)))
         assert do.shop.draft.footing.extent == (3, 4, 4)
-        figures = DraftFigures(do.shop.draft)
+        figures = EditPreview(do.shop.draft)
         beads = figures.beads(do.world._chunks.kinds.table)[0].middles
-        assert len(figures.wires()[0].segments) == 4 * (3 + 4 + 4)
+        assert len(figures.lines()[0].segments) == 4 * (3 + 4 + 4)
         do.shop.place()
         do.shop.finish()
         assert [do.world.block(do.world.cell_at(it)) for it in beads] == ["glass"] * 44
@@ -259,11 +259,11 @@ def test_a_pasted_flood_does_not_hold_up_a_bucket_elsewhere(size):
     world.step(2)
     world.set_block(bucket, "water")
     world.step(2)
-    assert world._simulation.settling.waiting > 1000
+    assert world._simulation.updates.waiting > 1000
     assert world.block(bucket._replace(i=60)) == "water"
     world.undo(), world.undo()
     world.step(60)
-    assert world._simulation.settling.waiting == 0
+    assert world._simulation.updates.waiting == 0
 
 
 @both_shapes

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from planetcraft import jit
-from planetcraft.app.cli import main
-from planetcraft.app.flags import parse
-from planetcraft.render.context import suited_quality
+from planetcraft.cli.flags import parse
+from planetcraft.cli.main import main
+from planetcraft.render.gl.context import suited_quality
 
 ROOT = Path(__file__).parents[1]
 
@@ -133,7 +133,8 @@ def test_the_cache_changes_with_any_file_that_kernels_use(monkeypatch):
 def test_kernels_made_by_another_install_or_processor_do_not_count_as_compiled(tmp_path):
     def share(work="", **environment):
         script = (
-            "import numpy as np; from planetcraft import jit; from planetcraft.scene import chart;"
+            "import numpy as np; from planetcraft import jit;"
+            "from planetcraft.scene import map_painter;"
             f"from planetcraft.planet.lattice import FLAT; print(jit.share_compiled()); {work}"
         )
         result = run("-c", script, XDG_CACHE_HOME=str(tmp_path / "cache"), **environment)
@@ -141,7 +142,9 @@ def test_kernels_made_by_another_install_or_processor_do_not_count_as_compiled(t
         return float(result.stdout)
 
     shutil.copytree(ROOT / "planetcraft", tmp_path / "copy" / "planetcraft")
-    assert share("chart.find_columns(FLAT, np.zeros((1, 3)), np.zeros((1, 3), np.int64))") == 0
+    assert (
+        share("map_painter.find_columns(FLAT, np.zeros((1, 3)), np.zeros((1, 3), np.int64))") == 0
+    )
     assert share() > 0
     assert share(PYTHONPATH=str(tmp_path / "copy")) == 0
     assert share(NUMBA_CPU_NAME="generic") == 0

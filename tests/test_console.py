@@ -4,10 +4,10 @@ import pytest
 from scenes import above, both_shapes, make
 
 from planetcraft import PlanetcraftError
-from planetcraft.app.commands import Commands
-from planetcraft.app.travel_commands import TravelCommands
-from planetcraft.ui.console import Console
-from planetcraft.ui.menu import Input
+from planetcraft.client.commands import Commands
+from planetcraft.client.travel_commands import TravelCommands
+from planetcraft.ui.menus.base import Input
+from planetcraft.ui.menus.console import Console
 
 
 class Typist:

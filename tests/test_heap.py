@@ -6,7 +6,7 @@ import pytest
 
 _SCRIPT = """
 import sys, numpy as np, psutil
-from planetcraft.app.heap import return_large_blocks
+from planetcraft.desktop.heap import return_large_blocks
 np.ones(20 << 20, np.uint8)
 if sys.argv[1] == "tuned":
     return_large_blocks()

@@ -5,32 +5,33 @@ import pytest
 from PIL import Image
 
 from planetcraft import Controls
-from planetcraft.app.bindings import Bindings
-from planetcraft.app.events import Events, Stroke
-from planetcraft.app.gamepad import Gamepad
-from planetcraft.app.screenshots import save_screenshot
-from planetcraft.options import DEFAULT_KEYS, Settings
+from planetcraft.client.bindings import Bindings
+from planetcraft.client.screenshots import save_screenshot
+from planetcraft.desktop.gamepad import Gamepad
+from planetcraft.desktop.input_events import InputEvents, KeyPress
+from planetcraft.keys import DEFAULT_KEYS
+from planetcraft.settings import Settings
 
 
 def holding(*keys, **changes):
     bindings = Bindings(Settings(**changes))
     for key in keys:
-        bindings.press(Stroke(key))
-    return bindings, Events(held=frozenset(keys))
+        bindings.press(KeyPress(key))
+    return bindings, InputEvents(held=frozenset(keys))
 
 
 def test_a_tap_between_two_frames_is_held_until_a_tick_has_seen_it():
     bindings, _ = holding("space")
     for _ in range(2):
-        assert bindings.hold(Events(), 0.001).controls == Controls(jump=True)
+        assert bindings.hold(InputEvents(), 0.001).controls == Controls(jump=True)
     bindings.settle()
-    assert bindings.hold(Events(), 0.001).controls == Controls()
+    assert bindings.hold(InputEvents(), 0.001).controls == Controls()
 
 
 @pytest.mark.parametrize(("gap", "flies"), [(0.2, True), (0.5, False)])
 def test_a_quick_second_jump_toggles_flight(gap, flies):
     bindings, _ = holding("space")
-    assert ("fly" in bindings.press(Stroke("space", time=gap))) == flies
+    assert ("fly" in bindings.press(KeyPress("space", time=gap))) == flies
 
 
 @pytest.mark.parametrize(("forgets", "repeats"), [(False, 4), (True, 0)])
@@ -49,7 +50,7 @@ def test_arrow_keys_look():
 
 def test_the_mouse_follows_its_settings():
     plain, changed = (
-        holding(**changes)[0].hold(Events(motion=(10, 10)), 0.1).turn
+        holding(**changes)[0].hold(InputEvents(motion=(10, 10)), 0.1).turn
         for changes in ({}, {"mouse_sensitivity": 2.0, "invert_mouse": True})
     )
     assert changed == (2 * plain[0], -2 * plain[1])
@@ -58,8 +59,8 @@ def test_the_mouse_follows_its_settings():
 
 def test_a_rebound_key_acts_and_undo_needs_ctrl():
     bindings, _ = holding(keys={**DEFAULT_KEYS, "fly": ("g",)})
-    strokes = Stroke("g"), Stroke("f"), Stroke("z"), Stroke("z", control=True)
-    assert [bindings.press(it) for it in strokes] == [["fly"], [], [], ["undo"]]
+    presses = KeyPress("g"), KeyPress("f"), KeyPress("z"), KeyPress("z", control=True)
+    assert [bindings.press(it) for it in presses] == [["fly"], [], [], ["undo"]]
 
 
 def test_a_gamepad_walks_looks_breaks_and_works_the_menus(monkeypatch):
@@ -67,13 +68,13 @@ def test_a_gamepad_walks_looks_breaks_and_works_the_menus(monkeypatch):
     monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda number: number == 2)
     monkeypatch.setattr(glfw, "get_gamepad_state", lambda number: state)
     gamepad, (bindings, _) = Gamepad(), holding()
-    events = gamepad.add_to(Events(), 1.0)
-    assert [action for it in events.strokes for action in bindings.press(it)] == ["break", "jump"]
-    assert [bindings.for_menu(it).command for it in events.strokes] == ["up", "", "accept"]
+    events = gamepad.add_to(InputEvents(), 1.0)
+    assert [action for it in events.presses for action in bindings.press(it)] == ["break", "jump"]
+    assert [bindings.for_menu(it).command for it in events.presses] == ["up", "", "accept"]
     assert bindings.hold(events, 0.1)[1:] == (Controls(forward=1, jump=True), (0, 0))
     state.axes[2] = 1.0
-    events = gamepad.add_to(Events(), 1.1)
-    assert not events.strokes
+    events = gamepad.add_to(InputEvents(), 1.1)
+    assert not events.presses
     assert bindings.hold(events, 0.1).turn[0] > 0.3
 
 

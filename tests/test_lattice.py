@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from planetcraft.limits import SIZES
 from planetcraft.planet import lattice, places, seams, sun
 from planetcraft.planet.lattice import FLAT, Cell, planet_lattice
-from planetcraft.settings import SIZES
 
 SMALL = planet_lattice(16)
 COLUMNS = [Cell(face, i, j, 128) for face, i, j in product(range(6), range(16), range(16))]

@@ -6,25 +6,25 @@ import pytest
 from PIL import Image
 from scenes import above, both_shapes, make
 
-from planetcraft.app.cli import main
-from planetcraft.app.preferences import Preferences
+from planetcraft.cli.main import main
+from planetcraft.client.preferences import Preferences
 from planetcraft.content.blocks import builtin_blocks
 from planetcraft.game.hands import Hands
-from planetcraft.options import Settings
 from planetcraft.planet.places import place_from_position
-from planetcraft.storage import library
-from planetcraft.storage.records import Label
+from planetcraft.settings import Settings
+from planetcraft.storage import world_list
+from planetcraft.storage.records import WorldMetadata
 from planetcraft.storage.saves import Save
-from planetcraft.ui.block_menu import BlockMenu
 from planetcraft.ui.compass import Bearings
-from planetcraft.ui.dialogs import Naming, PauseMenu, Question
 from planetcraft.ui.hud import Hud, hud_panels
-from planetcraft.ui.map_menu import MapMenu
-from planetcraft.ui.menu import Input
+from planetcraft.ui.menus.base import Input
+from planetcraft.ui.menus.blocks import BlockMenu
+from planetcraft.ui.menus.dialogs import Naming, PauseMenu, Question
+from planetcraft.ui.menus.map import MapMenu
+from planetcraft.ui.menus.settings import KeysMenu, SettingsMenu
+from planetcraft.ui.menus.worlds import NewWorld, WorldList
 from planetcraft.ui.messages import message_panels
-from planetcraft.ui.settings_menus import KeysMenu, SettingsMenu
 from planetcraft.ui.style import unit_for
-from planetcraft.ui.world_menus import NewWorld, WorldList
 
 SCREENS = [(640, 360), (1280, 720), (2560, 1440), (800, 1200), (300, 600)]
 
@@ -57,10 +57,12 @@ class User:
 
 
 def saved(title):
-    wanted = library.Wanted(library.free_path(title), Label(title, 0, 1, "level"))
-    with closing(Save.of(wanted)) as save:
+    request = world_list.WorldRequest(
+        world_list.free_path(title), WorldMetadata(title, 0, 1, "level")
+    )
+    with closing(Save.of(request)) as save:
         save.save()
-    return wanted.path
+    return request.path
 
 
 def map_of(size, went):
@@ -143,7 +145,7 @@ def test_a_world_is_made_from_the_form_unless_its_name_is_taken():
     user.type("42")
     user.press("next", "next", "left")
     user.click("Create")
-    assert [it.label for it in chosen] == [Label("taken/2", 256, 42, "default")]
+    assert [it.metadata for it in chosen] == [WorldMetadata("taken/2", 256, 42, "default")]
 
 
 def test_deleting_asks_first_and_enter_alone_keeps_the_world():
@@ -153,7 +155,7 @@ def test_deleting_asks_first_and_enter_alone_keeps_the_world():
     user.press("accept")
     user.click("Delete")
     user.press("accept")
-    assert library.listing_of(path).title == "New"
+    assert world_list.listing_of(path).title == "New"
     user.click("Delete")
     user.click("Delete")
     assert not path.exists()

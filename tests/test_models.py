@@ -15,7 +15,7 @@ from scenes import above, everywhere, make, plain
 
 from planetcraft import Cell, PlanetcraftError
 from planetcraft.content.blocks import KEEP, builtin_blocks
-from planetcraft.content.foreign import builtin_foreign
+from planetcraft.content.mappings import builtin_mappings
 from planetcraft.formats.models import read_model
 
 OURS = np.array(["air", "stone", "planks", "brick", "glass"])
@@ -81,7 +81,7 @@ def test_foreign_blocks_fall_back_by_material_and_are_reported():
 
 
 def test_every_block_has_a_foreign_name_that_leads_back_or_nearby():
-    kinds, foreign = builtin_blocks(), builtin_foreign()
+    kinds, foreign = builtin_blocks(), builtin_mappings()
     for block in map(kinds.id_of, set(kinds.names) - {"bedrock"}):
         assert foreign.match(foreign.state_of(block)).name == kinds.names[block]
     assert foreign.match("bedrock").name != "bedrock"

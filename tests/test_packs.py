@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from planetcraft import PlanetcraftError
-from planetcraft.app.cli import main
+from planetcraft.cli.main import main
 from planetcraft.content.blocks import builtin_blocks
 from planetcraft.formats.packs import blocks_in_pack, pack_names
 from planetcraft.ui.icons import block_icon

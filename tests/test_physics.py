@@ -17,8 +17,8 @@ from scenes import (
 )
 
 from planetcraft import Cell, Controls, PlanetcraftError
-from planetcraft.physics.body import move_body, overlaps
-from planetcraft.physics.footprints import space_of
+from planetcraft.physics.collider import move_collider, overlaps
+from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.seams import chunk_of
 
 
@@ -121,7 +121,7 @@ def test_no_speed_passes_through_a_thin_floor(site, speed):
     world, cell = plain(site, 200)
     world.set_block(cell, "glass")
     falling = world.spawn(above(cell, 60))._player.body._replace(rise=-speed)
-    landed = move_body(space_of(world._chunks), falling, 1.0, False)
+    landed = move_collider(collision_grid(world._chunks), falling, 1.0, False)
     assert (landed.layer, landed.on_ground) == (201, True)
 
 
@@ -184,7 +184,7 @@ def test_a_body_rests_on_ground_that_is_not_loaded():
     world, cell = plain("edge")
     body = world.spawn(cell)._player.body._replace(rise=-50.0)
     world._chunks.unload(chunk_of(cell))
-    assert move_body(space_of(world._chunks), body, 1.0, False).layer >= 128
+    assert move_collider(collision_grid(world._chunks), body, 1.0, False).layer >= 128
 
 
 @everywhere

@@ -22,8 +22,8 @@ from scenes import (
 )
 
 from planetcraft import Cell
-from planetcraft.render import culling, portals
-from planetcraft.scene.photo import studio
+from planetcraft.render.visibility import culling, portals
+from planetcraft.scene.photo import headless_renderer
 
 
 @everywhere
@@ -79,7 +79,8 @@ def test_culling_removes_much_and_changes_nothing(size, rng, monkeypatch):
 
     def render():
         return [
-            (pixels(world, *view, view="normals"), studio().renderer.triangles) for view in views
+            (pixels(world, *view, view="normals"), headless_renderer().renderer.triangles)
+            for view in views
         ]
 
     culled = render()
@@ -247,7 +248,7 @@ def test_the_sea_has_no_seam_where_chunks_give_way_to_far_land():
     eye = point(world, Cell(face, 16 * i + 128, 16 * j + 128, 225))
     world._chunks.terrain.recipe = replace(world._chunks.terrain.recipe, cloud_cover=0.0)
     picture = pixels(world, eye, -eye, (240, 240), hour=9.5, quality="low")
-    land = studio().scenery.land
+    land = headless_renderer().streamer.meshes
     assert land.slots
     assert land.shown_tiles
     assert (np.abs(np.diff(picture[..., 1], axis=0)) > 22).mean() < 0.002

@@ -11,7 +11,7 @@ from PIL import Image
 from scenes import CORNER_COLUMNS, EDGE_COLUMNS
 
 from planetcraft import Cell, PlanetcraftError, World
-from planetcraft.app.cli import main
+from planetcraft.cli.main import main
 from planetcraft.formats.heightmap import read_heights
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.ground import Patch

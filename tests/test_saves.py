@@ -14,10 +14,10 @@ from desktop import started
 from scenes import SITES, above, both_shapes, everywhere, fill, make, plain
 
 from planetcraft import Cell, Controls, PlanetcraftError, World
-from planetcraft.app.autosave import Autosave
-from planetcraft.app.cli import main
-from planetcraft.app.session import Session
-from planetcraft.app.workshop import Workshop
+from planetcraft.cli.main import main
+from planetcraft.client.autosave import Autosave
+from planetcraft.client.session import Session
+from planetcraft.client.workshop import Workshop
 from planetcraft.content.blocks import Blocks
 from planetcraft.content.files import ASSETS
 from planetcraft.planet.seams import ChunkKey
@@ -188,7 +188,7 @@ os._exit(9)
 
 @pytest.mark.parametrize("is_new", [True, False])
 def test_on_a_full_disk_edits_wait_in_memory_and_are_saved_later(is_new):
-    save = saves.Save.of(saves.Wanted(Path("w"), make(64)._save.label)) if is_new else None
+    save = saves.Save.of(saves.WorldRequest(Path("w"), make(64)._save.metadata)) if is_new else None
     world = World(save) if save else World.open(built())
     autosave = Autosave(world._save, AtOnce())
     for cell in SCATTERED:

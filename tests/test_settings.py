@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 
 from planetcraft import PlanetcraftError
-from planetcraft.app.flags import parse
-from planetcraft.app.preferences import Preferences, settings_from
-from planetcraft.options import DEFAULT_KEYS, OPTIONS, Settings, conflicts
+from planetcraft.cli.flags import parse
+from planetcraft.client.preferences import Preferences, settings_from
+from planetcraft.keys import DEFAULT_KEYS, conflicts
+from planetcraft.settings import OPTIONS, Settings
 from planetcraft.storage.settings_file import read_settings, store_settings
 
 FILE = Path("settings.toml")

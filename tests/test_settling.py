@@ -16,7 +16,7 @@ from planetcraft import Cell
 from planetcraft.meshing import layout
 from planetcraft.meshing.chunk import mesh_chunk
 from planetcraft.planet.seams import TOP, chunk_of
-from planetcraft.world.settling import WORK_A_TICK
+from planetcraft.world.block_updates import WORK_A_TICK
 
 
 def wet(world, cells, liquid="water"):
@@ -35,7 +35,7 @@ def test_a_source_spreads_and_drains_when_it_goes(site, liquid, reach):
     world.set_block(source, liquid)
     world.step(8)
     assert wet(world, steps, liquid) == {cell for cell in steps if steps[cell] <= reach}
-    assert world._simulation.settling.waiting == 0
+    assert world._simulation.updates.waiting == 0
     world.set_block(source, "air")
     world.step(10)
     assert {world.block(cell) for cell in steps} == {"air"}
@@ -163,7 +163,7 @@ def test_a_flood_does_bounded_work_and_still_water_none(size, monkeypatch):
     assert not looks
     fill(world, above(cave, 3), 10, 1, "air")
     busiest = 0
-    while world._simulation.settling.waiting:
+    while world._simulation.updates.waiting:
         looks.clear()
         world.step(1 / 60)
         busiest = max(busiest, len(looks))
@@ -189,11 +189,11 @@ def test_only_an_edit_that_could_move_something_waits_to_settle(site):
     for up, name in enumerate(("brick", "glass", "lamp")):
         world.set_block(above(cell, up), name)
     world.set_block(cell, "air")
-    assert world._simulation.settling.waiting == 0
+    assert world._simulation.updates.waiting == 0
     world.set_block(above(cell, 3), "sand")
     world.step(1)
     for up in (1, 2):
         world.set_block(above(cell, up), "air")
-    assert world._simulation.settling.waiting == 1
+    assert world._simulation.updates.waiting == 1
     world.step(1)
     assert world.block(cell) == "sand"

@@ -11,11 +11,12 @@ from scenes import EARTH, above, make, pixels, point
 from planetcraft.meshing.far import Node, corners_of
 from planetcraft.planet import lattice
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.render import placement, raw
-from planetcraft.render.frame import Frame, prelude
-from planetcraft.render.programs import shader_source
+from planetcraft.render import placement
+from planetcraft.render.gl import raw
+from planetcraft.render.gl.programs import shader_source
+from planetcraft.render.gl.uniforms import Frame, prelude
 from planetcraft.scene.overview import far_tile
-from planetcraft.scene.photo import studio
+from planetcraft.scene.photo import headless_renderer
 
 SHADERS = files("planetcraft.shaders")
 ATTACHED_SHADERS = 0x8B85
@@ -58,7 +59,7 @@ def test_the_reference_compiler_links_every_program(fragment, switches, tmp_path
 
 @pytest.mark.parametrize("size", [0, 64, 512, 4096, 8192, EARTH])
 def test_glsl_places_a_vertex_where_python_does(size, rng):
-    shape, gl = make(size)._lattice, studio().gl
+    shape, gl = make(size)._lattice, headless_renderer().gl
     main = "in vec3 place; out vec3 point; void main() { point = site_at(place).point; }"
     source = (
         shader_source("include/lattice.glsl", prelude(), placement.lattice_switches(shape)) + main
@@ -86,7 +87,7 @@ def test_glsl_places_a_vertex_where_python_does(size, rng):
 
 @pytest.mark.parametrize("size", [64, 512, 8192, EARTH])
 def test_glsl_places_a_far_tile_where_python_does(size):
-    terrain, gl = make(size, "default", 1)._chunks.terrain, studio().gl
+    terrain, gl = make(size, "default", 1)._chunks.terrain, headless_renderer().gl
     shape, top = terrain.lattice, (size // 16).bit_length() - 1
     with gl:
         program = gl.program(shader_source("far.vert", prelude(), ["FUSED"]), varyings=["point"])
@@ -107,7 +108,7 @@ def test_glsl_places_a_far_tile_where_python_does(size):
 
 
 def test_a_shadow_map_has_sixteen_bits():
-    with studio().gl as gl:
+    with headless_renderer().gl as gl:
         texture = raw.short_depth_texture(gl, 8)
         gl.framebuffer([], texture).clear(depth=0.30001)
         assert np.frombuffer(texture.read(), "f4") * 65535 == pytest.approx(19661, abs=0.01)
@@ -115,8 +116,11 @@ def test_a_shadow_map_has_sixteen_bits():
 
 
 def test_a_linked_program_keeps_no_shader():
-    with studio().gl as gl:
-        count, program = (c_uint * 1)(7), studio().renderer.programs.get("screen", "grain")
+    with headless_renderer().gl as gl:
+        count, program = (
+            (c_uint * 1)(7),
+            headless_renderer().renderer.programs.get("screen", "grain"),
+        )
         raw._call(gl, "glGetProgramiv", program.glo, ATTACHED_SHADERS, count)
         assert count[0] == 0
 
@@ -125,7 +129,7 @@ def test_relaying_the_uniform_block_changes_no_pixel(monkeypatch):
     world = make(512, "default", 1)
     eye = point(world, above(world.surface(10, 20), 30))
     pictures = [pixels(world, eye, (0, 1, -0.3), hour=hour) for hour in (10, 22)]
-    programs = studio().renderer.programs
+    programs = headless_renderer().renderer.programs
     assert programs._rewrite
     monkeypatch.setattr(programs, "_rewrite", None)
     monkeypatch.setattr(programs, "linked", {})
@@ -138,5 +142,5 @@ def test_a_driver_with_only_sixteen_texture_units_draws_the_same(monkeypatch):
     eye = point(world, above(world.surface(10, 20), 50))
     usual = pixels(world, eye, (0, 1, -0.3), (161, 91), style="ink")
     pixels(world, eye, (0, 1, -0.3))
-    monkeypatch.setattr(studio().gl, "default_texture_unit", 15)
+    monkeypatch.setattr(headless_renderer().gl, "default_texture_unit", 15)
     assert np.array_equal(usual, pixels(world, eye, (0, 1, -0.3), (161, 91), style="ink"))

@@ -8,7 +8,7 @@ from stream import Session
 from planetcraft import Cell
 from planetcraft.content.blocks import builtin_blocks
 from planetcraft.render.renderer import Renderer, Shortcuts
-from planetcraft.scene.photo import studio
+from planetcraft.scene.photo import headless_renderer
 
 PLAIN = Shortcuts(sifts=False, fuses=False)
 SIFTING, FUSING = PLAIN._replace(sifts=True), PLAIN._replace(fuses=True)
@@ -24,9 +24,9 @@ PLACES = {
 
 @pytest.fixture(autouse=True)
 def renderer(monkeypatch):
-    with studio().gl as gl:
-        monkeypatch.setattr(studio(), "renderer", Renderer(gl, builtin_blocks()))
-        yield studio().renderer
+    with headless_renderer().gl as gl:
+        monkeypatch.setattr(headless_renderer(), "renderer", Renderer(gl, builtin_blocks()))
+        yield headless_renderer().renderer
 
 
 def standing(place, **look):
@@ -39,7 +39,7 @@ def standing(place, **look):
 
 
 def drawn(session, shortcuts, *view, **changes):
-    studio().renderer.shortcuts = shortcuts
+    headless_renderer().renderer.shortcuts = shortcuts
     return session.frame(*view, **changes)
 
 

@@ -6,14 +6,14 @@ import pytest
 from scenes import above, everywhere, fill, heartland, make, plain
 
 from planetcraft import Cell, Controls
-from planetcraft.app.speaker import Speaker
 from planetcraft.audio.mixer import Mixer
 from planetcraft.audio.soundscape import Soundscape
 from planetcraft.content.animals import builtin_breeds
 from planetcraft.content.blocks import builtin_blocks
 from planetcraft.content.recipe import builtin_recipe
 from planetcraft.content.sounds import FULL_SCALE, RATE, builtin_sounds
-from planetcraft.game.happenings import Happening
+from planetcraft.desktop.audio_device import AudioDevice
+from planetcraft.game.happenings import GameEvent
 from planetcraft.planet.sun import prime_hour
 from scripts.sounds.__main__ import synthesised
 from scripts.sounds.ambience import LOOPS
@@ -91,7 +91,7 @@ def test_a_sound_is_panned_and_faded_by_where_it_is(site):
     for aside in (4, -4, 16, 40):
         scape, mixer, player = listening(world, cell)
         mixer.loops, right = {}, np.cross(player.forward, player.up)
-        scape.react(Happening("call", tuple(player.eye + 1.04 * aside * right), animal="sheep"))
+        scape.react(GameEvent("call", tuple(player.eye + 1.04 * aside * right), animal="sheep"))
         heard[aside] = loudness(mixer.mix(RATE))
     assert heard[4][1] > 3 * heard[4][0]
     assert heard[-4] == pytest.approx(heard[4][::-1], rel=1e-3)
@@ -107,7 +107,7 @@ def test_sounds_are_muffled_under_water():
         scape, mixer, player = listening(world, cell)
         mixer.loops = {}
         mixer.mix(RATE // 4)
-        scape.react(Happening("break", player.eye, builtin_blocks().id_of("glass")))
+        scape.react(GameEvent("break", player.eye, builtin_blocks().id_of("glass")))
         shares.append(share_above(mixer.mix(RATE)[:, 0], 1500))
     assert shares[1] < 0.02 * shares[0]
 
@@ -118,7 +118,7 @@ def test_footsteps_are_of_what_is_underfoot(site):
     fill(world, above(cell, -1), 4, 1, "planks")
     world.spawn(cell).controls = Controls(forward=1)
     world.step(4)
-    steps = [world._chunks.kinds.entries[it.block].sound for it in world._simulation.happenings]
+    steps = [world._chunks.kinds.entries[it.block].sound for it in world._simulation.events]
     assert (steps[0], steps[-1], len(steps)) == ("wood", "grass", 9)
 
 
@@ -146,14 +146,14 @@ def test_the_ambience_follows_the_biome_the_hour_caves_and_altitude():
 def test_a_device_takes_samples_from_the_mixer(monkeypatch):
     asked, mix = threading.Event(), Mixer.mix
     monkeypatch.setattr(Mixer, "mix", lambda self, frames: asked.set() or mix(self, frames))
-    speaker = Speaker([miniaudio.Backend.NULL])
+    speaker = AudioDevice([miniaudio.Backend.NULL])
     assert asked.wait(30)
     speaker.close()
 
 
 def test_with_no_device_there_is_one_quiet_notice(capfd):
     # No machine has both this backend and a system that the tests run on.
-    speaker = Speaker([miniaudio.Backend.WEBAUDIO])
+    speaker = AudioDevice([miniaudio.Backend.WEBAUDIO])
     speaker.mixer.play(SOUNDS["sheep"][0], 1, 0)
     speaker.close()
     assert capfd.readouterr().err.splitlines() == [

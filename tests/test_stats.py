@@ -5,8 +5,8 @@ from scenes import both_shapes, make
 from stream import Session
 
 from planetcraft import Cell
-from planetcraft.app import stats
-from planetcraft.scene.photo import gaze_along, studio
+from planetcraft.client import stats
+from planetcraft.scene.photo import gaze_along, headless_renderer
 from planetcraft.scene.viewpoint import view_from
 
 
@@ -15,14 +15,14 @@ def test_a_frame_painted_twice_for_a_screenshot_is_reported_once(size, monkeypat
     monkeypatch.setattr(stats, "time", SimpleNamespace(perf_counter=count().__next__))
     world, figures = make(size), stats.Stats()
     player = world.spawn(Cell(0, 8, 8, 128))
-    with studio().gl:
+    with headless_renderer().gl:
         session = Session(world)
     gaze = gaze_along(world._lattice, player.eye, player.forward)
-    view = view_from(world._simulation, gaze, session.look)
+    view = view_from(world._simulation, gaze, session.settings)
     figures.begin_frame()
     for triangles in (1000, 2000):
-        figures.report(view, session.scenery, triangles)
+        figures.report(view, session.streamer, triangles)
     assert dict(figures.rows)["triangles"] == "1,000"
     figures.begin_frame()
-    figures.report(view, session.scenery, 3000)
+    figures.report(view, session.streamer, 3000)
     assert dict(figures.rows)["triangles"] == "3,000"

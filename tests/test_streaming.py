@@ -22,22 +22,22 @@ from planetcraft.meshing.far import Node
 from planetcraft.planet.lattice import layer_from_altitude, position_from_grid
 from planetcraft.planet.seams import chunk_of
 from planetcraft.planet.sun import prime_hour
-from planetcraft.render.backlog import MOST_QUADS, Backlog
-from planetcraft.render.context import Target
+from planetcraft.render.gl.context import Target
 from planetcraft.render.renderer import Renderer
+from planetcraft.render.software.throttle import MOST_QUADS, DrawThrottle
 from planetcraft.render.view import Boxes, Immersion, PointLight
-from planetcraft.scene import scenery
+from planetcraft.scene import streamer
 from planetcraft.scene.first_person import FirstPerson
-from planetcraft.scene.photo import studio
+from planetcraft.scene.photo import headless_renderer
 from planetcraft.scene.quadtree import Focus, grow_tree
-from planetcraft.scene.rehearsal import rehearse
+from planetcraft.scene.shader_warm_up import warm_up_shaders
 from planetcraft.scene.viewpoint import view_from
 from planetcraft.scene.warm_up import warm_up
 
 
 @pytest.fixture(autouse=True)
 def context():
-    with studio().gl:
+    with headless_renderer().gl:
         yield
 
 
@@ -50,12 +50,13 @@ def overhead(world, layers=6):
 def test_the_nearest_chunks_come_first(size):
     session = Session(make(size))
     ground, eye, _ = overhead(session.world)
-    while len(session.scenery.land.slots) < 4:
+    while len(session.streamer.meshes.slots) < 4:
         session.update(eye)
         session.workers.finish(1)
     home = chunk_of(ground)
     assert all(
-        abs(key.i - home.i) <= 1 and abs(key.j - home.j) <= 1 for key in session.scenery.land.slots
+        abs(key.i - home.i) <= 1 and abs(key.j - home.j) <= 1
+        for key in session.streamer.meshes.slots
     )
 
 
@@ -76,7 +77,7 @@ def test_an_edit_and_its_shadow_show_in_the_next_frame_without_any_worker(size):
 def test_a_mesh_made_before_an_edit_is_dropped():
     session = Session(make(0), view="albedo")
     ground, eye, down = overhead(session.world)
-    while Node(0, *chunk_of(ground)) not in session.scenery._jobs:
+    while Node(0, *chunk_of(ground)) not in session.streamer._jobs:
         session.workers.finish()
         session.update(eye)
     session.workers.finish()
@@ -114,7 +115,7 @@ def test_a_journey_holds_no_more_at_its_end_than_near_its_start(size):
     session, held = Session(make(size * 8), quality="low"), []
     for leg in range(24):
         session.settle(point(session.world, Cell(0, 100 + 150 * leg, 900, 130)))
-        land = session.scenery.land
+        land = session.streamer.meshes
         held.append((len(session.world._chunks), len(land.slots) + len(land.tiles)))
     assert (np.max(held[12:], axis=0) < 1.15 * np.max(held[:12], axis=0)).all()
 
@@ -151,12 +152,12 @@ def test_the_view_distance_counts_blocks_where_they_are_narrow(size, share):
 
 
 def test_land_that_was_left_behind_is_dropped_before_the_new_is_built(monkeypatch):
-    monkeypatch.setattr(scenery, "_SPARE_MESHES", 20)
+    monkeypatch.setattr(streamer, "_SPARE_MESHES", 20)
     session = Session(make(4096), quality="low")
     for face in (0, 2):
         session.settle(point(session.world, Cell(face, 900, 900, 130)))
-    land = session.scenery.land
-    assert len(land.slots) + len(land.tiles) == len(session.scenery._tree.nodes) + 20
+    land = session.streamer.meshes
+    assert len(land.slots) + len(land.tiles) == len(session.streamer._tree.nodes) + 20
 
 
 def test_shadows_glide_with_the_sun_and_hold_still_for_a_moving_eye():
@@ -198,7 +199,7 @@ def test_a_dark_point_light_brings_back_no_shadow_of_a_box_that_has_gone(size):
 @pytest.mark.parametrize(("device", "waits"), [("llvmpipe (LLVM 15.0.6)", 4), ("Radeon", 0)])
 def test_only_a_software_renderer_is_waited_for_between_draws(device, waits):
     gl, runs = Mock(info={"GL_RENDERER": device}), [[0, 0, MOST_QUADS // 2 + 1]] * 10
-    assert list(Backlog(gl).paced(runs)) == runs
+    assert list(DrawThrottle(gl).paced(runs)) == runs
     assert gl.finish.call_count == waits
 
 
@@ -207,7 +208,7 @@ def test_after_warming_up_every_kernel_is_compiled_and_play_compiles_none():
 from planetcraft import Controls, World, jit
 from planetcraft.game.start import start_player
 from planetcraft.scene.warm_up import Compilers, warm_up
-import planetcraft.app.play
+import planetcraft.client.game_loop
 
 def odd_ones():
     return [kernel.__name__ for kernel in jit.KERNELS if len(kernel.signatures) != 1]
@@ -242,15 +243,15 @@ def machine_code():
     ("quality", "size"), [("low", (1280, 720)), ("high", (320, 180)), ("high", (256, 192))]
 )
 def test_after_a_rehearsal_play_compiles_no_shader_and_raises_no_error(quality, size, monkeypatch):
-    session, gl = Session(make(512, "default", 1), quality=quality), studio().gl
-    monkeypatch.setattr(studio(), "renderer", Renderer(gl, builtin_blocks()))
-    renderer, simulation = studio().renderer, session.world._simulation
+    session, gl = Session(make(512, "default", 1), quality=quality), headless_renderer().gl
+    monkeypatch.setattr(headless_renderer(), "renderer", Renderer(gl, builtin_blocks()))
+    renderer, simulation = headless_renderer().renderer, session.world._simulation
     player, hands = start_player(simulation), Hands(simulation)
     eyes, gaze = FirstPerson(simulation, player, hands, Draft(simulation.chunks)), player.gaze()
     session.settle(gaze.eye)
     warm_up()
-    view, screen = view_from(simulation, gaze, session.look), Target(gl, size).framebuffer
-    for _ in rehearse(renderer, session.scenery.land, view, screen):
+    view, screen = view_from(simulation, gaze, session.settings), Target(gl, size).framebuffer
+    for _ in warm_up_shaders(renderer, session.streamer.meshes, view, screen):
         pass
     assert screen.viewport == (0, 0, *size)
     known, code = set(renderer.programs.linked), machine_code()
@@ -258,7 +259,7 @@ def test_after_a_rehearsal_play_compiles_no_shader_and_raises_no_error(quality, 
         simulation.step(seconds)
         hands.choose(slot)
         view = replace(
-            eyes.view(replace(session.look, style=style), True, True),
+            eyes.view(replace(session.settings, style=style), True, True),
             hour=hour,
             target=Cell(0, 0, 0, 0),
         )
@@ -267,7 +268,7 @@ def test_after_a_rehearsal_play_compiles_no_shader_and_raises_no_error(quality, 
             {"immersion": Immersion(True, 1)},
             {"eye": tuple(np.multiply(view.eye, 2).tolist())},
         ):
-            renderer.draw(session.scenery.land, replace(view, **changes), screen)
+            renderer.draw(session.streamer.meshes, replace(view, **changes), screen)
     assert view.boxes
     assert set(renderer.programs.linked) == known
     assert not machine_code() - code

@@ -134,7 +134,7 @@ def test_ores_lie_in_their_layers(size):
 def test_nothing_grows_or_is_built_above_the_ceiling(size, seed):
     land = terrain(size, seed)
     tops = [
-        land.skyline(Patch(face, 0, 0, max(size // 128, 1), min(size, 128))).height
+        land.top_view(Patch(face, 0, 0, max(size // 128, 1), min(size, 128))).height
         for face in range(6)
     ]
     assert np.max(tops) <= land.ceiling

@@ -6,11 +6,11 @@ from planetcraft import Cell
 from planetcraft.content.blocks import PLANT, builtin_blocks
 from planetcraft.content.recipe import LSystem, builtin_recipe
 from planetcraft.planet.lattice import SEA_LEVEL
-from planetcraft.planet.noise import Dice
+from planetcraft.planet.noise import HashRandom
 from planetcraft.planet.seams import unfold
 from planetcraft.planet.terrain.ground import Patch
-from planetcraft.planet.terrain.species import SPECIMENS, grow_nursery
 from planetcraft.planet.terrain.turtle import Turtle, rewritten, walk
+from planetcraft.planet.terrain.vegetation.species import SPECIMENS, grow_templates
 
 BLOCKS = builtin_blocks()
 TABLE = BLOCKS.table
@@ -33,21 +33,22 @@ def best_of(size, biome, side=8):
 
 def test_an_l_system_is_rewritten_in_parallel():
     system = LSystem("A", 0, 1, {"A": ("AB",), "B": ("A",)}, depth=4)
-    assert rewritten(system, Dice(0)) == "ABAABABA"
+    assert rewritten(system, HashRandom(0)) == "ABAABABA"
 
 
 def test_the_turtle_turns_pitches_rolls_and_returns_from_a_branch():
     system = LSystem("F[+F][&F][/&F]F", 90, 2, wobble=0)
     ends = [
-        mark.after.at for mark in walk(system, Dice(0), Turtle((0, 0, 0), (0, 0, 1), (1, 0, 0)))
+        mark.after.at
+        for mark in walk(system, HashRandom(0), Turtle((0, 0, 0), (0, 0, 1), (1, 0, 0)))
     ]
     assert np.round(ends, 9).tolist() == [[0, 0, 2], [2, 0, 2], [0, 2, 2], [-2, 0, 2], [0, 0, 4]]
 
 
 @pytest.mark.parametrize("name", ["oak", "birch", "pine", "cherry", "jungle", "cactus", "coral"])
 def test_specimens_vary_and_their_wood_is_in_one_piece(name):
-    nursery = grow_nursery([builtin_recipe("default").species[name]], BLOCKS)
-    specimens = np.split(nursery.voxels, nursery.starts[1:-1])
+    templates = grow_templates([builtin_recipe("default").species[name]], BLOCKS)
+    specimens = np.split(templates.voxels, templates.starts[1:-1])
     assert len({rows.tobytes() for rows in specimens}) >= SPECIMENS // 2
     for rows in specimens:
         wood, joined = {tuple(row) for row in rows[rows[:, 4] == 1, :3].tolist()}, [(0, 0, 0)]
@@ -63,15 +64,15 @@ def test_specimens_vary_and_their_wood_is_in_one_piece(name):
 def test_no_tree_is_cut_at_a_chunk_or_an_edge_of_the_cube():
     world = make(128, "default", 3)
     land, crossings = world._chunks.terrain, 0
-    nursery = land._forestry.nursery
+    templates = land._tree_rules.templates
     for face in range(6):
         patch = Patch(face, 0, 0, 1, 128)
         for home, i, j, layer, specimen, turn in land._land_and_trees(patch, patch)[1].tolist():
-            if home != face or nursery.submerged[specimen // SPECIMENS]:
+            if home != face or templates.submerged[specimen // SPECIMENS]:
                 continue
             assert TABLE.solid[world._chunks.block(Cell(face, i, j, layer - 1))]
-            for di, dj, up, _, _ in nursery.voxels[
-                nursery.starts[specimen] : nursery.starts[specimen + 1]
+            for di, dj, up, _, _ in templates.voxels[
+                templates.starts[specimen] : templates.starts[specimen + 1]
             ].tolist():
                 di, dj = (dj, di) if turn & 4 else (di, dj)
                 column = unfold(
@@ -92,8 +93,8 @@ def test_the_skyline_of_far_land_is_that_of_its_chunks(size):
         bare = land.survey(Patch(face, 16 * i, 16 * j, 1, 96)).height
         # It knows nothing of the mouths of caves.
         heights = np.maximum(heights, bare)
-        assert (land.skyline(Patch(face, 16 * i, 16 * j, 1, 96)).height == heights).mean() > 0.995
-        coarse = land.skyline(Patch(face, 16 * i, 16 * j, 4, 24)).height
+        assert (land.top_view(Patch(face, 16 * i, 16 * j, 1, 96)).height == heights).mean() > 0.995
+        coarse = land.top_view(Patch(face, 16 * i, 16 * j, 4, 24)).height
         assert coarse.mean() == pytest.approx(heights.mean(), abs=1.5)
 
 

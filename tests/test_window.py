@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from desktop import PATIENCE, SCREEN, display, playing, wait_until
 
-from planetcraft.app.window import Window
-from planetcraft.storage import library
-from planetcraft.storage.records import Label
+from planetcraft.desktop.window import Window
+from planetcraft.storage import world_list
+from planetcraft.storage.records import WorldMetadata
 from planetcraft.storage.saves import Save
 from planetcraft.storage.settings_file import read_settings
 
@@ -69,27 +69,27 @@ def test_a_player_rebinds_a_key_and_makes_a_world(home):
         game.do("key Down Return sleep 0.3")
         game.type("AC/DC")
         game.do("key Tab 7 Tab Right shift+Tab Return")
-        wait_until(lambda: library.find_world("AC/DC"))
+        wait_until(lambda: world_list.find_world("AC/DC"))
         game.screenshot()
         game.do("keydown i sleep 1 keyup i")
         game.process.terminate()
         assert game.process.wait(PATIENCE) == 143
     assert read_settings(home / "settings.toml").keys["forward"] == ("i",)
-    with closing(Save.open(library.find_world("AC/DC").path)) as save:
+    with closing(Save.open(world_list.find_world("AC/DC").path)) as save:
         avatar = save.simulation.avatar
-        assert save.label == Label("AC/DC", 0, 7, "v1")
+        assert save.metadata == WorldMetadata("AC/DC", 0, 7, "v1")
         assert math.dist(avatar.pose.ground, avatar.home.ground) > 0.5
 
 
 def test_a_kill_loses_only_the_last_seconds():
     def waypoints():
-        with closing(Save.open(library.list_worlds()[0].path, read_only=True)) as save:
+        with closing(Save.open(world_list.list_worlds()[0].path, read_only=True)) as save:
             return list(save.simulation.avatar.waypoints)
 
     with playing("--terrain", "level", "--flat") as game:
         game.screenshot()
         game.command("waypoint Here")
-        wait_until(lambda: library.list_worlds() and waypoints())
+        wait_until(lambda: world_list.list_worlds() and waypoints())
     assert waypoints() == ["Here"]
 
 
@@ -130,17 +130,19 @@ def test_what_is_dropped_on_the_window_is_taken_by_its_kind():
 from pathlib import Path
 from PIL import Image
 from planetcraft import Cell, World
-from planetcraft.app.bench import command, rig, stages
-from planetcraft.ui.world_menus import NewWorld
+from planetcraft.cli.bench import scenes
+from planetcraft.cli.bench import runner
+from planetcraft.cli.bench import command
+from planetcraft.ui.menus.worlds import NewWorld
 
 World.flat(1, "level").export("Små hus.SCHEM", Cell(0, 0, 0, 120), (2, 3, 4))
 Path("cut.vox").write_bytes(b"VOX ")
 Image.new("L", (64, 32)).save("moon.png")
 window = command.Window((160, 90), fullscreen=False)
-shell = command.Shell(window, command.Preferences(command.Settings("low", view_distance=32)))
-with rig.staged(command.Host(shell, command.LoadingScreen(shell)), stages.STAGES["flat"]) as game:
+shell = command.Frontend(window, command.Preferences(command.Settings("low", view_distance=32)))
+with runner.running(command.Launcher(shell, command.LoadingScreen(shell)), scenes.SCENES["flat"]) as game:
     def drop(name):
-        window._listener._on_drop(None, [name])
+        window._input._on_drop(None, [name])
         game.play.frame(0.0)
         game.play.session.workshop.finish()
         return game.play.session.workshop.draft.held

@@ -7,26 +7,26 @@ from pathlib import Path
 import pytest
 
 from planetcraft import PlanetcraftError
-from planetcraft.app.cli import main
-from planetcraft.app.flags import parse
-from planetcraft.app.worlds import world_to_play
-from planetcraft.storage import library
+from planetcraft.cli.flags import parse
+from planetcraft.cli.main import main
+from planetcraft.cli.world_flags import world_to_play
+from planetcraft.storage import world_list
 from planetcraft.storage.saves import Save
 
 
 def play(*words):
     with closing(Save.of(world_to_play(parse(words)))) as save:
         save.save()
-        library.remember_played(save.file.path, flat=not save.label.size)
+        world_list.remember_played(save.file.path, flat=not save.metadata.size)
         return save
 
 
 def test_each_shape_resumes_its_last_world_unless_a_flag_asks_for_another():
     planet, flat = play("--size=64"), play("--flat")
     assert (play().file.path, play("--flat").file.path) == (planet.file.path, flat.file.path)
-    assert play("--size=64", f"--seed={planet.label.seed}").file.path == planet.file.path
+    assert play("--size=64", f"--seed={planet.metadata.seed}").file.path == planet.file.path
     others = [play(flag) for flag in ("--seed=-5", "--size=128", "--terrain=level")]
-    assert [it.label.title for it in others] == ["Planet 2", "Planet 3", "Planet 4"]
+    assert [it.metadata.title for it in others] == ["Planet 2", "Planet 3", "Planet 4"]
     assert play().file.path == others[-1].file.path
 
 
@@ -56,12 +56,12 @@ def test_a_path_is_used_as_it_is():
 def test_renaming_and_deleting(home):
     first, second = (play("--world", name, "--flat").file.path for name in "AB")
     with pytest.raises(PlanetcraftError, match="already"):
-        library.rename_world(first, " b ")
-    library.rename_world(first, "Ça/va")
+        world_list.rename_world(first, " b ")
+    world_list.rename_world(first, "Ça/va")
     with closing(Save.open(second)), pytest.raises(PlanetcraftError, match="another game"):
-        library.delete_world(second)
-    library.delete_world(second)
-    assert [it.title for it in library.list_worlds()] == ["Ça/va"]
+        world_list.delete_world(second)
+    world_list.delete_world(second)
+    assert [it.title for it in world_list.list_worlds()] == ["Ça/va"]
 
 
 @pytest.mark.parametrize("command", ["shot", "map"])
@@ -72,8 +72,12 @@ def test_looking_at_a_world_never_makes_one(command, home, capsys):
 
 
 def test_a_seed_may_be_any_text():
-    assert library.seed_from(" -42 ") == -42
-    assert library.seed_from("café") == library.seed_from("cafe\u0301") != library.seed_from("cafe")
+    assert world_list.seed_from(" -42 ") == -42
+    assert (
+        world_list.seed_from("café")
+        == world_list.seed_from("cafe\u0301")
+        != world_list.seed_from("cafe")
+    )
 
 
 def test_a_name_that_the_terminal_cannot_show_is_listed_in_escapes(monkeypatch):

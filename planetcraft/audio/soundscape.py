@@ -5,7 +5,7 @@ import random
 
 from planetcraft.audio.mixer import Mixer
 from planetcraft.content.blocks import MAX_LIGHT
-from planetcraft.game.happenings import Happening
+from planetcraft.game.happenings import GameEvent
 from planetcraft.game.player import Gaze
 from planetcraft.planet.lattice import LAYERS, SEA_LEVEL, cell_from_position, scale_at, up_at
 from planetcraft.planet.noise import smoothstep
@@ -39,19 +39,19 @@ class Soundscape:
         elif seconds - self._last_look > _SECONDS_BETWEEN_LOOKS:
             self._mixer.loops, self._last_look = self._ambience(gaze, hour), seconds
 
-    def react(self, happening: Happening) -> None:
+    def react(self, event: GameEvent) -> None:
         if self._gaze is None:
             return
-        name, gain = happening.animal or happening.what, 1.0
-        if happening.what in _SOUNDS:
+        name, gain = event.animal or event.what, 1.0
+        if event.what in _SOUNDS:
             entry, (action, gain) = (
-                self._chunks.kinds.entries[happening.block],
-                _SOUNDS[happening.what],
+                self._chunks.kinds.entries[event.block],
+                _SOUNDS[event.what],
             )
             name = "swim" if entry.shape == "liquid" else f"{action}_{entry.sound}"
-        offset = subtract(happening.position, self._gaze.eye)
+        offset = subtract(event.position, self._gaze.eye)
         distance = length(offset) / self._scale
-        gain *= happening.strength * smoothstep(EARSHOT, 0.6 * EARSHOT, distance)
+        gain *= event.strength * smoothstep(EARSHOT, 0.6 * EARSHOT, distance)
         gain *= math.sqrt(_FULL_VOLUME_WITHIN / max(distance, _FULL_VOLUME_WITHIN))
         if gain > 0 and name in self._mixer.sounds:
             right = cross(self._gaze.forward, up_at(self._chunks.lattice, self._gaze.eye))

@@ -22,7 +22,7 @@ class Part(Entry):
     paired: bool = False
 
 
-class Breed(Entry):
+class AnimalType(Entry):
     # Any wider and it could reach past the columns that collision looks at.
     width: Annotated[float, Meta(ge=2, le=15)]
     height: Annotated[float, Meta(ge=2, le=32)]
@@ -33,5 +33,5 @@ class Breed(Entry):
 
 
 @cache
-def builtin_breeds() -> dict[str, Breed]:
-    return read_toml(ASSETS / "animals.toml", dict[str, Breed])
+def builtin_breeds() -> dict[str, AnimalType]:
+    return read_toml(ASSETS / "animals.toml", dict[str, AnimalType])

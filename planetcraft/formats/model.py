@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from planetcraft.content.arrays import Bytes
 from planetcraft.content.blocks import AIR, KEEP
-from planetcraft.content.foreign import Match
+from planetcraft.content.mappings import Match
+from planetcraft.limits import MOST_CELLS
 from planetcraft.planet.box import describe_extent
 from planetcraft.planet.lattice import LAYERS
-from planetcraft.settings import MOST_CELLS
 
 LONGEST_SIDE = 4096
 

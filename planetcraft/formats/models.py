@@ -4,7 +4,7 @@ from pathlib import Path
 
 from planetcraft.content.arrays import Bytes
 from planetcraft.content.blocks import Blocks
-from planetcraft.content.foreign import builtin_foreign
+from planetcraft.content.mappings import builtin_mappings
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import check_file, write_whole
 from planetcraft.formats.model import FormatError, Model
@@ -20,7 +20,7 @@ def read_model(path: Path) -> Model:
         raise PlanetcraftError(f"cannot use {path}: a model's name ends in {', '.join(READERS)}")
     check_file(path, LARGEST_FILE)
     try:
-        return READERS[path.suffix.lower()](path, builtin_foreign())
+        return READERS[path.suffix.lower()](path, builtin_mappings())
     except FormatError as error:
         raise PlanetcraftError(f"cannot use {path}: {error}") from error
     except OSError as error:
@@ -41,6 +41,6 @@ def write_model(path: Path, blocks: Bytes, kinds: Blocks) -> None:
 
             write_whole(path, glb_bytes(blocks, kinds))
         else:
-            write_whole(path, sponge_bytes(blocks, builtin_foreign()))
+            write_whole(path, sponge_bytes(blocks, builtin_mappings()))
     except FormatError as error:
         raise PlanetcraftError(f"cannot write {path}: {error}") from error

@@ -13,7 +13,7 @@ from PIL import Image, PngImagePlugin
 
 from planetcraft.content.arrays import Bytes
 from planetcraft.content.blocks import Blocks, builtin_blocks
-from planetcraft.content.foreign import Foreign, builtin_foreign
+from planetcraft.content.mappings import BlockMappings, builtin_mappings
 from planetcraft.content.tiles import TILE_SIZE, average_color, without_fringe
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import check_file, read_limited
@@ -47,7 +47,7 @@ def blocks_in_pack(name: str) -> Blocks:
         return kinds
     try:
         with _opened(path) as (names, read):
-            return kinds.retiled(_Pack(names, read, builtin_foreign()).tiles(kinds))
+            return kinds.retiled(_Pack(names, read, builtin_mappings()).tiles(kinds))
     except FormatError as error:
         raise PlanetcraftError(f"cannot use the texture pack {path}: {error}") from error
     except (OSError, EOFError, ValueError, RuntimeError, BadZipFile, zlib.error) as error:
@@ -74,10 +74,10 @@ def _opened(path: Path) -> Iterator[tuple[list[str], Reader]]:
 
 
 class _Pack:
-    def __init__(self, names: list[str], read: Reader, foreign: Foreign) -> None:
+    def __init__(self, names: list[str], read: Reader, mappings: BlockMappings) -> None:
         matches = filter(None, map(_PICTURE.fullmatch, names))
         self._files = {(it[1].lower(), it[2].lower()): it[0] for it in matches}
-        self._read, self._foreign = read, foreign
+        self._read, self._mappings = read, mappings
 
     def tiles(self, kinds: Blocks) -> Bytes:
         own = dict(zip(kinds.tile_names, kinds.tiles, strict=True))
@@ -92,9 +92,9 @@ class _Pack:
     def _tile(self, name: str, own: dict[str, Bytes]) -> Image.Image | None:
         if ours := self._first(_OURS, [name]):
             return ours
-        if not (picture := self._first(_THEIRS, self._foreign.textures_of(name))):
+        if not (picture := self._first(_THEIRS, self._mappings.textures_of(name))):
             return None
-        if self._foreign.is_tinted(name):
+        if self._mappings.is_tinted(name):
             return _tinted(picture, own[name])
         if name.endswith("grass_side") and (fringe := self._first(_THEIRS, list(_GRASS_FRINGES))):
             fringe = _tinted(fringe, own[name.removesuffix("_side")])

@@ -17,30 +17,30 @@ from numpy.typing import NDArray
 
 from planetcraft.content.arrays import Bytes
 from planetcraft.content.blocks import KEEP
-from planetcraft.content.foreign import Foreign, Match
+from planetcraft.content.mappings import BlockMappings, Match
 from planetcraft.formats.model import LONGEST_SIDE, FormatError, Model, checked_extent, translated
 from planetcraft.formats.nbt import field, read_nbt
-from planetcraft.settings import MOST_CELLS
+from planetcraft.limits import MOST_CELLS
 
 Indices = NDArray[np.uint16]
 _LONGEST_PALETTE = 2**16
 _SLICE = 2**20  # cells decoded at a time, which bounds the working memory
-_DATA_VERSION = 3700  # Minecraft 1.20.4, whose names `assets/foreign.toml` exports
+_DATA_VERSION = 3700  # Minecraft 1.20.4, whose names `assets/mappings.toml` exports
 
 
-def read_schematic(path: Path, foreign: Foreign) -> Model:
+def read_schematic(path: Path, mappings: BlockMappings) -> Model:
     root = read_nbt(path)
     root = field(root, "Schematic", dict) if "Schematic" in root else root
     if "Regions" in root:
-        return _litematic(root, foreign)
+        return _litematic(root, mappings)
     if "Version" in root:
-        return _sponge(root, foreign)
+        return _sponge(root, mappings)
     if "Blocks" in root:
-        return _legacy(root, foreign)
+        return _legacy(root, mappings)
     raise FormatError("it is NBT, but not a schematic")
 
 
-def sponge_bytes(blocks: Bytes, foreign: Foreign) -> bytes:
+def sponge_bytes(blocks: Bytes, mappings: BlockMappings) -> bytes:
     """Version 2, which more tools read than 3."""
     along_i, along_j, height = blocks.shape
     if max(along_i, along_j) > LONGEST_SIDE:
@@ -48,7 +48,7 @@ def sponge_bytes(blocks: Bytes, foreign: Foreign) -> bytes:
     palette: dict[str, int] = {}
     places = np.zeros(256, np.uint16)
     for block in np.unique(blocks).tolist():
-        places[block] = palette.setdefault(foreign.state_of(block), len(palette))
+        places[block] = palette.setdefault(mappings.state_of(block), len(palette))
     indices = places[blocks[:, ::-1].T].ravel()
     if len(palette) > 128:
         # As varints, where an index from 128 to 255 is its own byte and then a 1.
@@ -67,19 +67,19 @@ def sponge_bytes(blocks: Bytes, foreign: Foreign) -> bytes:
     return gzip.compress(stream.getvalue(), 6, mtime=0)
 
 
-def _sponge(root: dict[str, Any], foreign: Foreign) -> Model:
+def _sponge(root: dict[str, Any], mappings: BlockMappings) -> Model:
     if (version := int(field(root, "Version", int))) not in (1, 2, 3):
         raise FormatError(f"it is a Sponge schematic of version {version}; 1 to 3 can be read")
     extent, holder = _extent(root), field(root, "Blocks", dict) if version == 3 else root
     states = field(holder, "Palette", dict)
     _check_palette(states)
-    matches = {int(field(states, state, int)): foreign.match(state) for state in states}
+    matches = {int(field(states, state, int)): mappings.match(state) for state in states}
     data = _bytes(holder, "Data" if version == 3 else "BlockData")
     palette = [matches.get(index) for index in range(_LONGEST_PALETTE)]
     return translated(_upright(_varints(data, prod(extent)), extent), palette)
 
 
-def _legacy(root: dict[str, Any], foreign: Foreign) -> Model:
+def _legacy(root: dict[str, Any], mappings: BlockMappings) -> Model:
     extent, ids, variants = _extent(root), _bytes(root, "Blocks"), _bytes(root, "Data")
     if not len(ids) == len(variants) == prod(extent):
         raise FormatError("it does not hold as many blocks as its size says")
@@ -91,11 +91,11 @@ def _legacy(root: dict[str, Any], foreign: Foreign) -> Model:
         indices[: len(high)] |= high.astype(np.uint16) << 12
     palette: list[Match | None] = [None] * _LONGEST_PALETTE
     for index in np.unique(indices).tolist():
-        palette[index] = foreign.match_legacy(*divmod(index, 16))
+        palette[index] = mappings.match_legacy(*divmod(index, 16))
     return translated(_upright(indices, extent), palette)
 
 
-def _litematic(root: dict[str, Any], foreign: Foreign) -> Model:
+def _litematic(root: dict[str, Any], mappings: BlockMappings) -> Model:
     regions = list(field(root, "Regions", dict).values())
     if not regions:
         raise FormatError("it has no regions")
@@ -120,7 +120,7 @@ def _litematic(root: dict[str, Any], foreign: Foreign) -> Model:
             field(region, "BlockStates", LongArray),
         )
         indices = _upright(_packed_bits(np.asarray(longs), bits, prod(extent)), extent)
-        part = translated(indices, [foreign.match(_state(entry)) for entry in listed])
+        part = translated(indices, [mappings.match(_state(entry)) for entry in listed])
         blocks[:, ::-1][x : x + along_i, z : z + along_j, y : y + height] = part.blocks[:, ::-1]
         substituted |= part.substituted
     return Model(blocks, substituted)

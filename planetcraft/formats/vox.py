@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bytes, Longs
-from planetcraft.content.foreign import Foreign
+from planetcraft.content.mappings import BlockMappings
 from planetcraft.files import read_limited
 from planetcraft.formats.model import FormatError, Model, checked_extent, translated
-from planetcraft.settings import MOST_CELLS
+from planetcraft.limits import MOST_CELLS
 
 LARGEST_FILE = 300 * 2**20
 _MOST_FIELDS, _MOST_VISITS, _DEEPEST = 2_000_000, 50_000, 64
@@ -137,7 +137,7 @@ class _Scene:
                 self.nodes[number] = _read_node(name, cursor)._replace(hidden=hidden)
 
 
-def read_vox(path: Path, foreign: Foreign) -> Model:
+def read_vox(path: Path, mappings: BlockMappings) -> Model:
     scene = _Scene(read_limited(path, LARGEST_FILE))
     if not (instances := scene.instances()):
         raise FormatError("it has no model that is not hidden")
@@ -150,10 +150,10 @@ def read_vox(path: Path, foreign: Foreign) -> Model:
         voxels = instance.shape.voxels
         for part in np.array_split(voxels, len(voxels) // 2**20 + 1):
             colors[tuple((instance.placed(part[:, :3]) - low).T)] = part[:, 3]
-    palette = foreign.match_colors(scene.colors, scene.materials)
+    palette = mappings.match_colors(scene.colors, scene.materials)
     # The editor's workspace is often far taller than what was made in it.
     height = np.flatnonzero(colors.any(axis=(0, 1))).max(initial=0) + 1
-    return translated(colors[..., :height], [foreign.match("air"), *palette[1:]])
+    return translated(colors[..., :height], [mappings.match("air"), *palette[1:]])
 
 
 def _read_node(name: bytes, cursor: _Cursor) -> _Node:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from planetcraft.settings import FLAT_REACH
+from planetcraft.limits import FLAT_REACH
 
 MOST_WAYPOINTS, LONGEST_NAME = 500, 60
 STARTING_HOTBAR = ("grass", "stone", "planks", "log", "brick", "glass", "lamp", "torch", "water")

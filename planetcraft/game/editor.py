@@ -17,8 +17,8 @@ from planetcraft.errors import PlanetcraftError
 from planetcraft.planet.box import Box, Piece, check_fit, pieces_of
 from planetcraft.planet.lattice import CHUNK, CORE_LAYERS, LAYERS, Cell
 from planetcraft.planet.seams import ChunkKey
+from planetcraft.world.block_updates import BlockUpdates
 from planetcraft.world.chunks import CHUNK_SHAPE, Chunks
-from planetcraft.world.settling import Settling
 from planetcraft.world.stencils import restless, stencilled
 
 Work = Iterator[float]
@@ -39,8 +39,8 @@ class _Step(NamedTuple):
 
 
 class Editor:
-    def __init__(self, chunks: Chunks, settling: Settling) -> None:
-        self._chunks, self._settling = chunks, settling
+    def __init__(self, chunks: Chunks, updates: BlockUpdates) -> None:
+        self._chunks, self._updates = chunks, updates
         self._done, self._undone = deque[_Step](maxlen=STEPS_KEPT), deque[_Step]()
 
     @property
@@ -59,7 +59,7 @@ class Editor:
             return
         if kinds.table.unbreakable[old]:
             raise PlanetcraftError(f"{kinds.names[old]} cannot be replaced")
-        self._done.append(_Step(self._settling.set_block(cell, block), {}, []))
+        self._done.append(_Step(self._updates.set_block(cell, block), {}, []))
         self._undone.clear()
 
     def read(self, box: Box, into: Bytes) -> Work:
@@ -106,7 +106,7 @@ class Editor:
         for cell, block in sorted(step.cells, key=lambda change: change[0].layer):
             known = dict(back.cells)
             back.cells.extend(
-                it for it in self._settling.set_block(cell, block) if it[0] not in known
+                it for it in self._updates.set_block(cell, block) if it[0] not in known
             )
         yield from self._apply({k: partial(_unpacked, it) for k, it in step.stencils.items()}, back)
 
@@ -127,13 +127,13 @@ class Editor:
             chunks.put(changed)
             yield 0.8 * first / len(keys)
         for done, (key, bits) in enumerate(disturbed.items()):
-            if self._settling.waiting < _MOST_WAITING:
+            if self._updates.waiting < _MOST_WAITING:
                 self._wake(key, np.unpackbits(bits).reshape(CHUNK_SHAPE).view(np.bool_))
                 yield 0.8 + 0.2 * done / len(disturbed)
 
     def _wake(self, key: ChunkKey, changed: Bools) -> None:
         cells = restless(self._chunks.kinds, self._chunks.padded(key)[0], changed)
-        self._settling.resume(
+        self._updates.resume(
             Cell(key.face, key.i * CHUNK + i, key.j * CHUNK + j, layer) for i, j, layer in cells
         )
 

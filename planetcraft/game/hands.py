@@ -3,7 +3,7 @@
 from typing import Literal
 
 from planetcraft.content.blocks import CUBE, PLANT, TORCH
-from planetcraft.game.happenings import Happening
+from planetcraft.game.happenings import GameEvent
 from planetcraft.game.player import Gaze
 from planetcraft.game.simulation import Simulation
 from planetcraft.physics.ray import Hit, cast_ray
@@ -64,15 +64,15 @@ class Hands:
         misplaced = (
             table.shape[held] in (PLANT, TORCH) and table.liquid[held] != table.liquid[there]
         )
-        if misplaced or not self._simulation.settling.supports(cell, held):
+        if misplaced or not self._simulation.updates.supports(cell, held):
             return False
         self._change("place", cell, held, held)
         return True
 
     def _change(self, what: Literal["break", "place"], cell: Cell, new: int, heard: int) -> None:
         self._simulation.editor.set_block(cell, new)
-        self._simulation.happenings.append(
-            Happening(what, center_of(self._chunks.lattice, cell), heard)
+        self._simulation.events.append(
+            GameEvent(what, center_of(self._chunks.lattice, cell), heard)
         )
 
     def pick_block(self) -> None:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from planetcraft.planet.vectors import Vector
 
 
-class Happening(NamedTuple):
+class GameEvent(NamedTuple):
     what: Literal["break", "place", "step", "splash", "swim", "call"]
     position: Vector
     block: int = 0

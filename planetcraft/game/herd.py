@@ -11,10 +11,10 @@ from planetcraft.content.blocks import MAX_LIGHT
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.avatar import Pose
 from planetcraft.game.instinct import ANIMAL, Animals, Senses, live
-from planetcraft.physics.body import Body, moved_to, standing_in
-from planetcraft.physics.footprints import space_of
+from planetcraft.physics.collider import Collider, moved_to, standing_in
+from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.lattice import Cell, column_from_position, position_from_ground, up_at
-from planetcraft.planet.noise import Dice
+from planetcraft.planet.noise import HashRandom
 from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
 from planetcraft.planet.vectors import Vector, advanced, cross
 from planetcraft.world.chunks import Chunks
@@ -35,7 +35,7 @@ class Animal:
 
 class Herd:
     def __init__(self, chunks: Chunks) -> None:
-        self._chunks, self._dice = chunks, Dice(chunks.terrain.animal_seed)
+        self._chunks, self._dice = chunks, HashRandom(chunks.terrain.animal_seed)
         breeds = builtin_breeds()
         self.kinds = list(breeds)
         if unknown := [name for name in chunks.terrain.recipe.animals if name not in breeds]:
@@ -60,13 +60,13 @@ class Herd:
             for breed, body in zip(self.animals["breed"].tolist(), self.bodies(), strict=True)
         )
 
-    def bodies(self) -> list[Body]:
+    def bodies(self) -> list[Collider]:
         rows = zip(
             *(self.animals[name].tolist() for name in ("ground", "layer", "forward", "breed")),
             strict=True,
         )
         return [
-            Body(
+            Collider(
                 tuple(ground), layer, tuple(forward), self._breeds[breed, 0], self._breeds[breed, 1]
             )
             for ground, layer, forward, breed in rows
@@ -82,10 +82,10 @@ class Herd:
         self._admit(kind, standing_in(self._chunks.lattice, cell, 0.0, 0.0))
 
     def put(self, kind: str, pose: Pose) -> None:
-        body = Body(pose.ground, pose.layer, pose.forward, 0.0, 0.0)
+        body = Collider(pose.ground, pose.layer, pose.forward, 0.0, 0.0)
         self._admit(kind, moved_to(self._chunks.lattice, body, *body[:3]))
 
-    def _admit(self, kind: str, body: Body) -> None:
+    def _admit(self, kind: str, body: Collider) -> None:
         if kind not in self.kinds:
             raise PlanetcraftError(f"animals.toml has no animal named {kind!r}")
         cell, animal = (
@@ -99,7 +99,7 @@ class Herd:
         animal["turn"], animal["ticks_left"] = math.tau * (self._dice.roll() - 0.5), 70
         self.animals = np.concatenate([self.animals, animal], dtype=ANIMAL)
 
-    def tick(self, ticks: int, players: Sequence[Body]) -> None:
+    def tick(self, ticks: int, players: Sequence[Collider]) -> None:
         if ticks % _TICKS_BETWEEN_VISITS == 1 and players:
             self._visit(players)
         chunks, table = self._chunks, self._chunks.kinds.table
@@ -114,11 +114,15 @@ class Herd:
             self._occupied = occupied
         if occupied:
             senses = Senses(
-                space_of(chunks), chunks.columns.light, table.liquid, table.light, self._breeds
+                collision_grid(chunks),
+                chunks.columns.light,
+                table.liquid,
+                table.light,
+                self._breeds,
             )
             live(senses, self.animals)
 
-    def _visit(self, players: Sequence[Body]) -> None:
+    def _visit(self, players: Sequence[Collider]) -> None:
         offsets = self.animals["ground"][:, None] - [player.ground for player in players]
         aloft = self.animals["layer"][:, None] - [player.layer for player in players]
         near = np.hypot(np.linalg.norm(offsets, axis=2), 0.5 * aloft) < _FORGOTTEN
@@ -131,7 +135,7 @@ class Herd:
             if self._native and lingers and company < _AROUND_A_PLAYER:
                 self._bring_flock(player)
 
-    def _bring_flock(self, player: Body) -> None:
+    def _bring_flock(self, player: Collider) -> None:
         chunks, dice = self._chunks, self._dice
         breed = self._native[self._arrivals % len(self._native)]
         right = cross(player.forward, up_at(chunks.lattice, player.ground))

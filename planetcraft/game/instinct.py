@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planetcraft.content.arrays import Bytes, Floats
-from planetcraft.game.gaits import GRAVITY, JUMP_SPEED, TICK
+from planetcraft.game.movement import GRAVITY, JUMP_SPEED, TICK
 from planetcraft.jit import helper, kernel
-from planetcraft.physics.body import Body, move_body
-from planetcraft.physics.footprints import Space
+from planetcraft.physics.collider import Collider, move_collider
+from planetcraft.physics.collision import CollisionGrid
 from planetcraft.planet.lattice import CHUNK, LAYERS, column_from_position, up_at
 from planetcraft.planet.noise import chance, mix, scramble
 from planetcraft.planet.vectors import Vector, advanced, cross, length, scaled, unit, vector_of
@@ -40,7 +40,7 @@ Animals = NDArray[np.void]
 
 
 class Senses(NamedTuple):
-    space: Space
+    space: CollisionGrid
     light: Bytes  # [column, layer]
     liquid: Bytes  # [block]
     glow: Bytes  # [block]
@@ -78,7 +78,7 @@ def _store(values: Floats, vector: Vector) -> None:
 
 
 @helper
-def _column_at(space: Space, ground: Vector) -> int:
+def _column_at(space: CollisionGrid, ground: Vector) -> int:
     face, i, j = column_from_position(space.lattice, ground)
     return find_column(space.directory, face, i, j)
 
@@ -131,17 +131,19 @@ def _move(senses: Senses, animal: Any) -> None:
         elif animal["turn"] == 0:
             animal["turn"] = mix(-3.0, 3.0, _roll(animal))
     stands = animal["on_ground"]
-    before = Body(ground, layer, forward, radius, height, velocity, rise, stands, False)
-    body = move_body(space, before, TICK, _HEEDLESS)
+    before = Collider(ground, layer, forward, radius, height, velocity, rise, stands, False)
+    body = move_collider(space, before, TICK, _HEEDLESS)
     # Sliding along a wall can carry it where it never looked.
     if _danger(senses, body.ground, layer) > danger:
-        held = Body(ground, layer, forward, radius, height, (0.0, 0.0, 0.0), rise, stands, False)
-        body = move_body(space, held, TICK, _HEEDLESS)
+        held = Collider(
+            ground, layer, forward, radius, height, (0.0, 0.0, 0.0), rise, stands, False
+        )
+        body = move_collider(space, held, TICK, _HEEDLESS)
     _remember(space, animal, body)
 
 
 @helper
-def _has_room(space: Space, ground: Vector, layer: float, height: float) -> bool:
+def _has_room(space: CollisionGrid, ground: Vector, layer: float, height: float) -> bool:
     column, free = _column_at(space, ground), True
     for above in range(math.floor(layer), min(math.ceil(layer + height), LAYERS)):
         free &= column != MISSING and not space.solid[space.blocks[column, above]]
@@ -149,7 +151,7 @@ def _has_room(space: Space, ground: Vector, layer: float, height: float) -> bool
 
 
 @helper
-def _remember(space: Space, animal: Any, body: Body) -> None:
+def _remember(space: CollisionGrid, animal: Any, body: Collider) -> None:
     _store(animal["last_ground"], vector_of(animal["ground"]))
     _store(animal["ground"], body.ground)
     _store(animal["forward"], body.forward)

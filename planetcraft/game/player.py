@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from planetcraft.content.blocks import AIR
-from planetcraft.game import gaits
+from planetcraft.game import movement
 from planetcraft.game.avatar import Pose
 from planetcraft.game.controls import Controls
-from planetcraft.game.gaits import TICK
-from planetcraft.game.happenings import Happening
-from planetcraft.physics.body import Body, move_body, moved_to, standing_in
-from planetcraft.physics.footprints import space_of
+from planetcraft.game.happenings import GameEvent
+from planetcraft.game.movement import TICK
+from planetcraft.physics.collider import Collider, move_collider, moved_to, standing_in
+from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.lattice import (
     LAYERS,
     SEA_LEVEL,
@@ -58,7 +58,7 @@ class Gaze(NamedTuple):
 
 
 class Player:
-    def __init__(self, chunks: Chunks, cell: Cell, report: Callable[[Happening], None]) -> None:
+    def __init__(self, chunks: Chunks, cell: Cell, report: Callable[[GameEvent], None]) -> None:
         self.chunks, self.lattice, self._report = chunks, chunks.lattice, report
         self.body = standing_in(self.lattice, cell, RADIUS, HEIGHT)
         self.pitch = 0.0
@@ -127,7 +127,7 @@ class Player:
         if body.layer + body.rise * TICK < self.chunks.ceiling + 1:
             self.chunks.require_around(chunk_of(self._cell(0)))
         sneaks = bool(controls.sneak and not self.flying)
-        body = move_body(space_of(self.chunks), body, TICK, sneaks)
+        body = move_collider(collision_grid(self.chunks), body, TICK, sneaks)
         ceiling = self.highest_layer
         if body.layer > ceiling and body.rise > 0:
             body = body._replace(layer=max(ceiling, self.body.layer), rise=0.0)
@@ -139,7 +139,7 @@ class Player:
             self._eye_height, SNEAKING_EYE_HEIGHT if sneaks else EYE_HEIGHT, 0.25
         )
 
-    def _make_noise(self, before: Body) -> None:
+    def _make_noise(self, before: Collider) -> None:
         body, liquid = self.body, self._liquid(self.body.layer + _WADING_DEPTH)
         self._since_step += math.hypot(*body.velocity, body.rise * bool(liquid)) * TICK
         landed = body.on_ground and before.rise < -_HARD_LANDING
@@ -147,9 +147,9 @@ class Player:
             surface = position_from_ground(
                 self.lattice, body.ground, math.floor(before.layer + _WADING_DEPTH)
             )
-            self._report(Happening("splash", surface, liquid, strength=min(-before.rise / 14, 1.0)))
+            self._report(GameEvent("splash", surface, liquid, strength=min(-before.rise / 14, 1.0)))
         elif liquid and self._since_step > _STROKE:
-            self._report(Happening("swim", self.position, liquid))
+            self._report(GameEvent("swim", self.position, liquid))
         elif not liquid and body.on_ground and (landed or self._since_step > _STEP):
             underfoot = self.chunks.block(self._cell(body.layer - 1))
             # On the very edge of a block, the column below the body's middle is empty.
@@ -157,23 +157,25 @@ class Player:
                 underfoot if self.chunks.kinds.table.solid[underfoot] else self._underfoot
             )
             strength = 1.0 if landed else 0.25 if self.controls.sneak else 0.6
-            self._report(Happening("step", self.position, self._underfoot, strength=strength))
+            self._report(GameEvent("step", self.position, self._underfoot, strength=strength))
         else:
             return
         self._since_step = 0.0
 
-    def _driven(self) -> Body:
+    def _driven(self) -> Collider:
         lattice, body, controls = self.lattice, self.body, self.controls
         if self.flying:
             held = controls.forward or controls.right or controls.jump or controls.sneak
             self._thrust = min(self._thrust + TICK / _SECONDS_TO_FULL_THRUST, 1.0) if held else 0.0
-            return gaits.fly(lattice, body, controls, self._clearance(), self._thrust**2)
+            return movement.fly(lattice, body, controls, self._clearance(), self._thrust**2)
         table = self.chunks.kinds.table
         liquid = self._liquid(body.layer + _WADING_DEPTH)
         if liquid == AIR:
-            return gaits.walk(lattice, body, controls)
+            return movement.walk(lattice, body, controls)
         surfaced = self._liquid(body.layer + 1.0) == AIR
-        return gaits.swim(lattice, body, controls, 0.45 if table.light[liquid] else 1.0, surfaced)
+        return movement.swim(
+            lattice, body, controls, 0.45 if table.light[liquid] else 1.0, surfaced
+        )
 
     def _clearance(self) -> float:
         """Metres above the highest block, or the sea."""

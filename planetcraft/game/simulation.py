@@ -4,15 +4,15 @@ from collections import deque
 
 from planetcraft.game.avatar import Avatar
 from planetcraft.game.editor import Editor
-from planetcraft.game.gaits import TICK
-from planetcraft.game.happenings import Happening
+from planetcraft.game.happenings import GameEvent
 from planetcraft.game.herd import Herd
+from planetcraft.game.movement import TICK
 from planetcraft.game.player import Player
-from planetcraft.physics.body import overlaps
+from planetcraft.physics.collider import overlaps
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.world.block_updates import BlockUpdates
 from planetcraft.world.chunks import Chunks
-from planetcraft.world.settling import Settling
 
 DAY_SECONDS = 20 * 60
 _MOST_HAPPENINGS = 256
@@ -22,9 +22,9 @@ class Simulation:
     def __init__(self, terrain: Terrain) -> None:
         self.chunks, self.lattice = Chunks(terrain), terrain.lattice
         self.players: list[Player] = []
-        self.settling, self.herd = Settling(self.chunks, TICK), Herd(self.chunks)
-        self.editor = Editor(self.chunks, self.settling)
-        self.happenings: deque[Happening] = deque(maxlen=_MOST_HAPPENINGS)
+        self.updates, self.herd = BlockUpdates(self.chunks, TICK), Herd(self.chunks)
+        self.editor = Editor(self.chunks, self.updates)
+        self.events: deque[GameEvent] = deque(maxlen=_MOST_HAPPENINGS)
         """The latest, until someone takes them."""
         self.ticks = 0
         self.hour = 12.0
@@ -44,7 +44,7 @@ class Simulation:
         return self.ticks * TICK + self._owed
 
     def spawn(self, cell: Cell) -> Player:
-        self.players.append(Player(self.chunks, cell, self.happenings.append))
+        self.players.append(Player(self.chunks, cell, self.events.append))
         return self.players[-1]
 
     def step(self, seconds: float) -> None:
@@ -64,8 +64,8 @@ class Simulation:
             self.hour = (self.hour + 24 * TICK / self.day_seconds) % 24
         for player in self.players:
             player.tick()
-        self.settling.tick()
+        self.updates.tick()
         self.herd.tick(self.ticks, [player.body for player in self.players])
         for index in self.herd.animals["calls"].nonzero()[0]:
             animal = self.herd.census()[index]
-            self.happenings.append(Happening("call", animal.position, animal=animal.kind))
+            self.events.append(GameEvent("call", animal.position, animal=animal.kind))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Ints, Longs, Words
+from planetcraft.content.arrays import Bytes, Ints, Longs, Text
 from planetcraft.content.blocks import AIR, BlockTable
 from planetcraft.jit import helper, inlined, kernel, lowest_bit, unsigned
 from planetcraft.meshing import layout
@@ -18,7 +18,7 @@ from planetcraft.meshing.masks import (
     layers_of,
 )
 from planetcraft.meshing.pockets import POCKETS, STACK_SIZE, find_pockets
-from planetcraft.meshing.quads import Sheet, Spot, spot_at
+from planetcraft.meshing.quads import MeshBuilder, PaddedCell, padded_cell
 from planetcraft.meshing.shapes import add_cube_face, add_liquid, add_sprite, shows_cube_face
 from planetcraft.planet.lattice import CHUNK
 from planetcraft.planet.seams import SIDE_STEPS, TOP, ChunkKey
@@ -29,7 +29,7 @@ _USUAL_QUADS = 12_000
 
 class ChunkMesh(NamedTuple):
     key: ChunkKey
-    quads: Words  # [quad, corner, word]
+    quads: Text  # [quad, corner, word]
     starts: Ints  # [group * SECTIONS + section]: its first quad; the last entry is the total
     openings: Bytes  # [section, pocket, side, rectangle]
     sunlit: int  # a bit for each section that has a face in sky light
@@ -45,10 +45,10 @@ def mesh_chunk(table: BlockTable, key: ChunkKey, blocks: Bytes, light: Bytes) ->
     while count > room:
         room = count
         unsorted = np.empty((room, 4), np.int64), np.empty(room, np.uint8)
-        sheet = Sheet(blocks.ravel(), light.ravel(), *unsorted, np.zeros(1, np.int64))
-        count = _write_quads(table, sheet, masks[:sections], scratch, salt)
+        builder = MeshBuilder(blocks.ravel(), light.ravel(), *unsorted, np.zeros(1, np.int64))
+        count = _write_quads(table, builder, masks[:sections], scratch, salt)
     quads, starts = np.empty((count, 4), np.int64), np.zeros(GROUPS * SECTIONS + 1, np.int32)
-    sunlit = _sort_quads(sheet, quads, starts)
+    sunlit = _sort_quads(builder, quads, starts)
     return ChunkMesh(key, quads.view(np.uint32).reshape(-1, 4, 2), starts, openings, sunlit)
 
 
@@ -70,24 +70,26 @@ def _survey(
 
 
 @kernel
-def _write_quads(table: BlockTable, sheet: Sheet, masks: Longs, spots: Longs, salt: int) -> int:
+def _write_quads(
+    table: BlockTable, builder: MeshBuilder, masks: Longs, cells: Longs, salt: int
+) -> int:
     """Cells are listed before they are worked on, which spares most wrongly guessed branches."""
     for section in range(len(masks)):
         for side in range(6):
-            for number in range(_list_faces(masks[section], side, spots)):
-                spot = _listed(spots[number], section)
-                if shows_cube_face(table, sheet, spot, side):
-                    add_cube_face(table, sheet, spot, side, salt)
-        for number in range(_list_other_shapes(masks[section], spots)):
-            spot = _listed(spots[number], section)
-            if table.liquid[sheet.blocks[spot.at]] != AIR:
-                add_liquid(table, sheet, spot, salt)
-            add_sprite(table, sheet, spot, salt)
-    return int(sheet.count[0])
+            for number in range(_list_faces(masks[section], side, cells)):
+                cell = _listed(cells[number], section)
+                if shows_cube_face(table, builder, cell, side):
+                    add_cube_face(table, builder, cell, side, salt)
+        for number in range(_list_other_shapes(masks[section], cells)):
+            cell = _listed(cells[number], section)
+            if table.liquid[builder.blocks[cell.at]] != AIR:
+                add_liquid(table, builder, cell, salt)
+            add_sprite(table, builder, cell, salt)
+    return int(builder.count[0])
 
 
 @helper
-def _list_faces(masks: Longs, side: int, spots: Longs) -> int:
+def _list_faces(masks: Longs, side: int, cells: Longs) -> int:
     """The cells that may be cubes, and have nothing opaque on that side."""
     (di, dj, rise), count = SIDE_STEPS[side], 0
     for i in range(CHUNK):
@@ -97,7 +99,7 @@ def _list_faces(masks: Longs, side: int, spots: Longs) -> int:
             columns |= (_faces(row[j], beyond[j], rise) != 0) << j
         while columns:
             j, columns = lowest_bit(columns), columns & columns - 1
-            count = _list(_faces(row[j], beyond[j], rise), i, j, spots, count)
+            count = _list(_faces(row[j], beyond[j], rise), i, j, cells, count)
     return count
 
 
@@ -108,7 +110,7 @@ def _faces(mask: int, beyond: int, rise: int) -> int:
 
 
 @helper
-def _list_other_shapes(masks: Longs, spots: Longs) -> int:
+def _list_other_shapes(masks: Longs, cells: Longs) -> int:
     """The cells that may be plants, torches, or liquid with a face that shows."""
     count = 0
     for i in range(CHUNK):
@@ -123,35 +125,35 @@ def _list_other_shapes(masks: Longs, spots: Longs) -> int:
                 beyond = masks[i + 1 + di, j + 1 + dj]
                 shut = 0 if side == TOP else layers_of(beyond, OPAQUE_PLANE, rise)
                 found |= liquid & ~layers_of(beyond, LIQUID_PLANE, rise) & ~shut
-            count = _list(found, i, j, spots, count)
+            count = _list(found, i, j, cells, count)
     return count
 
 
 @inlined
-def _list(layers: int, i: int, j: int, spots: Longs, count: int) -> int:
+def _list(layers: int, i: int, j: int, cells: Longs, count: int) -> int:
     while layers:
-        spots[unsigned(count)] = (i * CHUNK + j) * CHUNK + lowest_bit(layers)
+        cells[unsigned(count)] = (i * CHUNK + j) * CHUNK + lowest_bit(layers)
         layers, count = layers & layers - 1, count + 1
     return count
 
 
 @inlined
-def _listed(cell: int, section: int) -> Spot:
-    return spot_at(cell // CHUNK**2 % CHUNK, cell // CHUNK % CHUNK, section * CHUNK + cell % CHUNK)
+def _listed(at: int, section: int) -> PaddedCell:
+    return padded_cell(at // CHUNK**2 % CHUNK, at // CHUNK % CHUNK, section * CHUNK + at % CHUNK)
 
 
 @kernel
-def _sort_quads(sheet: Sheet, quads: Longs, starts: Ints) -> int:
+def _sort_quads(builder: MeshBuilder, quads: Longs, starts: Ints) -> int:
     """A counting sort by bucket. Return a bit for each section that sky light reaches."""
     for number in range(len(quads)):
-        starts[sheet.buckets[number]] += 1
+        starts[builder.buckets[number]] += 1
     for bucket in range(1, len(starts)):
         starts[bucket] += starts[bucket - 1]
     sunlit = 0
     for number in range(len(quads) - 1, -1, -1):
-        bucket = sheet.buckets[number]
+        bucket = builder.buckets[number]
         starts[bucket] -= 1
-        source, target = sheet.quads[number], quads[starts[bucket]]
+        source, target = builder.quads[number], quads[starts[bucket]]
         for corner in range(4):
             target[corner] = source[corner]
         if source[0] >> 32 & put(layout.SKY_LIGHT, 63):

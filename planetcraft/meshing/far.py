@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Floats, Ints, Singles, Words
+from planetcraft.content.arrays import Bytes, Floats, Ints, Singles, Text
 from planetcraft.content.blocks import BlockTable
 from planetcraft.jit import helper, kernel
 from planetcraft.meshing import layout
@@ -62,19 +62,19 @@ class Overview(NamedTuple):
 
 class FarTile(NamedTuple):
     node: Node
-    quads: Words  # [quad, corner, word]
+    quads: Text  # [quad, corner, word]
     starts: Ints  # [quarter]: its first quad; the last entry is the total
     bounds: Floats  # [quarter, (ground x, y, z, spread, lowest altitude, highest altitude)]
     picture: Bytes  # [i, j, rgba]
 
 
-class _Draft(NamedTuple):
+class _TileBuilder(NamedTuple):
     lattice: Lattice
     node: Node
     heights: Floats  # [i, j], in layers
     decks: Floats  # [(bottom, top), i, j]
     walls: Bytes  # [i, j, rgb]
-    quads: Words
+    quads: Text
 
 
 def mesh_far(lattice: Lattice, table: BlockTable, node: Node, overview: Overview) -> FarTile:
@@ -86,13 +86,13 @@ def mesh_far(lattice: Lattice, table: BlockTable, node: Node, overview: Overview
     heights = _heights(node, overview)
     bottoms, tops = map(_by_cell, overview.deck)
     decks = np.array([np.where(tops > 0, bottoms, np.inf).min(axis=2), tops.max(axis=2)])
-    draft = _Draft(lattice, node, heights, decks, walls, quads)
+    builder = _TileBuilder(lattice, node, heights, decks, walls, quads)
     starts, bounds = np.zeros(5, np.int32), np.empty((4, 6))
-    _write_quarters(draft, float((overview.surface - overview.depth).min()), starts, bounds)
+    _write_quarters(builder, float((overview.surface - overview.depth).min()), starts, bounds)
     return FarTile(node, quads[: starts[-1]].copy(), starts, bounds, picture)
 
 
-def corners_of(lattice: Lattice, node: Node, quads: Words) -> Singles:
+def corners_of(lattice: Lattice, node: Node, quads: Text) -> Singles:
     """[quad, corner, axis], from the middle of the tile at sea level. The twin of `far.vert`."""
     corners = np.empty((len(quads), 4, 3), np.float32)
     _fill_corners(lattice, node, quads, corners)
@@ -132,8 +132,8 @@ def _picture(table: BlockTable, node: Node, overview: Overview) -> Bytes:
 
 
 @kernel
-def _write_quarters(draft: _Draft, lowest: float, starts: Ints, bounds: Floats) -> None:
-    lattice, node, cell = draft.lattice, draft.node, 1 << draft.node.level
+def _write_quarters(builder: _TileBuilder, lowest: float, starts: Ints, bounds: Floats) -> None:
+    lattice, node, cell = builder.lattice, builder.node, 1 << builder.node.level
     floor = min(lowest, SEA_LEVEL) - 2.0 * cell - 6.0
     count = 0
     for quarter in range(4):
@@ -141,26 +141,26 @@ def _write_quarters(draft: _Draft, lowest: float, starts: Ints, bounds: Floats) 
         low, high = math.inf, -math.inf
         for i in range(first_i, first_i + _HALF):
             for j in range(first_j, first_j + _HALF):
-                low, high = min(low, draft.heights[i, j]), max(high, draft.heights[i, j])
+                low, high = min(low, builder.heights[i, j]), max(high, builder.heights[i, j])
         piece = 1
         while low == high and piece < _HALF and 2 * piece * cell <= _LARGEST_PIECE * lattice.size:
             piece *= 2
         # Tops first, so that the depth test rejects the buried part of each wall.
         for side in range(TOP, -1, -1):
             if side == TOP or side < WALLS:
-                count = _write_side(draft, count, (first_i, first_j), piece, side, floor)
+                count = _write_side(builder, count, (first_i, first_j), piece, side, floor)
         for i in range(first_i, first_i + _HALF):
             for j in range(first_j, first_j + _HALF):
-                if draft.decks[1, i, j] > draft.heights[i, j] + 0.5:
-                    high = max(high, draft.decks[1, i, j])
+                if builder.decks[1, i, j] > builder.heights[i, j] + 0.5:
+                    high = max(high, builder.decks[1, i, j])
                     for side in range(6):
                         _write_quad(
-                            draft,
+                            builder,
                             count + side,
                             (i, j),
                             1,
                             side,
-                            (draft.decks[0, i, j], draft.decks[1, i, j]),
+                            (builder.decks[0, i, j], builder.decks[1, i, j]),
                         )
                     count += 6
         starts[quarter + 1] = count
@@ -181,15 +181,15 @@ def _write_quarters(draft: _Draft, lowest: float, starts: Ints, bounds: Floats) 
 
 
 @kernel
-def _fill_corners(lattice: Lattice, node: Node, quads: Words, corners: Singles) -> None:
+def _fill_corners(lattice: Lattice, node: Node, quads: Text, corners: Singles) -> None:
     middle = _ground(lattice, node, float(_HALF), float(_HALF))
     for quad in range(len(quads)):
         for corner in range(4):
-            look, place = quads[quad, corner]
+            attributes, place = quads[quad, corner]
             flare = FAR_FLARE * (get(layout.FAR_ALONG, place) - 1)
-            faces_j = get(layout.FAR_SIDE, look) & 1
-            i = get(layout.FAR_I, look) + flare * faces_j
-            j = get(layout.FAR_J, look) + flare * (1 - faces_j)
+            faces_j = get(layout.FAR_SIDE, attributes) & 1
+            i = get(layout.FAR_I, attributes) + flare * faces_j
+            j = get(layout.FAR_J, attributes) + flare * (1 - faces_j)
             altitude = FAR_GRAIN * (get(layout.FAR_ALTITUDE, place) - FAR_SEA)
             point = scaled(_ground(lattice, node, i, j), 1 + altitude / lattice.radius)
             for axis, offset in enumerate(subtract(point, middle)):
@@ -205,22 +205,22 @@ def _ground(lattice: Lattice, node: Node, i: float, j: float) -> Vector:
 
 @helper
 def _write_side(
-    draft: _Draft, count: int, first: tuple[int, int], piece: int, side: int, floor: float
+    builder: _TileBuilder, count: int, first: tuple[int, int], piece: int, side: int, floor: float
 ) -> int:
     """Add one quarter's quads that face `side` to the first `count`. Return the new count."""
     for i in range(first[0], first[0] + _HALF, piece):
         for j in range(first[1], first[1] + _HALF, piece):
             a, b = i + SIDE_STEPS[side][0] * piece, j + SIDE_STEPS[side][1] * piece
             inside = first[0] <= a < first[0] + _HALF and first[1] <= b < first[1] + _HALF
-            foot = draft.heights[a, b] if inside else floor
-            if side == TOP or foot < draft.heights[i, j]:
+            foot = builder.heights[a, b] if inside else floor
+            if side == TOP or foot < builder.heights[i, j]:
                 _write_quad(
-                    draft,
+                    builder,
                     count,
                     (i, j),
                     piece,
                     side,
-                    (foot - _FOOTING * (1 << draft.node.level), draft.heights[i, j]),
+                    (foot - _FOOTING * (1 << builder.node.level), builder.heights[i, j]),
                 )
                 count += 1
     return count
@@ -228,7 +228,7 @@ def _write_side(
 
 @helper
 def _write_quad(
-    draft: _Draft,
+    builder: _TileBuilder,
     number: int,
     cell: tuple[int, int],
     piece: int,
@@ -237,17 +237,19 @@ def _write_quad(
 ) -> None:
     i, j = cell
     red, green, blue = (
-        draft.walls[i, j, 0] >> 2,
-        draft.walls[i, j, 1] >> 2,
-        draft.walls[i, j, 2] >> 2,
+        builder.walls[i, j, 0] >> 2,
+        builder.walls[i, j, 1] >> 2,
+        builder.walls[i, j, 2] >> 2,
     )
-    look = put(layout.FAR_RED, red) | put(layout.FAR_GREEN, green) | put(layout.FAR_BLUE, blue)
+    attributes = (
+        put(layout.FAR_RED, red) | put(layout.FAR_GREEN, green) | put(layout.FAR_BLUE, blue)
+    )
     is_bank = side < WALLS and layers[1] > SEA_LEVEL
-    look |= put(layout.FAR_SIDE, side) | put(layout.FAR_BANK, int(is_bank))
+    attributes |= put(layout.FAR_SIDE, side) | put(layout.FAR_BANK, int(is_bank))
     for corner in range(4):
         a, b, up = CORNERS[side, corner, 0], CORNERS[side, corner, 1], CORNERS[side, corner, 2]
         along = 1 if up or side >= WALLS else 2 * (a if side & 1 else b)
-        altitude = FAR_SEA + round(altitude_from_layer(draft.lattice, layers[up]) / FAR_GRAIN)
-        words = draft.quads[number, corner]
-        words[0] = look | put(layout.FAR_I, i + a * piece) | put(layout.FAR_J, j + b * piece)
+        altitude = FAR_SEA + round(altitude_from_layer(builder.lattice, layers[up]) / FAR_GRAIN)
+        words = builder.quads[number, corner]
+        words[0] = attributes | put(layout.FAR_I, i + a * piece) | put(layout.FAR_J, j + b * piece)
         words[1] = put(layout.FAR_ALONG, along) | put(layout.FAR_ALTITUDE, altitude)

@@ -29,7 +29,7 @@ _ACROSS, _ALONG = _RIGHTWARD @ _STRIDES, _UPWARD @ _STRIDES
 Four = tuple[int, int, int, int]
 
 
-class Sheet(NamedTuple):
+class MeshBuilder(NamedTuple):
     """A padded chunk, flattened, and the quads made from it so far."""
 
     blocks: Bytes
@@ -39,7 +39,7 @@ class Sheet(NamedTuple):
     count: Longs  # type: ignore[assignment]
 
 
-class Spot(NamedTuple):
+class PaddedCell(NamedTuple):
     """A cell, by its place in the chunk and its index in the padded array."""
 
     i: int
@@ -49,15 +49,15 @@ class Spot(NamedTuple):
 
 
 @inlined
-def spot_at(i: int, j: int, layer: int) -> Spot:
-    return Spot(i, j, layer, ((i + 1) * PADDED + j + 1) * PADDED_LAYERS + layer + 1)
+def padded_cell(i: int, j: int, layer: int) -> PaddedCell:
+    return PaddedCell(i, j, layer, ((i + 1) * PADDED + j + 1) * PADDED_LAYERS + layer + 1)
 
 
 @inlined
-def place(spot: Spot, i: int, j: int, up: int) -> int:
+def place(cell: PaddedCell, i: int, j: int, up: int) -> int:
     """Pack a point that is given in sixteenths from a cell's lowest corner."""
-    i, j = (spot.i + 1) * FINE + i, (spot.j + 1) * FINE + j
-    return put(layout.AT_I, i) | put(layout.AT_J, j) | put(layout.AT_LAYER, spot.layer * FINE + up)
+    i, j = (cell.i + 1) * FINE + i, (cell.j + 1) * FINE + j
+    return put(layout.AT_I, i) | put(layout.AT_J, j) | put(layout.AT_LAYER, cell.layer * FINE + up)
 
 
 @inlined
@@ -104,25 +104,28 @@ _OPEN = _shade(1, 0, 0)
 
 
 @inlined
-def corner_shades(table: BlockTable, sheet: Sheet, front: int, side: int) -> Four:
+def corner_shades(table: BlockTable, builder: MeshBuilder, front: int, side: int) -> Four:
     """At each corner, count the open cells and sum the light of the four that meet before it."""
     across, along = _ACROSS[side], _ALONG[side]
-    own = _SUMS[sheet.light[unsigned(front)]]
-    left, right = _gain(table, sheet, front - across, own), _gain(table, sheet, front + across, own)
-    low, high = _gain(table, sheet, front - along, own), _gain(table, sheet, front + along, own)
+    own = _SUMS[builder.light[unsigned(front)]]
+    left, right = (
+        _gain(table, builder, front - across, own),
+        _gain(table, builder, front + across, own),
+    )
+    low, high = _gain(table, builder, front - along, own), _gain(table, builder, front + along, own)
     return (
-        4 * own + _together(left, low, _gain(table, sheet, front - across - along, own)),
-        4 * own + _together(right, low, _gain(table, sheet, front + across - along, own)),
-        4 * own + _together(right, high, _gain(table, sheet, front + across + along, own)),
-        4 * own + _together(left, high, _gain(table, sheet, front - across + along, own)),
+        4 * own + _together(left, low, _gain(table, builder, front - across - along, own)),
+        4 * own + _together(right, low, _gain(table, builder, front + across - along, own)),
+        4 * own + _together(right, high, _gain(table, builder, front + across + along, own)),
+        4 * own + _together(left, high, _gain(table, builder, front - across + along, own)),
     )
 
 
 @inlined
-def _gain(table: BlockTable, sheet: Sheet, at: int, own: int) -> int:
+def _gain(table: BlockTable, builder: MeshBuilder, at: int, own: int) -> int:
     """What a cell adds to a corner's shade. A shut one adds nothing, so it counts as `own`."""
-    is_shut = int(table.opaque[sheet.blocks[unsigned(at)]])
-    return int(_SUMS[sheet.light[unsigned(at)]]) - own + _OPEN & is_shut - 1
+    is_shut = int(table.opaque[builder.blocks[unsigned(at)]])
+    return int(_SUMS[builder.light[unsigned(at)]]) - own + _OPEN & is_shut - 1
 
 
 @inlined
@@ -132,19 +135,21 @@ def _together(a: int, b: int, diagonal: int) -> int:
 
 
 @inlined
-def add_quad(sheet: Sheet, spot: Spot, group: int, places: Four, looks: Four) -> None:
+def add_quad(
+    builder: MeshBuilder, cell: PaddedCell, group: int, places: Four, corners: Four
+) -> None:
     """Past the end of the sheet a quad is only counted, so that the caller can make room."""
-    number = unsigned(sheet.count[0])
-    sheet.count[0] += 1
-    if sheet.count[0] > len(sheet.buckets):
+    number = unsigned(builder.count[0])
+    builder.count[0] += 1
+    if builder.count[0] > len(builder.buckets):
         return
-    sheet.buckets[number] = group * SECTIONS + spot.layer // CHUNK
+    builder.buckets[number] = group * SECTIONS + cell.layer // CHUNK
     # The diagonal joins the brighter corners. Otherwise a dark corner would smear along it.
     mask = put(layout.OPENNESS, 3)
-    turns = (looks[0] & mask) + (looks[2] & mask) < (looks[1] & mask) + (looks[3] & mask)
-    a, b = places[0] | looks[0] << 32, places[1] | looks[1] << 32
-    c, d = places[2] | looks[2] << 32, places[3] | looks[3] << 32
+    turns = (corners[0] & mask) + (corners[2] & mask) < (corners[1] & mask) + (corners[3] & mask)
+    a, b = places[0] | corners[0] << 32, places[1] | corners[1] << 32
+    c, d = places[2] | corners[2] << 32, places[3] | corners[3] << 32
     # Turned by a mask of all ones or none, since a branch here cannot be guessed.
-    quad, turn = sheet.quads[number], -int(turns)
+    quad, turn = builder.quads[number], -int(turns)
     quad[0], quad[1] = a ^ (a ^ d) & turn, b ^ (b ^ a) & turn
     quad[2], quad[3] = c ^ (c ^ b) & turn, d ^ (d ^ c) & turn

@@ -5,6 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from planetcraft.errors import PlanetcraftError
+from planetcraft.limits import MOST_CELLS
 from planetcraft.planet.lattice import (
     CHUNK,
     FACE_FRAMES,
@@ -16,7 +17,6 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.vectors import Vector, scaled
-from planetcraft.settings import MOST_CELLS
 
 Extent = tuple[int, int, int]
 Slices = tuple[slice, slice, slice]

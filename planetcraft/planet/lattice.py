@@ -15,8 +15,8 @@ import math
 from typing import NamedTuple
 
 from planetcraft.jit import helper
+from planetcraft.limits import FLAT_REACH
 from planetcraft.planet.vectors import Vector, advanced, dot, length, scaled, unit
-from planetcraft.settings import FLAT_REACH
 
 LAYERS = 256
 SEA_LEVEL = 128

@@ -176,7 +176,7 @@ def worley_masks(seed: int, x: float, y: float, z: float) -> tuple[float, float]
     return 1.0 - math.sqrt(even) / 0.75, 1.0 - math.sqrt(odd) / 0.75
 
 
-class Dice:
+class HashRandom:
     """A stream of chance that is the same in every version of Python."""
 
     def __init__(self, seed: int) -> None:

@@ -3,9 +3,9 @@
 import math
 
 from planetcraft.errors import PlanetcraftError
+from planetcraft.limits import FLAT_REACH
 from planetcraft.planet.lattice import SEA_LEVEL, Lattice, is_round, up_at
 from planetcraft.planet.vectors import Vector, advanced, cross, dot, scaled, subtract
-from planetcraft.settings import FLAT_REACH
 
 COMPASS_POINTS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 

@@ -16,7 +16,7 @@ from planetcraft.planet.lattice import (
     up_at,
 )
 from planetcraft.planet.vectors import Vector, cross, pitched
-from planetcraft.render.context import Size
+from planetcraft.render.gl.context import Size
 from planetcraft.render.view import View
 
 # In layers. The corners of the near plane stay inside the player's head.
@@ -46,7 +46,7 @@ def camera_for(view: View, size: Size) -> Camera:
     scale = scale_at(lattice, min(max(layer, 0), LAYERS))
     gaze, right = pitched(view.forward, up, view.pitch), cross(view.forward, up)
     screen_up = cross(right, gaze)
-    aspect, fov = size[0] / size[1], math.radians(view.look.fov)
+    aspect, fov = size[0] / size[1], math.radians(view.settings.fov)
     slopes = math.tan(fov / 2) * aspect, math.tan(fov / 2)
     # Nothing is built above the limit, so the near plane can move out and sharpen depth.
     above_limit = altitude_from_position(lattice, eye) - altitude_from_layer(lattice, LAYERS + 1)

@@ -16,7 +16,7 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.vectors import Vector, dot, scaled, subtract
-from planetcraft.render.frame import Frame
+from planetcraft.render.gl.uniforms import Frame
 
 _LARGEST_WARPED = 4096
 # Corners are rounded to this, so that sums along a shared edge are exact in either order.

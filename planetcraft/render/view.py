@@ -7,7 +7,7 @@ from planetcraft.content.arrays import Floats
 from planetcraft.content.sky import Color
 from planetcraft.planet.lattice import Cell, Lattice
 from planetcraft.planet.vectors import Vector
-from planetcraft.settings import Look
+from planetcraft.settings import RenderSettings
 
 
 class PointLight(NamedTuple):
@@ -36,7 +36,7 @@ class Boxes(NamedTuple):
     light: Floats  # [box, (sky, block)], from 0 to 1
 
 
-class Wires(NamedTuple):
+class Lines(NamedTuple):
     segments: Floats  # [segment, end, axis]
     color: Color
 
@@ -51,7 +51,7 @@ class Held(NamedTuple):
 class View:
     lattice: Lattice
     weather: Weather
-    look: Look
+    settings: RenderSettings
     eye: Vector
     forward: Vector  # level
     pitch: float
@@ -61,7 +61,7 @@ class View:
     immersion: Immersion | None = None
     at_waterline: bool = False
     boxes: tuple[Boxes, ...] = ()
-    wires: tuple[Wires, ...] = ()
+    lines: tuple[Lines, ...] = ()
     lights: tuple[PointLight, ...] = ()
     target: Cell | None = None
     held: Held | None = None

@@ -12,10 +12,10 @@ from planetcraft.planet.lattice import LAYERS, scale_at
 from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import advanced, cross, length
 from planetcraft.render.view import Held, PointLight, View
-from planetcraft.scene.drafts import DraftFigures
+from planetcraft.scene.edit_preview import EditPreview
 from planetcraft.scene.particles import Particles
 from planetcraft.scene.viewpoint import view_from
-from planetcraft.settings import Look
+from planetcraft.settings import RenderSettings
 
 _SWING_SECONDS = 0.2
 _RADIANS_A_LAYER = 1.7
@@ -26,7 +26,7 @@ _FLAME = (1.5, 0.88, 0.42)
 class FirstPerson:
     def __init__(self, simulation: Simulation, player: Player, hands: Hands, draft: Draft) -> None:
         self._simulation, self._player, self._hands = simulation, player, hands
-        self.particles, self._draft = Particles(simulation.chunks), DraftFigures(draft)
+        self.particles, self._draft = Particles(simulation.chunks), EditPreview(draft)
         self._swing, self._stride, self._zoom = 1.0, 0.0, 1.0
 
     def swing(self) -> None:
@@ -40,11 +40,11 @@ class FirstPerson:
         sprints = controls.sprint and controls.forward > 0 and not controls.sneak
         self._zoom = mix(self._zoom, _SPRINT_ZOOM if sprints else 1.0, -math.expm1(-9 * seconds))
 
-    def view(self, look: Look, shows_hand: bool, shows_draft: bool) -> View:
+    def view(self, settings: RenderSettings, shows_hand: bool, shows_draft: bool) -> View:
         simulation, player, hands = self._simulation, self._player, self._hands
         gaze = player.gaze(simulation.progress)
-        zoom, stride = (1.0, 0.0) if look.reduced_motion else (self._zoom, self._stride)
-        view = view_from(simulation, gaze, replace(look, fov=look.fov * zoom))
+        zoom, stride = (1.0, 0.0) if settings.reduced_motion else (self._zoom, self._stride)
+        view = view_from(simulation, gaze, replace(settings, fov=settings.fov * zoom))
         view = replace(view, boxes=view.boxes + self.particles.boxes())
         if level := int(simulation.chunks.kinds.table.light[hands.held]):
             # Within the body's radius, so that it is never behind a wall.
@@ -55,7 +55,7 @@ class FirstPerson:
             view = replace(view, lights=(PointLight(hand, _FLAME, 13.0 * level / MAX_LIGHT),))
         if shows_draft:
             beads = self._draft.beads(simulation.chunks.kinds.table)
-            view = replace(view, boxes=view.boxes + beads, wires=self._draft.wires())
+            view = replace(view, boxes=view.boxes + beads, lines=self._draft.lines())
         if not shows_hand:
             return view
         return replace(

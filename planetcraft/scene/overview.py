@@ -11,23 +11,27 @@ from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.terrain.ground import Patch
 from planetcraft.world.chunks import Chunks
-from planetcraft.world.marks import Marks, marks_of
+from planetcraft.world.surface_diff import SurfaceDiff, surface_diff
 
 # In a tile coarser than this, one texel is wider than any building.
 _COARSEST_WITH_BUILDINGS = 8
 
 
-def far_tile(terrain: Terrain, node: Node, texels: int, marks: Iterable[Marks]) -> FarTile:
+def far_tile(terrain: Terrain, node: Node, texels: int, marks: Iterable[SurfaceDiff]) -> FarTile:
     """A job for any thread."""
     overview = overview_of(terrain, node, texels, marks)
     return mesh_far(terrain.lattice, terrain.blocks.table, node, overview)
 
 
-def overview_of(terrain: Terrain, node: Node, texels: int, marks: Iterable[Marks]) -> Overview:
+def overview_of(
+    terrain: Terrain, node: Node, texels: int, marks: Iterable[SurfaceDiff]
+) -> Overview:
     span = span_of(node.level)
     count = min(texels, span)
     step = span // count
-    height, top, glow = terrain.skyline(Patch(node.face, node.i * span, node.j * span, step, count))
+    height, top, glow = terrain.top_view(
+        Patch(node.face, node.i * span, node.j * span, step, count)
+    )
     surface, built = np.maximum(height, SEA_LEVEL), np.zeros_like(top)
     overview = Overview(
         surface, top, surface - height, glow, built, np.zeros((2, count, count), np.int32)
@@ -42,16 +46,16 @@ def overview_of(terrain: Terrain, node: Node, texels: int, marks: Iterable[Marks
     return overview
 
 
-class Landmarks:
+class SurfaceDiffs:
     """Keeps track of how edits have changed the view from above."""
 
     def __init__(self, chunks: Chunks) -> None:
         self._chunks = chunks
-        self._within: defaultdict[Node, dict[ChunkKey, Marks]] = defaultdict(dict)
+        self._within: defaultdict[Node, dict[ChunkKey, SurfaceDiff]] = defaultdict(dict)
         self.unread = set(chunks.edits)
         """The chunks that have been edited since they were last looked at."""
 
-    def within(self, node: Node) -> Iterator[Marks]:
+    def within(self, node: Node) -> Iterator[SurfaceDiff]:
         """Any thread may go through these. The saved ones are read as it does."""
         fresh, archive = dict(self._within.get(node, {})), self._chunks.archive
         if archive and node.level <= _COARSEST_WITH_BUILDINGS:
@@ -62,7 +66,10 @@ class Landmarks:
     def read_one(self) -> list[Node]:
         """Look at an edited chunk. Return the tiles that now need to be made again."""
         key, chunks = self.unread.pop(), self._chunks
-        marks, nodes = marks_of(chunks.terrain, key, chunks.snapshot(key)), list(_tiles_over(key))
+        marks, nodes = (
+            surface_diff(chunks.terrain, key, chunks.snapshot(key)),
+            list(_tiles_over(key)),
+        )
         marked = key in self._within.get(nodes[0], {}) or (chunks.archive and key in chunks.archive)
         if not len(marks.i) and not marked:
             return []

@@ -4,8 +4,8 @@ import numpy as np
 
 from planetcraft.content.arrays import Floats
 from planetcraft.content.blocks import MAX_LIGHT
-from planetcraft.game.gaits import GRAVITY
-from planetcraft.game.happenings import Happening
+from planetcraft.game.happenings import GameEvent
+from planetcraft.game.movement import GRAVITY
 from planetcraft.planet.lattice import cell_from_position, layer_from_position, scale_at, up_at
 from planetcraft.planet.places import east_and_north
 from planetcraft.render.view import Boxes
@@ -33,13 +33,13 @@ class Particles:
     def __len__(self) -> int:
         return len(self._all)
 
-    def react(self, happening: Happening) -> None:
-        if happening.what not in ("break", "splash"):
+    def react(self, event: GameEvent) -> None:
+        if event.what not in ("break", "splash"):
             return
-        chunks, uniform, origin = self._chunks, self._random.uniform, happening.position
-        lattice, splash = chunks.lattice, happening.what == "splash"
+        chunks, uniform, origin = self._chunks, self._random.uniform, event.position
+        lattice, splash = chunks.lattice, event.what == "splash"
         cell, layer = cell_from_position(lattice, origin), layer_from_position(lattice, origin)
-        new = np.zeros(1 + round(_DROPS * happening.strength) if splash else _CHIPS, _PARTICLE)
+        new = np.zeros(1 + round(_DROPS * event.strength) if splash else _CHIPS, _PARTICLE)
         count, floor = len(new), cell.layer
         while (
             floor > cell.layer - _LONGEST_FALL
@@ -56,14 +56,14 @@ class Particles:
             else uniform(-0.4, 0.4, (count, 3))
         )
         new["velocity"] = new["at"] * (3.5 if splash else 2.2)
-        new["velocity"][:, 2] += uniform(1.5, 3.0 + 4.0 * happening.strength * splash, count)
+        new["velocity"][:, 2] += uniform(1.5, 3.0 + 4.0 * event.strength * splash, count)
         new["life"], new["size"] = uniform(0.45, 1.0, count), uniform(0.07, 0.15, count)
         # Spray is white, but a molten splash is its own colour.
-        foams = splash and not chunks.kinds.table.light[happening.block]
+        foams = splash and not chunks.kinds.table.light[event.block]
         new["tile"] = (
             chunks.kinds.tile_names.index("pack_ice")
             if foams
-            else chunks.kinds.table.tiles[happening.block, 0]
+            else chunks.kinds.table.tiles[event.block, 0]
         )
         new["window"] = np.c_[self._drawn_texels(int(new["tile"][0]), count), np.full(count, 0.125)]
         new["light"] = np.divide(chunks.light(cell), MAX_LIGHT)

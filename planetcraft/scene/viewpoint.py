@@ -15,15 +15,15 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.vectors import advanced
 from planetcraft.render.view import Immersion, View, Weather
-from planetcraft.scene.figures import animal_boxes
-from planetcraft.settings import Look
+from planetcraft.scene.entity_models import animal_boxes
+from planetcraft.settings import RenderSettings
 from planetcraft.world.chunks import Chunks
 
 # In layers from a liquid's surface.
 _WATERLINE, _CLEAR_OF_SURFACE = 0.2, 0.03
 
 
-def view_from(simulation: Simulation, gaze: Gaze, look: Look) -> View:
+def view_from(simulation: Simulation, gaze: Gaze, settings: RenderSettings) -> View:
     chunks, lattice = simulation.chunks, simulation.lattice
     cell = cell_from_position(lattice, gaze.eye)
     sky, block = chunks.light(cell)
@@ -36,7 +36,7 @@ def view_from(simulation: Simulation, gaze: Gaze, look: Look) -> View:
     return View(
         lattice=lattice,
         weather=Weather(chunks.terrain.recipe.cloud_cover, chunks.terrain.cloud_seed),
-        look=look,
+        settings=settings,
         eye=eye,
         forward=gaze.forward,
         pitch=gaze.pitch,

@@ -23,15 +23,15 @@ from planetcraft.planet.lattice import FLAT, Cell
 from planetcraft.planet.seams import ChunkKey, chunk_of
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.render.camera import camera_for
-from planetcraft.render.culling import compile_culling
-from planetcraft.render.pyramid import DepthReader
-from planetcraft.render.sieve import compile_sieve
+from planetcraft.render.software.depth_pyramid import DepthReader
+from planetcraft.render.software.occlusion import compile_occlusion
 from planetcraft.render.view import View, Weather
-from planetcraft.scene.chart import find_columns
-from planetcraft.scene.figures import animal_boxes
+from planetcraft.render.visibility.culling import compile_culling
+from planetcraft.scene.entity_models import animal_boxes
+from planetcraft.scene.map_painter import find_columns
 from planetcraft.scene.overview import overview_of
 from planetcraft.scene.quadtree import Focus, grow_tree, quarters_to_draw
-from planetcraft.settings import Look
+from planetcraft.settings import RenderSettings
 from planetcraft.world.padding import PADDED, PADDED_LAYERS
 
 
@@ -91,9 +91,9 @@ def _compile_drawing() -> None:
     find_columns(FLAT, np.zeros((1, 3)), np.zeros((1, 3), np.int64))
     tree = grow_tree(Focus(FLAT, eye, 32.0, 1.0, 256.0))
     quarters_to_draw(tree, tree.remoteness > 0)
-    view = View(FLAT, Weather(0, 0), Look(), eye, (1.0, 0.0, 0.0), 0, 0, 0, (0, 0))
+    view = View(FLAT, Weather(0, 0), RenderSettings(), eye, (1.0, 0.0, 0.0), 0, 0, 0, (0, 0))
     camera = camera_for(view, (8, 8))
-    compile_sieve(compile_culling(FLAT, camera), DepthReader((8, 8)).build(camera))
+    compile_occlusion(compile_culling(FLAT, camera), DepthReader((8, 8)).build(camera))
     # Last, since by now the other process has compiled the terrain that these need.
     for level in (1, 3):
         overview_of(_terrain(), Node(level, 0, 0, 0), 32, [])

@@ -13,7 +13,7 @@ from planetcraft.planet.lattice import CHUNK, LAYERS
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.storage.file import ChunkRow, WorldFile
-from planetcraft.world.marks import Marks, marks_of
+from planetcraft.world.surface_diff import SurfaceDiff, surface_diff
 
 _CELLS = CHUNK * CHUNK * LAYERS
 _LONGEST_PALETTE = 2**14
@@ -28,7 +28,7 @@ def stored_key(face: int, i: int, j: int) -> int:
 
 
 def chunk_row(terrain: Terrain, key: ChunkKey, blocks: Bytes) -> ChunkRow:
-    marks = marks_of(terrain, key, blocks)
+    marks = surface_diff(terrain, key, blocks)
     numbers = np.array([marks.i % CHUNK, marks.j % CHUNK, *np.delete(marks.looks, _TOP, 0)], "<u2")
     return ChunkRow(
         stored_key(*key),
@@ -56,7 +56,9 @@ class FileArchive:
             raise self._file.damaged(f"{described} does not hold {_CELLS:,} blocks")
         return palette[body]
 
-    def marks(self, first: ChunkKey, side: int, skipped: Container[ChunkKey]) -> Iterator[Marks]:
+    def marks(
+        self, first: ChunkKey, side: int, skipped: Container[ChunkKey]
+    ) -> Iterator[SurfaceDiff]:
         """Of the saved chunks in a square."""
         keys, low = self._file.keys, stored_key(*first)
         keys = keys[slice(*np.searchsorted(keys, [low, low + (side << _KEY_BITS)]))]
@@ -67,14 +69,14 @@ class FileArchive:
                 with suppress(DamagedError, IndexError, ValueError):
                     yield self._marks_in(key, self._file.marks(stored))
 
-    def _marks_in(self, key: ChunkKey, data: bytes) -> Marks:
+    def _marks_in(self, key: ChunkKey, data: bytes) -> SurfaceDiff:
         palette, body = self._unpacked(data, "a far view")
         count = len(body) // (1 + 2 * _NUMBERS)
         numbers = np.frombuffer(body[count:].tobytes(), "<u2").reshape(_NUMBERS, count)
         i, j = numbers[:2].astype(np.int64) % CHUNK
         looks = np.minimum(numbers[2:], LAYERS).astype(np.int32)
         looks = np.insert(looks, _TOP, palette[body[:count]], 0)
-        return Marks(key.i * CHUNK + i, key.j * CHUNK + j, looks)
+        return SurfaceDiff(key.i * CHUNK + i, key.j * CHUNK + j, looks)
 
     def _unpacked(self, data: bytes, described: str) -> tuple[Bytes, Bytes]:
         inflated = self._file.inflate(data, _CELLS + _LONGEST_PALETTE, described)

@@ -13,7 +13,7 @@ from planetcraft.errors import DamagedError, PlanetcraftError
 from planetcraft.game.avatar import Avatar
 from planetcraft.planet.lattice import LAYERS
 from planetcraft.storage.file import ChunkRow, WorldFile, beside
-from planetcraft.storage.records import Label, State, encoded, read_record, usual_recipe
+from planetcraft.storage.records import State, WorldMetadata, encoded, read_record, usual_recipe
 
 KEPT = 3
 _Found = TypeVar("_Found")
@@ -53,18 +53,18 @@ def recover(path: Path, into: Path, title: str) -> Recovery:
         for each in (path, *backups_of(path)):
             with suppress(PlanetcraftError):
                 sources.append(stack.enter_context(closing(WorldFile.salvage(each))))
-        label = _first_whole(sources, partial(read_record, kind=Label))
-        if label is None:
+        metadata = _first_whole(sources, partial(read_record, kind=WorldMetadata))
+        if metadata is None:
             raise PlanetcraftError(f"{path} cannot be read, and has no backup that can")
         records = {}
         for name in _first_whole(sources[::-1], WorldFile.record_names) or ():
             if (data := _first_whole(sources, partial(WorldFile.record, name=name))) is not None:
                 records[name] = data
-        recipe = _first_whole(sources, partial(read_record, kind=Recipe)) or usual_recipe(label)
+        recipe = _first_whole(sources, partial(read_record, kind=Recipe)) or usual_recipe(metadata)
         state = _first_whole(sources, partial(read_record, kind=State))
         # Chunks may be newer than the state, and reach higher than it knows.
         state = replace(state or State(0, 12.0, 0, Avatar(), [], [], []), ceiling=LAYERS)
-        records |= encoded(replace(label, title=title), recipe, state)
+        records |= encoded(replace(metadata, title=title), recipe, state)
         keys = sorted({key for source in sources for key in source.keys.tolist()})
         origins: list[Path] = []
 

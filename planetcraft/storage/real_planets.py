@@ -12,24 +12,26 @@ from planetcraft.files import digest_of
 from planetcraft.planet.terrain.draping import drape, likely_ocean, widest_useful
 from planetcraft.planet.terrain.elevations import MOST_CELLS_ACROSS, Elevations
 from planetcraft.storage.file import WorldFile
-from planetcraft.storage.library import Wanted
 from planetcraft.storage.records import Source
+from planetcraft.storage.world_list import WorldRequest
 
 _RECORDS = [f"elevations {face}" for face in range(6)]
 
 
-def with_heightmap(wanted: Wanted, image: Path, ocean: float | None) -> Wanted:
+def with_heightmap(request: WorldRequest, image: Path, ocean: float | None) -> WorldRequest:
     # Imported here because the decoders are slow to load.
     from planetcraft.formats.heightmap import read_heights
 
-    assert wanted.label
-    if not (style := builtin_recipe(wanted.label.terrain).height_map):
-        raise PlanetcraftError(f"the terrain {wanted.label.terrain!r} cannot follow a height map")
-    heights = read_heights(image, widest_useful(wanted.label.size))
+    assert request.metadata
+    if not (style := builtin_recipe(request.metadata.terrain).height_map):
+        raise PlanetcraftError(
+            f"the terrain {request.metadata.terrain!r} cannot follow a height map"
+        )
+    heights = read_heights(image, widest_useful(request.metadata.size))
     share = likely_ocean(heights) if ocean is None else ocean
     source = Source(image.name.encode(errors="replace").decode(), digest_of(image), share)
-    return Wanted(
-        wanted.path, replace(wanted.label, heightmap=source), drape(heights, share, style)
+    return WorldRequest(
+        request.path, replace(request.metadata, heightmap=source), drape(heights, share, style)
     )
 
 

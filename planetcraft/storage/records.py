@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from planetcraft.content.recipe import Recipe, builtin_recipe
 from planetcraft.game.avatar import Avatar, Pose
-from planetcraft.settings import SEEDS, SIZES
+from planetcraft.limits import SEEDS, SIZES
 from planetcraft.storage.file import WorldFile
 
 _Record = TypeVar("_Record")
@@ -23,7 +23,7 @@ class Source(Struct, frozen=True):
     ocean: Annotated[float, Meta(ge=0, le=1)]
 
 
-class Label(Struct, frozen=True):
+class WorldMetadata(Struct, frozen=True):
     """What the world list shows. Untouched land depends on it, the recipe and any elevations."""
 
     title: str
@@ -63,15 +63,15 @@ class State(Struct):
     due: list[tuple[_Count, SavedCell]]  # in how many ticks, and where
 
 
-def usual_recipe(label: Label) -> Recipe:
-    recipe = builtin_recipe(label.terrain)
-    return recipe.following_a_map() if label.heightmap else recipe
+def usual_recipe(metadata: WorldMetadata) -> Recipe:
+    recipe = builtin_recipe(metadata.terrain)
+    return recipe.following_a_map() if metadata.heightmap else recipe
 
 
-_NAMES: dict[type, str] = {Label: "label", Recipe: "recipe", State: "state"}
+_NAMES: dict[type, str] = {WorldMetadata: "label", Recipe: "recipe", State: "state"}
 
 
-def encoded(*records: Label | Recipe | State) -> dict[str, bytes]:
+def encoded(*records: WorldMetadata | Recipe | State) -> dict[str, bytes]:
     return {_NAMES[type(record)]: msgspec.json.encode(record) for record in records}
 
 

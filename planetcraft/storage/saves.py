@@ -21,16 +21,16 @@ from planetcraft.planet.terrain.elevations import NO_ELEVATIONS, Elevations
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.storage.archive import FileArchive, chunk_row
 from planetcraft.storage.file import WorldFile
-from planetcraft.storage.library import Wanted
 from planetcraft.storage.real_planets import elevation_records, read_elevations
 from planetcraft.storage.records import (
-    Label,
     SavedAnimal,
     State,
+    WorldMetadata,
     encoded,
     read_record,
     usual_recipe,
 )
+from planetcraft.storage.world_list import WorldRequest
 from planetcraft.world.chunks import Unsaved
 
 
@@ -40,41 +40,43 @@ class Snapshot(NamedTuple):
 
 
 class Save:
-    def __init__(self, simulation: Simulation, label: Label, file: WorldFile | None) -> None:
-        self.simulation, self.label = simulation, label
+    def __init__(
+        self, simulation: Simulation, metadata: WorldMetadata, file: WorldFile | None
+    ) -> None:
+        self.simulation, self.metadata = simulation, metadata
         self.file: WorldFile | None = None
         if file:
             self._bind(file)
 
     @classmethod
-    def of(cls, wanted: Wanted, read_only: bool = False) -> "Save":
+    def of(cls, request: WorldRequest, read_only: bool = False) -> "Save":
         """A new world is not written until it is saved."""
-        if wanted.label is None:
-            assert wanted.path
-            return cls.open(wanted.path, read_only)
-        label = replace(wanted.label, terrain=fixed_name(wanted.label.terrain))
-        elevations = NO_ELEVATIONS if wanted.elevations is None else wanted.elevations
-        simulation = _simulation(label, usual_recipe(label), elevations)
-        if file := WorldFile(wanted.path) if wanted.path else None:
+        if request.metadata is None:
+            assert request.path
+            return cls.open(request.path, read_only)
+        metadata = replace(request.metadata, terrain=fixed_name(request.metadata.terrain))
+        elevations = NO_ELEVATIONS if request.elevations is None else request.elevations
+        simulation = _simulation(metadata, usual_recipe(metadata), elevations)
+        if file := WorldFile(request.path) if request.path else None:
             with suppress(OSError):
                 file.claim()
-        return cls(simulation, label, file)
+        return cls(simulation, metadata, file)
 
     @classmethod
     def open(cls, path: Path, read_only: bool = False) -> "Save":
         with ExitStack() as on_failure:
             file = WorldFile.open(path, read_only)
             on_failure.callback(file.close)
-            label, state = read_record(file, Label), read_record(file, State)
+            metadata, state = read_record(file, WorldMetadata), read_record(file, State)
             recipe = read_record(file, Recipe)
-            elevations = read_elevations(file) if label.heightmap else NO_ELEVATIONS
+            elevations = read_elevations(file) if metadata.heightmap else NO_ELEVATIONS
             try:
-                simulation = _simulation(label, recipe, elevations)
+                simulation = _simulation(metadata, recipe, elevations)
                 _restore(simulation, state)
             except PlanetcraftError as error:
                 raise PlanetcraftError(f"cannot open {file.path}: {error}") from error
             on_failure.pop_all()
-        return cls(simulation, label, file)
+        return cls(simulation, metadata, file)
 
     def close(self) -> None:
         if self.file:
@@ -96,7 +98,7 @@ class Save:
 
     def snapshot(self) -> Snapshot:
         simulation = self.simulation
-        disturbed, due = simulation.settling.pending()
+        disturbed, due = simulation.updates.pending()
         state = State(
             simulation.ticks,
             simulation.hour,
@@ -106,7 +108,7 @@ class Save:
             list(disturbed),
             list(due),
         )
-        return Snapshot(encoded(self.label, state), simulation.chunks.unsaved())
+        return Snapshot(encoded(self.metadata, state), simulation.chunks.unsaved())
 
     def write(self, snapshot: Snapshot) -> None:
         """Any one thread may call this."""
@@ -132,9 +134,9 @@ class Save:
         chunks.archive = FileArchive(file, chunks.kinds)
 
 
-def _simulation(label: Label, recipe: Recipe, elevations: Elevations) -> Simulation:
-    lattice = planet_lattice(label.size) if label.size else FLAT
-    return Simulation(Terrain(lattice, recipe, builtin_blocks(), label.seed, elevations))
+def _simulation(metadata: WorldMetadata, recipe: Recipe, elevations: Elevations) -> Simulation:
+    lattice = planet_lattice(metadata.size) if metadata.size else FLAT
+    return Simulation(Terrain(lattice, recipe, builtin_blocks(), metadata.seed, elevations))
 
 
 def _restore(simulation: Simulation, state: State) -> None:
@@ -148,4 +150,4 @@ def _restore(simulation: Simulation, state: State) -> None:
     due = [(delay, Cell(*cell)) for delay, cell in state.due]
     if not all(has_cell(simulation.lattice, cell) for cell in disturbed + [it[1] for it in due]):
         raise PlanetcraftError("it has liquid flowing outside the world")
-    simulation.settling.resume(disturbed, due)
+    simulation.updates.resume(disturbed, due)

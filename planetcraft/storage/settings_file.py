@@ -13,7 +13,8 @@ from tomlkit.exceptions import TOMLKitError
 
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import read_limited, write_whole
-from planetcraft.options import ACTIONS, DEFAULT_KEYS, KEY_NAMES, OPTIONS, Settings
+from planetcraft.keys import ACTIONS, DEFAULT_KEYS, KEY_NAMES
+from planetcraft.settings import OPTIONS, Settings
 
 _LARGEST = 2**17
 # TOML has `true` but not `True`.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from planetcraft.planet.places import COMPASS_POINTS
-from planetcraft.render.overlay import Panel
-from planetcraft.ui.lettering import font
+from planetcraft.render.passes.overlay import Panel
+from planetcraft.ui.fonts import font
 from planetcraft.ui.style import ACCENT, BACKING, FAINT, NIGHT, TEXT, Color, plate
 
 HEIGHT = 50

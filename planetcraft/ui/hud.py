@@ -7,12 +7,12 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from planetcraft.content.blocks import Blocks
-from planetcraft.render.context import Size
-from planetcraft.render.overlay import Panel
+from planetcraft.render.gl.context import Size
+from planetcraft.render.passes.overlay import Panel
 from planetcraft.ui import compass
 from planetcraft.ui.compass import Bearings, compass_panels
+from planetcraft.ui.fonts import font
 from planetcraft.ui.icons import block_icon
-from planetcraft.ui.lettering import font
 from planetcraft.ui.style import BACKING, FAINT, TEXT, label, plate
 
 Rows = tuple[tuple[str, ...], ...]

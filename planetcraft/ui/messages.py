@@ -1,8 +1,8 @@
 """Notices and warnings, which show over play and over menus alike."""
 
-from planetcraft.render.context import Size
-from planetcraft.render.overlay import Panel
-from planetcraft.ui.lettering import wrapped
+from planetcraft.render.gl.context import Size
+from planetcraft.render.passes.overlay import Panel
+from planetcraft.ui.fonts import wrapped
 from planetcraft.ui.style import ALARM, TEXT, label
 
 

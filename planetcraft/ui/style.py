@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from planetcraft.render.context import Size
-from planetcraft.ui.lettering import font
+from planetcraft.render.gl.context import Size
+from planetcraft.ui.fonts import font
 
 Color = tuple[int, int, int, int]
 TEXT, FAINT, ACCENT = (240, 242, 246, 255), (180, 188, 204, 255), (255, 214, 122, 255)
 BACKING, NIGHT = (14, 17, 26, 196), (11, 12, 22, 255)
-SHEET, RAISED, SUNKEN = (17, 20, 31, 240), (43, 49, 68, 255), (8, 10, 17, 255)
+PANEL, RAISED, SUNKEN = (17, 20, 31, 240), (43, 49, 68, 255), (8, 10, 17, 255)
 LIT, TRACK, ALARM = (62, 71, 98, 255), (88, 97, 124, 255), (255, 138, 122, 255)
 _SMALLEST_UNIT = 0.7
 # Shapes are painted this much larger and shrunk, since Pillow does not smooth their edges.
@@ -52,9 +52,9 @@ def label(
     margin, line = round(10 * unit), round(1.35 * points * unit)
     widths = [max(map(face.getlength, column)) + margin for column in zip(*rows, strict=True)]
     picture = plate((round(sum(widths)) + margin, line * len(rows) + margin), 6 * unit, BACKING)
-    pen = ImageDraw.Draw(picture)
+    draw = ImageDraw.Draw(picture)
     for index, row in enumerate(rows):
         for column, text in enumerate(row):
             at = margin + round(sum(widths[:column])), margin // 2 + round((index + 0.5) * line)
-            pen.text(at, text, FAINT if column + 1 < len(row) else color, face, anchor="lm")
+            draw.text(at, text, FAINT if column + 1 < len(row) else color, face, anchor="lm")
     return picture

@@ -27,11 +27,11 @@ from planetcraft.world.light import (
     join_light,
     level_of,
     light_alone,
-    new_flood,
+    new_queues,
     relight,
 )
-from planetcraft.world.marks import Marks
 from planetcraft.world.padding import pad_chunk
+from planetcraft.world.surface_diff import SurfaceDiff
 
 CHUNK_SHAPE = CHUNK, CHUNK, LAYERS
 _FIRST_CAPACITY = 1024
@@ -70,7 +70,7 @@ class Archive(Protocol):
 
     def marks(
         self, first: ChunkKey, side: int, skipped: Container[ChunkKey]
-    ) -> Iterator[Marks]: ...
+    ) -> Iterator[SurfaceDiff]: ...
 
 
 class Changes(NamedTuple):
@@ -95,7 +95,7 @@ class Chunks:
         self._slots: OrderedDict[ChunkKey, int] = OrderedDict()
         self._keys: dict[int, ChunkKey] = {}
         self._free = list(reversed(range(_FIRST_CAPACITY)))
-        self._flood = new_flood(_FIRST_CAPACITY)
+        self._queues = new_queues(_FIRST_CAPACITY)
         self._shelved: dict[ChunkKey, Unsaved] = {}
         self._pins: dict[str, set[ChunkKey]] = {}
         self._pinned: set[ChunkKey] = set()
@@ -141,7 +141,7 @@ class Chunks:
         table = self.kinds.table
         traits = table.opaque, table.shades, table.light
         alters_light = any(trait[old] != trait[block] for trait in traits)
-        relight(table, self.columns, self._flood, column, cell.layer, alters_light)
+        relight(table, self.columns, self._queues, column, cell.layer, alters_light)
 
     def put(self, chunks: Mapping[ChunkKey, Bytes]) -> None:
         """Replace whole chunks. They and those around them are lit from scratch."""
@@ -263,7 +263,7 @@ class Chunks:
 
     def _join_light(self, slot: int) -> None:
         """It marks no mesh as changed."""
-        unseen = self._flood._replace(touched=self._flood.touched.copy())
+        unseen = self._queues._replace(touched=self._queues.touched.copy())
         join_light(self.kinds.table, self.columns, unseen, slot)
 
     def _make_headroom(self, blocks: Bytes) -> None:
@@ -298,11 +298,11 @@ class Chunks:
         larger = empty_columns(2 * used)
         rows = slice(used * PER_CHUNK)
         larger.blocks[rows], larger.light[rows], larger.links[rows] = self.columns
-        self.columns, self._flood = larger, new_flood(2 * used)
+        self.columns, self._queues = larger, new_queues(2 * used)
         self._free = list(reversed(range(used, 2 * used)))
 
     def _collect_touched(self) -> None:
-        touched = self._flood.touched
+        touched = self._queues.touched
         found = self._changes.restyled if self._hurried else self._changes.unhurried
         found.update(self._keys[slot] for slot in np.flatnonzero(touched).tolist())
         touched[:] = False

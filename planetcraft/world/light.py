@@ -21,7 +21,7 @@ SKY, BLOCK = 4, 0
 _LEVELS = MAX_LIGHT + 1
 
 
-class Flood(NamedTuple):
+class LightQueues(NamedTuple):
     """Working memory. The queues are rings whose length is a power of two."""
 
     lit: Longs  # cells whose light has yet to spread
@@ -29,8 +29,10 @@ class Flood(NamedTuple):
     touched: Bools  # [slot]: set where a change would show in that chunk's mesh
 
 
-def new_flood(slots: int, cells: int = 2**20) -> Flood:
-    return Flood(np.empty(cells, np.int64), np.empty(cells, np.int64), np.zeros(slots, np.bool_))
+def new_queues(slots: int, cells: int = 2**20) -> LightQueues:
+    return LightQueues(
+        np.empty(cells, np.int64), np.empty(cells, np.int64), np.zeros(slots, np.bool_)
+    )
 
 
 def _links_within_a_chunk() -> Ints:
@@ -46,7 +48,7 @@ def light_alone(table: BlockTable, blocks: Bytes) -> Bytes:
     """Return the light that a chunk would have with nothing but darkness around it."""
     light = np.zeros((PER_CHUNK, LAYERS), np.uint8)
     columns = Columns(blocks.reshape(PER_CHUNK, LAYERS), light, _LONE_LINKS)
-    _light_alone(table, columns, new_flood(1, 2**17), np.empty(PER_CHUNK, np.int64))
+    _light_alone(table, columns, new_queues(1, 2**17), np.empty(PER_CHUNK, np.int64))
     return light
 
 
@@ -108,11 +110,13 @@ def _touch(links: Ints, touched: Bools, column: int) -> None:
 
 
 @helper
-def _spread(table: BlockTable, columns: Columns, flood: Flood, count: int, channel: int) -> None:
-    """Spread the light of the first `count` cells of `flood.lit`."""
+def _spread(
+    table: BlockTable, columns: Columns, queues: LightQueues, count: int, channel: int
+) -> None:
+    """Spread the light of the first `count` cells of `queues.lit`."""
     done = 0
     while done < count:
-        cell = flood.lit[done & (len(flood.lit) - 1)]
+        cell = queues.lit[done & (len(queues.lit) - 1)]
         done += 1
         column, layer = cell // LAYERS, cell % LAYERS
         level = level_of(columns.light[column, layer], channel)
@@ -123,55 +127,62 @@ def _spread(table: BlockTable, columns: Columns, flood: Flood, count: int, chann
             offered = _passed_on(table, level, channel, side, columns.blocks[other, height])
             if offered > level_of(columns.light[other, height], channel):
                 _set_level(columns, other, height, channel, offered)
-                _touch(columns.links, flood.touched, other)
-                count = _push(flood.lit, count, other * LAYERS + height)
+                _touch(columns.links, queues.touched, other)
+                count = _push(queues.lit, count, other * LAYERS + height)
 
 
 @helper
-def _put_out(table: BlockTable, columns: Columns, flood: Flood, start: int, channel: int) -> int:
+def _put_out(
+    table: BlockTable, columns: Columns, queues: LightQueues, start: int, channel: int
+) -> int:
     """Darken all that may have been lit through a cell. Queue, and count, what relights it."""
     level = level_of(columns.light[start // LAYERS, start % LAYERS], channel)
     _set_level(columns, start // LAYERS, start % LAYERS, channel, 0)
-    done, count, sources = 0, _push(flood.dimmed, 0, start * _LEVELS + level), 0
+    done, count, sources = 0, _push(queues.dimmed, 0, start * _LEVELS + level), 0
     while done < count:
-        entry = flood.dimmed[done]
+        entry = queues.dimmed[done]
         done += 1
         cell, level = entry // _LEVELS, entry % _LEVELS
         column, layer = cell // LAYERS, cell % LAYERS
-        _touch(columns.links, flood.touched, column)
+        _touch(columns.links, queues.touched, column)
         for side in range(6):
             other, height = _step(columns.links, column, layer, side)
             found = 0 if other == MISSING else level_of(columns.light[other, height], channel)
             if found > _passed_on(table, level, channel, side, AIR) and found > 0:
-                sources = _push(flood.lit, sources, other * LAYERS + height)
+                sources = _push(queues.lit, sources, other * LAYERS + height)
             elif found > 0:
                 _set_level(columns, other, height, channel, 0)
-                count = _push(flood.dimmed, count, (other * LAYERS + height) * _LEVELS + found)
+                count = _push(queues.dimmed, count, (other * LAYERS + height) * _LEVELS + found)
     for index in range(count):
-        cell = flood.dimmed[index] // _LEVELS
+        cell = queues.dimmed[index] // _LEVELS
         column, layer = cell // LAYERS, cell % LAYERS
         own = _own_level(table, columns.blocks[column, layer], layer, channel)
         if own > 0:
             _set_level(columns, column, layer, channel, own)
-            sources = _push(flood.lit, sources, cell)
+            sources = _push(queues.lit, sources, cell)
     return sources
 
 
 @kernel
 def relight(
-    table: BlockTable, columns: Columns, flood: Flood, column: int, layer: int, alters_light: bool
+    table: BlockTable,
+    columns: Columns,
+    queues: LightQueues,
+    column: int,
+    layer: int,
+    alters_light: bool,
 ) -> None:
     """After one block has changed, bring the light up to date and mark the chunks that show it."""
-    _touch(columns.links, flood.touched, column)
+    _touch(columns.links, queues.touched, column)
     if not alters_light:
         return
     for channel in (SKY, BLOCK):
-        sources = _put_out(table, columns, flood, column * LAYERS + layer, channel)
-        _spread(table, columns, flood, sources, channel)
+        sources = _put_out(table, columns, queues, column * LAYERS + layer, channel)
+        _spread(table, columns, queues, sources, channel)
 
 
 @kernel
-def join_light(table: BlockTable, columns: Columns, flood: Flood, slot: int) -> None:
+def join_light(table: BlockTable, columns: Columns, queues: LightQueues, slot: int) -> None:
     """Let light cross the borders of a chunk that has just been linked in."""
     for channel in (SKY, BLOCK):
         count = 0
@@ -184,12 +195,14 @@ def join_light(table: BlockTable, columns: Columns, flood: Flood, slot: int) -> 
                     there = level_of(columns.light[other, layer], channel)
                     if abs(here - there) > 1:
                         brighter = column if here > there else other + 0
-                        count = _push(flood.lit, count, brighter * LAYERS + layer)
-        _spread(table, columns, flood, count, channel)
+                        count = _push(queues.lit, count, brighter * LAYERS + layer)
+        _spread(table, columns, queues, count, channel)
 
 
 @kernel
-def _light_alone(table: BlockTable, columns: Columns, flood: Flood, sunlit_from: Longs) -> None:
+def _light_alone(
+    table: BlockTable, columns: Columns, queues: LightQueues, sunlit_from: Longs
+) -> None:
     count = 0
     for column in range(PER_CHUNK):
         blocks, sunlit = columns.blocks[column], 0
@@ -202,15 +215,17 @@ def _light_alone(table: BlockTable, columns: Columns, flood: Flood, sunlit_from:
         for layer in range(LAYERS):
             if table.light[blocks[layer]] > 0:
                 columns.light[column, layer] |= table.light[blocks[layer]]
-                count = _push(flood.lit, count, column * LAYERS + layer)
+                count = _push(queues.lit, count, column * LAYERS + layer)
     for channel in (BLOCK, SKY):
         if channel == SKY:
-            count = _queue_sunbeams(table, columns, flood, sunlit_from)
-        _spread(table, columns, flood, count, channel)
+            count = _queue_sunbeams(table, columns, queues, sunlit_from)
+        _spread(table, columns, queues, count, channel)
 
 
 @helper
-def _queue_sunbeams(table: BlockTable, columns: Columns, flood: Flood, sunlit_from: Longs) -> int:
+def _queue_sunbeams(
+    table: BlockTable, columns: Columns, queues: LightQueues, sunlit_from: Longs
+) -> int:
     """Queue the sunlit cells that have shade beside or beneath them."""
     count = 0
     for column in range(PER_CHUNK):
@@ -223,5 +238,5 @@ def _queue_sunbeams(table: BlockTable, columns: Columns, flood: Flood, sunlit_fr
             if other != MISSING:
                 end = max(end, sunlit_from[other])
         for layer in range(start, end):
-            count = _push(flood.lit, count, column * LAYERS + layer)
+            count = _push(queues.lit, count, column * LAYERS + layer)
     return count

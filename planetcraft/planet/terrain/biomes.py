@@ -14,7 +14,7 @@ from planetcraft.content.recipe import Biome, Field, Recipe
 from planetcraft.jit import inlined
 from planetcraft.planet.lattice import Lattice, is_round
 from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep, spline, worley_masks
-from planetcraft.planet.terrain.fields import Fitting, knots
+from planetcraft.planet.terrain.fields import NoiseFactory, knots
 from planetcraft.planet.terrain.relief import Landform
 from planetcraft.planet.vectors import Vector
 
@@ -38,16 +38,16 @@ class Biomes(NamedTuple):
     sea: Bools
 
 
-def fit_biomes(recipe: Recipe, fitting: Fitting) -> Biomes:
+def fit_biomes(recipe: Recipe, noises: NoiseFactory) -> Biomes:
     """Until they are `calibrated`, the first biome wins everywhere."""
     biomes, climate, mapped = recipe.biomes, recipe.climate, recipe.height_map
     return Biomes(
-        warmth=fitting.noise("warmth", climate.warmth if climate else None),
-        moisture=fitting.noise("moisture", climate.moisture if climate else None),
-        ragged=fitting.noise("ragged", climate.ragged if climate else None),
-        belts=knots(mapped.moisture) if mapped and len(fitting.elevations) else np.zeros((0, 2)),
-        mask_seed=fitting.seed_for("masks"),
-        mask_spacing=climate.mask_spacing * min(fitting.scale, 1.0) if climate else 1.0,
+        warmth=noises.noise("warmth", climate.warmth if climate else None),
+        moisture=noises.noise("moisture", climate.moisture if climate else None),
+        ragged=noises.noise("ragged", climate.ragged if climate else None),
+        belts=knots(mapped.moisture) if mapped and len(noises.elevations) else np.zeros((0, 2)),
+        mask_seed=noises.seed_for("masks"),
+        mask_spacing=climate.mask_spacing * min(noises.scale, 1.0) if climate else 1.0,
         likes=np.array([[biome.likes.get(name, 0) for name in FIELDS] for biome in biomes], float),
         traits=np.array(
             [

@@ -5,7 +5,7 @@ import numpy as np
 from planetcraft.content.arrays import Bytes
 from planetcraft.content.blocks import AIR, Blocks
 from planetcraft.content.recipe import City
-from planetcraft.planet.noise import Dice
+from planetcraft.planet.noise import HashRandom
 
 STOREY = 4
 ROOF = 7
@@ -14,11 +14,11 @@ UNTOUCHED = 255
 """No block has this id. In a building's box it leaves the world as it is."""
 
 
-def design_building(city: City, blocks: Blocks, dice: Dice) -> Bytes:
+def design_building(city: City, blocks: Blocks, random: HashRandom) -> Bytes:
     """Return [i, j, layer], centred on the lot. Its lowest layer replaces the top of the ground."""
-    wide, deep = (dice.choice((9, 11, 13)) for _ in range(2))
-    storeys, id_of = dice.choice(city.storeys), blocks.id_of
-    wall, roof = id_of(dice.choice(city.walls)), id_of(dice.choice(city.roofs))
+    wide, deep = (random.choice((9, 11, 13)) for _ in range(2))
+    storeys, id_of = random.choice(city.storeys), blocks.id_of
+    wall, roof = id_of(random.choice(city.walls)), id_of(random.choice(city.roofs))
     box = np.full(
         (wide + 2 * MARGIN, deep + 2 * MARGIN, storeys * STOREY + 1 + ROOF), UNTOUCHED, np.uint8
     )

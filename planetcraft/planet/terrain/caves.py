@@ -20,7 +20,7 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.planet.terrain.fields import SILENCE, Fitting
+from planetcraft.planet.terrain.fields import SILENCE, NoiseFactory
 from planetcraft.planet.vectors import Vector, advanced
 
 _STEP = 4
@@ -44,16 +44,16 @@ class CaveShapes(NamedTuple):
     lava: int
 
 
-def fit_caves(caves: Caves | None, blocks: Blocks, fitting: Fitting) -> CaveShapes:
+def fit_caves(caves: Caves | None, blocks: Blocks, noises: NoiseFactory) -> CaveShapes:
     if caves is None:
         return CaveShapes(SILENCE, SILENCE, SILENCE, SILENCE, 1.0, 0.0, 1.0, LAYERS, 0, AIR)
     # A player is the same size on every planet, so caves are too.
-    unscaled = fitting._replace(scale=1.0)
+    unscaled = noises._replace(scale=1.0)
     return CaveShapes(
         caverns=unscaled.noise("caverns", caves.caverns),
         tunnels_a=unscaled.noise("tunnels a", caves.tunnels),
         tunnels_b=unscaled.noise("tunnels b", caves.tunnels),
-        mouths=fitting.noise("mouths", caves.mouths),
+        mouths=noises.noise("mouths", caves.mouths),
         cavern_threshold=float(caves.cavern_threshold),
         tunnel_width=float(caves.tunnel_width),
         mouth_threshold=float(caves.mouth_threshold),

@@ -16,12 +16,12 @@ from planetcraft.content.blocks import Blocks
 from planetcraft.content.recipe import City, Recipe
 from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import CHUNK, FACE_FRAMES, LAYERS, SEA_LEVEL, Lattice
-from planetcraft.planet.noise import Dice, hash_point
+from planetcraft.planet.noise import HashRandom, hash_point
 from planetcraft.planet.seams import NO_FACE, ChunkKey, unfold
 from planetcraft.planet.terrain.buildings import ROOF, STOREY, UNTOUCHED, design_building
-from planetcraft.planet.terrain.fields import Fitting
+from planetcraft.planet.terrain.fields import NoiseFactory
 from planetcraft.planet.terrain.ground import Patch, Survey
-from planetcraft.planet.terrain.trees import Skyline
+from planetcraft.planet.terrain.vegetation.trees import TopView
 from planetcraft.planet.vectors import Vector, advanced, scaled, subtract
 
 _LOT = 24
@@ -58,7 +58,7 @@ class Town:
         recipe: Recipe,
         city: City,
         blocks: Blocks,
-        fitting: Fitting,
+        noises: NoiseFactory,
         survey: Callable[[Longs], Survey],
         biomes: Callable[[Longs], Bytes],
     ) -> None:
@@ -69,7 +69,7 @@ class Town:
         spacing = lattice.size / lots if lots else float(_LOT)
         paving = blocks.id_of(city.street), blocks.id_of(city.pavement)
         self._plan = _Plan(
-            lattice.size, lots, spacing, fitting.seed_for("city"), self.biome, *paving
+            lattice.size, lots, spacing, noises.seed_for("city"), self.biome, *paving
         )
         self._building_on = lru_cache(maxsize=1024)(self._erect)
 
@@ -83,10 +83,10 @@ class Town:
             box = box[..., : LAYERS - layer]
             np.copyto(room, box, where=box != UNTOUCHED)
 
-    def raise_roofs(self, patch: Patch, ground: Survey, skyline: Skyline) -> None:
+    def raise_roofs(self, patch: Patch, ground: Survey, top_view: TopView) -> None:
         plan, table = self._plan, self._blocks.table
-        skyline.glow[(ground.top == plan.street) | (ground.top == plan.pavement)] = _STREET_GLOW
-        skyline.glow[ground.top == plan.pavement] = _LAMP_GLOW
+        top_view.glow[(ground.top == plan.street) | (ground.top == plan.pavement)] = _STREET_GLOW
+        top_view.glow[ground.top == plan.pavement] = _LAMP_GLOW
         if patch.step > _LOT // 3:
             return
         for layer, box, where in self._sampled(patch):
@@ -96,12 +96,12 @@ class Town:
                 np.take_along_axis(box, height[..., None] - 1, 2)[..., 0],
                 built.any(axis=2),
             )
-            skyline.height[where][there], skyline.top[where][there] = (
+            top_view.height[where][there], top_view.top[where][there] = (
                 layer + height[there],
                 top[there],
             )
-            skyline.glow[where] = _LAMP_GLOW
-            skyline.glow[where][there] = table.light[top[there]]
+            top_view.glow[where] = _LAMP_GLOW
+            top_view.glow[where][there] = table.light[top[there]]
 
     def _sampled(self, patch: Patch) -> Iterator[tuple[int, Bytes, tuple[slice, slice]]]:
         """For each building in a patch: its lowest layer, its samples, and where they lie."""
@@ -131,7 +131,7 @@ class Town:
         """A building stays inside its lot's square, so it never lies across an edge of the cube."""
         i, j = _lot_middle(self._plan, face, a, b)
         box = design_building(
-            self._city, self._blocks, Dice(hash_point(self._plan.seed + 1, face, a, b))
+            self._city, self._blocks, HashRandom(hash_point(self._plan.seed + 1, face, a, b))
         )
         wide, deep = box.shape[0] // 2, box.shape[1] // 2
         probes = product((face,), (i - wide, i, i + wide), (j - deep, j, j + deep))

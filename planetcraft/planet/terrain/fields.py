@@ -7,15 +7,15 @@ import numpy as np
 
 from planetcraft.content.arrays import Floats
 from planetcraft.content.recipe import Knots, Noise
+from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.planet.noise import Fbm
 from planetcraft.planet.terrain.elevations import NO_ELEVATIONS, Elevations
-from planetcraft.settings import DEFAULT_SIZE
 
 SILENCE = Fbm(seed=0, wavelength=1.0, octaves=0, gain=0.0, floor=0.0, knee=0.0)
 _RANK_KNOTS = 65
 
 
-class Fitting(NamedTuple):
+class NoiseFactory(NamedTuple):
     seed: int
     size: float
     scale: float  # of heights, against a default planet's

@@ -8,25 +8,26 @@ import numpy as np
 from planetcraft.content.arrays import Bytes, Longs
 from planetcraft.content.blocks import Blocks
 from planetcraft.content.recipe import Recipe
+from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL, Lattice, ground_from_grid
 from planetcraft.planet.noise import spline
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.planet.terrain import ground, trees
+from planetcraft.planet.terrain import ground
 from planetcraft.planet.terrain.biomes import highest_rise
 from planetcraft.planet.terrain.caves import carve_caves, fit_caves
 from planetcraft.planet.terrain.city import Town
 from planetcraft.planet.terrain.elevations import NO_ELEVATIONS, Elevations
-from planetcraft.planet.terrain.fields import Fitting, knots
+from planetcraft.planet.terrain.fields import NoiseFactory, knots
 from planetcraft.planet.terrain.ground import Patch, Survey
-from planetcraft.planet.terrain.growth import fit_rules
 from planetcraft.planet.terrain.ores import fit_ores, lay_ores
-from planetcraft.planet.terrain.plants import sow_plants
 from planetcraft.planet.terrain.relief import highest_peak
 from planetcraft.planet.terrain.rivers import RiverMap, find_coast
-from planetcraft.planet.terrain.species import REACH, grow_nursery
-from planetcraft.planet.terrain.trees import Forestry, Skyline
 from planetcraft.planet.terrain.valleys import NO_REACHES
-from planetcraft.settings import DEFAULT_SIZE
+from planetcraft.planet.terrain.vegetation import trees
+from planetcraft.planet.terrain.vegetation.plants import sow_plants
+from planetcraft.planet.terrain.vegetation.rules import fit_rules
+from planetcraft.planet.terrain.vegetation.species import REACH, grow_templates
+from planetcraft.planet.terrain.vegetation.trees import TopView, TreeRules
 
 # Samples farther apart than these would miss a river, or a single tree.
 _COARSEST_WITH_RIVERS, _COARSEST_WITH_TREES = 8, 2
@@ -46,37 +47,40 @@ class Terrain:
         elevations: Elevations = NO_ELEVATIONS,
     ) -> None:
         self.lattice, self.recipe, self.blocks, self.seed = lattice, recipe, blocks, seed
-        self.elevations, fitting = elevations, Fitting(seed, DEFAULT_SIZE, 1.0)
+        self.elevations, noises = elevations, NoiseFactory(seed, DEFAULT_SIZE, 1.0)
         if relief := recipe.relief:
             size = lattice.size or relief.flat_size
-            fitting = Fitting(seed, size, spline(knots(relief.scale_by_size), size), elevations)
-        self._shaper = shaper = ground.fit_shaper(lattice, recipe, blocks, fitting)
-        self.rivers = recipe.rivers and RiverMap(shaper, recipe.rivers, fitting)
+            noises = NoiseFactory(seed, size, spline(knots(relief.scale_by_size), size), elevations)
+        self._ground = ground_model = ground.fit_ground(lattice, recipe, blocks, noises)
+        self.rivers = recipe.rivers and RiverMap(ground_model, recipe.rivers, noises)
         self._caves, self._ores = (
-            fit_caves(recipe.caves, blocks, fitting),
+            fit_caves(recipe.caves, blocks, noises),
             fit_ores(recipe.ores, blocks),
         )
         self._town = recipe.city and Town(
-            lattice, recipe, recipe.city, blocks, fitting, self._probe, self._biomes
+            lattice, recipe, recipe.city, blocks, noises, self._probe, self._biomes
         )
         self._levelled = np.array([biome.level is not None for biome in recipe.biomes])
 
         patches = recipe.climate.patch_wavelength if recipe.climate else 1.0
-        rules = partial(fit_rules, blocks=blocks, fitting=fitting, patch_wavelength=patches)
+        rules = partial(fit_rules, blocks=blocks, noises=noises, patch_wavelength=patches)
         self._plants = rules([biome.plants for biome in recipe.biomes], blocks.id_of)
         tree_rules = rules([biome.trees for biome in recipe.biomes], list(recipe.species).index)
-        nursery = grow_nursery(list(recipe.species.values()), blocks)
-        tree_seed, water = fitting.seed_for("trees"), shaper.materials.water
-        self._forestry = Forestry(lattice, tree_rules, nursery, self._caves, tree_seed, water)
-        self._ore_seed, self._plant_seed = fitting.seed_for("ores"), fitting.seed_for("plants")
-        self.cloud_seed, self.animal_seed = fitting.seed_for("clouds"), fitting.seed_for("animals")
+        templates = grow_templates(list(recipe.species.values()), blocks)
+        tree_seed, water = noises.seed_for("trees"), ground_model.materials.water
+        self._tree_rules = TreeRules(lattice, tree_rules, templates, self._caves, tree_seed, water)
+        self._ore_seed, self._plant_seed = noises.seed_for("ores"), noises.seed_for("plants")
+        self.cloud_seed, self.animal_seed = noises.seed_for("clouds"), noises.seed_for("animals")
 
-        rise = highest_rise(recipe.biomes) * fitting.scale
+        rise = highest_rise(recipe.biomes) * noises.scale
         tallest = max(
-            int(nursery.extents[:, 1].max(initial=0)), self._town.tallest if self._town else 0
+            int(templates.extents[:, 1].max(initial=0)), self._town.tallest if self._town else 0
         )
         # Nothing tall grows or is built on the highest peaks.
-        peak = max(highest_peak(shaper.forms), 0.5 * highest_peak(shaper.forms) + tallest) + rise
+        peak = (
+            max(highest_peak(ground_model.forms), 0.5 * highest_peak(ground_model.forms) + tallest)
+            + rise
+        )
         self.ceiling = min(SEA_LEVEL + math.ceil(peak), LAYERS)
         """No generated block lies in this layer or above."""
 
@@ -87,26 +91,26 @@ class Terrain:
     def biome(self, face: int, i: int, j: int) -> int:
         return int(self._biomes(np.array([(face, i, j)]))[0])
 
-    def skyline(self, patch: Patch) -> Skyline:
+    def top_view(self, patch: Patch) -> TopView:
         """The view from above, with trees, buildings and ice, made without generating a chunk."""
         if patch.step <= _COARSEST_WITH_TREES:
             land, grown = self._land_and_trees(patch, patch)
         else:
             land, grown = self.survey(patch), None
-        skyline = Skyline(land.height.copy(), land.top.copy(), np.zeros_like(land.top))
+        top_view = TopView(land.height.copy(), land.top.copy(), np.zeros_like(land.top))
         if grown is None:
-            trees.guess_crowns(self._forestry, patch, land, skyline)
+            trees.guess_crowns(self._tree_rules, patch, land, top_view)
         else:
-            trees.raise_crowns(self._forestry, grown, patch, skyline)
-        iced = land.frozen & (skyline.height < SEA_LEVEL)
-        skyline.height[iced], skyline.top[iced] = SEA_LEVEL, self._shaper.materials.ice
+            trees.raise_crowns(self._tree_rules, grown, patch, top_view)
+        iced = land.frozen & (top_view.height < SEA_LEVEL)
+        top_view.height[iced], top_view.top[iced] = SEA_LEVEL, self._ground.materials.ice
         if self._town and self._town.biome in land.biome:
-            self._town.raise_roofs(patch, land, skyline)
-        return skyline
+            self._town.raise_roofs(patch, land, top_view)
+        return top_view
 
     def generate(self, key: ChunkKey) -> Bytes:
         """Return a chunk's blocks as [i, j, layer]."""
-        i, j, materials = key.i * CHUNK, key.j * CHUNK, self._shaper.materials
+        i, j, materials = key.i * CHUNK, key.j * CHUNK, self._ground.materials
         bordered = Patch(key.face, i - 1, j - 1, 1, CHUNK + 2)
         land, grown = self._land_and_trees(bordered, Patch(key.face, i, j, 1, CHUNK))
         blocks, near_tree = (
@@ -120,7 +124,7 @@ class Terrain:
                 self.lattice, self._caves, key, land.height, self._levelled[land.biome], blocks
             )
         if len(grown):
-            trees.plant_trees(self._forestry, grown, key, blocks, near_tree)
+            trees.plant_trees(self._tree_rules, grown, key, blocks, near_tree)
         if self._town and self._town.biome in land.biome:
             self._town.build(key, blocks)
         liquids = self.blocks.table.liquid
@@ -133,23 +137,23 @@ class Terrain:
         """Run the kernels that only some places need."""
         key, columns = ChunkKey(0, 0, 0), np.zeros((1, 3), np.int64)
         somewhere = ground_from_grid(self.lattice, 0, 0.0, 0.0)
-        ground.height_for_rivers(self._shaper, somewhere)
-        find_coast(self._shaper, somewhere, 1.0)
+        ground.height_for_rivers(self._ground, somewhere)
+        find_coast(self._ground, somewhere, 1.0)
         no_trees, near_tree = np.zeros((0, 6), np.int64), np.zeros((CHUNK, CHUNK), np.bool_)
-        trees.plant_trees(self._forestry, no_trees, key, self.generate(key), near_tree)
+        trees.plant_trees(self._tree_rules, no_trees, key, self.generate(key), near_tree)
         if self._town:
             self._town.pave(columns, self._probe(columns))
 
     def _land_and_trees(self, patch: Patch, wooded: Patch) -> tuple[Survey, Longs]:
         """Survey `patch`, and with it the roots of every tree that could reach `wooded`."""
-        roots = trees.candidates(self._forestry, *wooded[:3], wooded.step * wooded.count)
+        roots = trees.candidates(self._tree_rules, *wooded[:3], wooded.step * wooded.count)
         both = self._survey(patch, np.concatenate([ground.columns_of(self.lattice, patch), roots]))
         under_roots = Survey._make(values[patch.count**2 :] for values in both)
-        return both.shaped(patch.count), trees.choose_trees(self._forestry, roots, under_roots)
+        return both.shaped(patch.count), trees.choose_trees(self._tree_rules, roots, under_roots)
 
     def _biomes(self, columns: Longs) -> Bytes:
         """No river changes a biome, so none need be drawn."""
-        return ground.survey_columns(self._shaper, columns, NO_REACHES, 1).biome
+        return ground.survey_columns(self._ground, columns, NO_REACHES, 1).biome
 
     def _probe(self, columns: Longs) -> Survey:
         """Survey a few columns, all within a chunk's width of the first."""
@@ -163,7 +167,7 @@ class Terrain:
                 self.lattice, around.face, around.i + span / 2, around.j + span / 2
             )
             reaches = self.rivers.near(middle, _HALF_DIAGONAL * (span + 4 * REACH))
-        survey = ground.survey_columns(self._shaper, columns, reaches, around.step)
+        survey = ground.survey_columns(self._ground, columns, reaches, around.step)
         if self._town and self._town.biome in survey.biome:
             self._town.pave(columns, survey)
         return survey

@@ -30,7 +30,7 @@ from planetcraft.planet.terrain.biomes import (
     is_levelled,
 )
 from planetcraft.planet.terrain.cover import Materials, fit_materials, ground_blocks
-from planetcraft.planet.terrain.fields import Fitting
+from planetcraft.planet.terrain.fields import NoiseFactory
 from planetcraft.planet.terrain.relief import (
     SAMPLES,
     Landforms,
@@ -66,27 +66,29 @@ class Survey(NamedTuple):
         return Survey._make(values[: count * count].reshape(count, count) for values in self)
 
 
-class Shaper(NamedTuple):
+class GroundModel(NamedTuple):
     lattice: Lattice
     forms: Landforms
     biomes: Biomes
     materials: Materials
 
 
-def fit_shaper(lattice: Lattice, recipe: Recipe, blocks: Blocks, fitting: Fitting) -> Shaper:
-    table = biomes.fit_biomes(recipe, fitting)
-    shaper = Shaper(
+def fit_ground(
+    lattice: Lattice, recipe: Recipe, blocks: Blocks, noises: NoiseFactory
+) -> GroundModel:
+    table = biomes.fit_biomes(recipe, noises)
+    ground_model = GroundModel(
         lattice,
-        fit_landforms(lattice, recipe, fitting),
+        fit_landforms(lattice, recipe, noises),
         table,
         fit_materials(recipe, blocks),
     )
     samples = np.empty((SAMPLES, len(FIELDS)))
-    _sample_fields(shaper, samples)
+    _sample_fields(ground_model, samples)
     shares = [biome.share for biome in recipe.biomes]
-    if recipe.height_map and len(fitting.elevations):
+    if recipe.height_map and len(noises.elevations):
         shares = biomes.shares_on_a_map(recipe.biomes, samples, recipe.height_map.shore_rank)
-    return shaper._replace(biomes=biomes.calibrated(table, shares, samples))
+    return ground_model._replace(biomes=biomes.calibrated(table, shares, samples))
 
 
 def columns_of(lattice: Lattice, patch: Patch) -> Longs:
@@ -96,7 +98,7 @@ def columns_of(lattice: Lattice, patch: Patch) -> Longs:
     return columns
 
 
-def survey_columns(shaper: Shaper, columns: Longs, reaches: Floats, step: int) -> Survey:
+def survey_columns(ground_model: GroundModel, columns: Longs, reaches: Floats, step: int) -> Survey:
     top, soil, biome = np.zeros((3, len(columns)), np.uint8)
     survey = Survey(
         np.full(len(columns), SEA_LEVEL, np.int32),
@@ -105,17 +107,17 @@ def survey_columns(shaper: Shaper, columns: Longs, reaches: Floats, step: int) -
         biome,
         np.zeros(len(columns), np.bool_),
     )
-    _survey(shaper, columns, reaches, 0.0 if step == 1 else float(step), survey)
+    _survey(ground_model, columns, reaches, 0.0 if step == 1 else float(step), survey)
     return survey
 
 
 @kernel
-def height_for_rivers(shaper: Shaper, ground: Vector) -> float:
+def height_for_rivers(ground_model: GroundModel, ground: Vector) -> float:
     """The height before lakes and rivers. A town counts as a mountain, which rivers keep out of."""
-    form = landform_at(shaper.forms, ground, 0.0)
-    fields = fields_at(shaper.lattice, shaper.biomes, form, ground, 0.0)
-    biome, height, _ = blend_biomes(shaper.biomes, form, fields)
-    return float(LAYERS) if is_levelled(shaper.biomes, biome) else height
+    form = landform_at(ground_model.forms, ground, 0.0)
+    fields = fields_at(ground_model.lattice, ground_model.biomes, form, ground, 0.0)
+    biome, height, _ = blend_biomes(ground_model.biomes, form, fields)
+    return float(LAYERS) if is_levelled(ground_model.biomes, biome) else height
 
 
 @kernel
@@ -127,19 +129,21 @@ def _list_columns(size: int, patch: Patch, columns: Longs) -> None:
 
 
 @kernel
-def _sample_fields(shaper: Shaper, samples: Floats) -> None:
+def _sample_fields(ground_model: GroundModel, samples: Floats) -> None:
     for index in range(len(samples)):
-        ground = sample_ground(shaper.lattice, index)
-        form = landform_at(shaper.forms, ground, 0.0)
-        for field, value in enumerate(fields_at(shaper.lattice, shaper.biomes, form, ground, 0.0)):
+        ground = sample_ground(ground_model.lattice, index)
+        form = landform_at(ground_model.forms, ground, 0.0)
+        for field, value in enumerate(
+            fields_at(ground_model.lattice, ground_model.biomes, form, ground, 0.0)
+        ):
             samples[index, field] = value
 
 
 @kernel
 def _survey(
-    shaper: Shaper, columns: Longs, reaches: Floats, spacing: float, survey: Survey
+    ground_model: GroundModel, columns: Longs, reaches: Floats, spacing: float, survey: Survey
 ) -> None:
-    lattice, forms, table, materials = shaper
+    lattice, forms, table, materials = ground_model
     for index in range(len(columns)):
         if columns[index, 0] == NO_FACE:
             continue

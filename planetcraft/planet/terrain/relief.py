@@ -16,7 +16,7 @@ from planetcraft.planet.terrain.elevations import (
     cells_across,
     elevation_at,
 )
-from planetcraft.planet.terrain.fields import SILENCE, Fitting, knots, rank_spline
+from planetcraft.planet.terrain.fields import SILENCE, NoiseFactory, knots, rank_spline
 from planetcraft.planet.vectors import Vector
 
 _SAMPLES_ACROSS = 24
@@ -55,18 +55,18 @@ class Landform(NamedTuple):
     lake: float  # how far the land sinks towards a lake's bed, from 0 to 1
 
 
-def fit_landforms(lattice: Lattice, recipe: Recipe, fitting: Fitting) -> Landforms:
+def fit_landforms(lattice: Lattice, recipe: Recipe, noises: NoiseFactory) -> Landforms:
     relief, zero = recipe.relief, knots(((0, 0), (1, 0)))
     if relief is None:
-        noises = (SILENCE, SILENCE, SILENCE, SILENCE, SILENCE)
-        return Landforms(1.0, *noises, zero, zero, zero, zero, zero, zero, zero, 0.0)
+        silent = (SILENCE, SILENCE, SILENCE, SILENCE, SILENCE)
+        return Landforms(1.0, *silent, zero, zero, zero, zero, zero, zero, zero, 0.0)
     forms = Landforms(
-        scale=fitting.scale,
-        continents=fitting.noise("continents", relief.continents),
-        ranges=fitting.noise("ranges", relief.ranges),
-        ridges=fitting.noise("ridges", relief.ridges),
-        hills=fitting.noise("hills", relief.hills),
-        lakes=fitting.noise("lakes", relief.lakes),
+        scale=noises.scale,
+        continents=noises.noise("continents", relief.continents),
+        ranges=noises.noise("ranges", relief.ranges),
+        ridges=noises.noise("ridges", relief.ridges),
+        hills=noises.noise("hills", relief.hills),
+        lakes=noises.noise("lakes", relief.lakes),
         continent_rank=zero,
         uplift_rank=zero,
         base_height=knots(relief.base_height),
@@ -76,8 +76,8 @@ def fit_landforms(lattice: Lattice, recipe: Recipe, fitting: Fitting) -> Landfor
         lake_share=knots(relief.lake_share),
         lake_depth=float(relief.lake_depth),
     )
-    if recipe.height_map and len(fitting.elevations):
-        return _following(forms, recipe.height_map, fitting)
+    if recipe.height_map and len(noises.elevations):
+        return _following(forms, recipe.height_map, noises)
     # The uplift depends on the continents' rank, so the two are measured in turn.
     samples = np.empty((2, SAMPLES))
     _sample_fields(lattice, forms, samples)
@@ -86,8 +86,8 @@ def fit_landforms(lattice: Lattice, recipe: Recipe, fitting: Fitting) -> Landfor
     return forms._replace(uplift_rank=rank_spline(samples[1]))
 
 
-def _following(forms: Landforms, style: HeightMap, fitting: Fitting) -> Landforms:
-    elevations, shore = fitting.elevations, style.shore_rank
+def _following(forms: Landforms, style: HeightMap, noises: NoiseFactory) -> Landforms:
+    elevations, shore = noises.elevations, style.shore_rank
     cells = cells_across(elevations)
     stride = max(cells // (4 * _SAMPLES_ACROSS), 1)
     samples = elevations[:, 1:-1:stride, 1:-1:stride].ravel() / STEPS_A_LAYER
@@ -98,7 +98,7 @@ def _following(forms: Landforms, style: HeightMap, fitting: Fitting) -> Landform
     )
     ranks = np.vstack([sea * (1, shore), land * (1, 1 - shore) + (0, shore)])
     ranks = ranks[np.unique(ranks[:, 0], return_index=True)[1]]
-    roughness = spline(knots(style.roughness), fitting.size / cells)
+    roughness = spline(knots(style.roughness), noises.size / cells)
     return forms._replace(continent_rank=ranks, elevations=elevations, roughness=float(roughness))
 
 

@@ -15,9 +15,9 @@ from planetcraft.content.arrays import Floats
 from planetcraft.content.recipe import LSystem, River, Rivers
 from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import Lattice, ground_from_position, is_round, up_at
-from planetcraft.planet.noise import Dice, hash_point
-from planetcraft.planet.terrain.fields import Fitting
-from planetcraft.planet.terrain.ground import Shaper, height_for_rivers
+from planetcraft.planet.noise import HashRandom, hash_point
+from planetcraft.planet.terrain.fields import NoiseFactory
+from planetcraft.planet.terrain.ground import GroundModel, height_for_rivers
 from planetcraft.planet.terrain.turtle import Turtle, walk
 from planetcraft.planet.terrain.valleys import NO_REACHES, VALLEY, WIDTH
 from planetcraft.planet.vectors import Vector, advanced, cross, length, scaled, subtract, unit
@@ -36,10 +36,10 @@ class _Stroke(NamedTuple):
 
 
 class RiverMap:
-    def __init__(self, shaper: Shaper, rivers: Rivers, fitting: Fitting) -> None:
-        self._shaper, self._lattice, self._rivers = shaper, shaper.lattice, rivers
-        self._height = partial(height_for_rivers, shaper)
-        self._seed, self._scale = fitting.seed_for("rivers"), float(min(fitting.scale, 1.0))
+    def __init__(self, ground_model: GroundModel, rivers: Rivers, noises: NoiseFactory) -> None:
+        self._ground, self._lattice, self._rivers = ground_model, ground_model.lattice, rivers
+        self._height = partial(height_for_rivers, ground_model)
+        self._seed, self._scale = noises.seed_for("rivers"), float(min(noises.scale, 1.0))
         self._spacing = rivers.spacing * self._scale
         self._from_mouth = lru_cache(maxsize=8192)(self._grow)
         self._in_region = lru_cache(maxsize=512)(self._gather)
@@ -71,25 +71,25 @@ class RiverMap:
         return _within(np.concatenate([NO_REACHES, *rivers]), middle, radius)
 
     def _grow(self, x: int, y: int, z: int) -> Floats:
-        dice, spacing = Dice(hash_point(self._seed, x, y, z)), self._spacing
-        luck, kind = dice.roll(), None
+        random, spacing = HashRandom(hash_point(self._seed, x, y, z)), self._spacing
+        luck, kind = random.roll(), None
         for candidate in self._rivers.kinds.values():
             kind, luck = (
                 kind or (candidate if luck < candidate.chance else None),
                 luck - candidate.chance,
             )
         point = (
-            (x + dice.roll()) * spacing,
-            (y + dice.roll()) * spacing,
-            (z + dice.roll()) * spacing,
+            (x + random.roll()) * spacing,
+            (y + random.roll()) * spacing,
+            (z + random.roll()) * spacing,
         )
         ground = ground_from_position(self._lattice, point)
         if kind is None or length(subtract(point, ground)) > 0.5 * spacing:
             return NO_REACHES
         if abs(self._height(ground)) > self._rivers.highest:
             return NO_REACHES
-        found, coast, inland = find_coast(self._shaper, ground, self._scale)
-        strokes = self._course(kind, dice, coast, inland) if found else []
+        found, coast, inland = find_coast(self._ground, ground, self._scale)
+        strokes = self._course(kind, random, coast, inland) if found else []
         valley = self._rivers.valley * self._scale
         return np.array([(*start, *end, width, valley) for start, end, width in strokes]).reshape(
             -1, 8
@@ -98,11 +98,13 @@ class RiverMap:
     def _moved(self, ground: Vector, direction: Vector, distance: float) -> Vector:
         return _moved(self._lattice, ground, direction, distance * self._scale)
 
-    def _course(self, kind: River, dice: Dice, coast: Vector, inland: Vector) -> list[_Stroke]:
+    def _course(
+        self, kind: River, random: HashRandom, coast: Vector, inland: Vector
+    ) -> list[_Stroke]:
         fork = self._moved(coast, inland, kind.fork)
         if not -1 < self._height(self._moved(coast, inland, kind.fork + 24)) < self._rivers.highest:
             return []
-        arms, parents = self._draw(kind.downstream, kind.width, dice, fork, scaled(inland, -1.0))
+        arms, parents = self._draw(kind.downstream, kind.width, random, fork, scaled(inland, -1.0))
         kept: dict[_Stroke, None] = {}
         for tip in set(range(len(arms))) - set(parents):
             arm = [arms[stroke] for stroke in _lineage(parents, tip)]
@@ -111,7 +113,7 @@ class RiverMap:
                 kept |= dict.fromkeys(arm + outflow)
         if not kept:
             return []
-        reaches, parents = self._draw(kind.upstream, kind.width, dice, fork, inland)
+        reaches, parents = self._draw(kind.upstream, kind.width, random, fork, inland)
         flows: list[bool] = []
         for stroke, parent in zip(reaches, parents, strict=True):
             near = length(subtract(stroke.end, fork)) < _LONGEST * self._scale - kind.fork
@@ -123,12 +125,12 @@ class RiverMap:
         return self._height(ground) < self._rivers.highest
 
     def _draw(
-        self, system: LSystem, width: float, dice: Dice, start: Vector, heading: Vector
+        self, system: LSystem, width: float, random: HashRandom, start: Vector, heading: Vector
     ) -> tuple[list[_Stroke], list[int]]:
         """Return strokes on the ground, and for each the number of the one that it grows from."""
         left = cross(up_at(self._lattice, start), heading)
         strokes, parents = [], []
-        for symbol, before, after in walk(system, dice, Turtle((0.0, 0.0, 0.0), heading, left)):
+        for symbol, before, after in walk(system, random, Turtle((0.0, 0.0, 0.0), heading, left)):
             if symbol == "F":
                 half_width = max(0.5 * width * after.size * self._scale, _NARROWEST)
                 strokes.append(
@@ -173,18 +175,20 @@ def _moved(lattice: Lattice, ground: Vector, direction: Vector, distance: float)
 
 
 @kernel
-def find_coast(shaper: Shaper, ground: Vector, scale: float) -> tuple[bool, Vector, Vector]:
+def find_coast(
+    ground_model: GroundModel, ground: Vector, scale: float
+) -> tuple[bool, Vector, Vector]:
     """Walk up or down hill to the water's edge. Return if it was met, where, and the way inland."""
-    lattice, was_dry = shaper.lattice, height_for_rivers(shaper, ground) > 0
+    lattice, was_dry = ground_model.lattice, height_for_rivers(ground_model, ground) > 0
     for _ in range(_STEPS_TO_COAST):
         up = up_at(lattice, ground)
         first = unit(cross(up, (0.6, 0.64, 0.48)))
         slope = (0.0, 0.0, 1e-12)
         for axis in (first, cross(up, first)):
-            ahead = height_for_rivers(shaper, _moved(lattice, ground, axis, 30 * scale))
-            behind = height_for_rivers(shaper, _moved(lattice, ground, axis, -30 * scale))
+            ahead = height_for_rivers(ground_model, _moved(lattice, ground, axis, 30 * scale))
+            behind = height_for_rivers(ground_model, _moved(lattice, ground, axis, -30 * scale))
             slope = advanced(slope, axis, ahead - behind)
-        if (height_for_rivers(shaper, ground) > 0) != was_dry:
+        if (height_for_rivers(ground_model, ground) > 0) != was_dry:
             return True, ground, unit(slope)
         ground = _moved(lattice, ground, unit(slope), (-5.0 if was_dry else 5.0) * scale)
     return False, ground, ground

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from planetcraft.content.recipe import LSystem
 from planetcraft.errors import PlanetcraftError
-from planetcraft.planet.noise import Dice
+from planetcraft.planet.noise import HashRandom
 from planetcraft.planet.vectors import Vector, advanced, cross, scaled
 
 _LONGEST_WORD = 20_000
@@ -28,10 +28,10 @@ class Mark(NamedTuple):
     after: Turtle
 
 
-def rewritten(system: LSystem, dice: Dice) -> str:
+def rewritten(system: LSystem, random: HashRandom) -> str:
     word = system.axiom
     for _ in range(system.depth):
-        word = "".join(dice.choice(system.rules.get(symbol, (symbol,))) for symbol in word)
+        word = "".join(random.choice(system.rules.get(symbol, (symbol,))) for symbol in word)
         if len(word) > _LONGEST_WORD:
             raise PlanetcraftError(
                 f"the L-system {system.axiom!r} grows past {_LONGEST_WORD:,} symbols"
@@ -39,10 +39,10 @@ def rewritten(system: LSystem, dice: Dice) -> str:
     return word
 
 
-def walk(system: LSystem, dice: Dice, turtle: Turtle) -> Iterator[Mark]:
+def walk(system: LSystem, random: HashRandom, turtle: Turtle) -> Iterator[Mark]:
     branches, strokes = [], 0
-    for symbol in rewritten(system, dice):
-        before, varied = turtle, dice.around_one(system.wobble)
+    for symbol in rewritten(system, random):
+        before, varied = turtle, random.around_one(system.wobble)
         heading, left, back = turtle.heading, turtle.left, cross(turtle.heading, turtle.left)
         angle = system.angle * varied * (-1 if symbol in "-^" else 1)
         if symbol == "F":

@@ -1,1 +1,0 @@
-"""Meets the machine: the command line, the window, input, the clock and threads."""

@@ -1,0 +1,1 @@
+"""The command line: its flags, and one module for each subcommand."""

@@ -1,0 +1,102 @@
+"""Plays a scene in the real window, frame by frame."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from PIL import Image
+
+from planetcraft.cli.bench.scenes import HOUR, SEED, BenchScene, Route
+from planetcraft.client.game_loop import GameLoop
+from planetcraft.client.launcher import Launcher
+from planetcraft.errors import PlanetcraftError
+from planetcraft.planet.sun import prime_hour
+from planetcraft.render.gl.context import Target
+from planetcraft.storage.records import WorldMetadata
+from planetcraft.storage.saves import Save
+from planetcraft.storage.world_list import WorldRequest
+
+_SETTLING_SECONDS = 1.0
+
+
+class BenchRunner:
+    def __init__(self, play: GameLoop, route: Route) -> None:
+        self.play, self._route = play, route
+        self.travelled, self._last_frame = 0.0, 0.0
+
+    def frame(self, haste: float = 0.0) -> float:
+        """Return how long it took. At a `haste` of 0 the player stays put."""
+        play, started = self.play, time.perf_counter()
+        self.travelled += haste * self._last_frame
+        play.player.take_pose(self._route(self.travelled))
+        play.frame(self._last_frame)
+        window = play.frontend.window
+        window.gl.finish()
+        if play.frontend.menus or window.signal or window.take_close_request():
+            raise PlanetcraftError("the benchmark was interrupted; leave its window in front")
+        self._last_frame = time.perf_counter() - started
+        return self._last_frame
+
+    def settle(self) -> None:
+        """Build everything in reach, so that no scene is timed with some of its land missing."""
+        while self.play.streamer.pending:
+            self.play.streamer.work(lambda: True)
+            time.sleep(0.002)
+        for _ in during(_SETTLING_SECONDS):
+            self.frame()
+
+    def time_passes(self, seconds: float, haste: float) -> dict[str, float]:
+        """Each pass's median, in frames that wait for one pass before starting the next."""
+        laps, last = defaultdict(list), 0.0
+
+        def lap(name: str) -> None:
+            nonlocal last
+            laps[name].append(time.perf_counter() - last)
+            last = time.perf_counter()
+
+        self.play.display.stopwatch = lap
+        for _ in during(seconds):
+            last = time.perf_counter()
+            self.frame(haste)
+            lap("swap")
+        self.play.display.stopwatch = None
+        return {name: milliseconds(times) for name, times in laps.items()}
+
+    def picture(self) -> Image.Image:
+        window = self.play.frontend.window
+        screen = window.screen()
+        assert screen
+        target = Target(window.gl, screen.viewport[2:])
+        self.play.display.paint(target.framebuffer)
+        return target.picture()
+
+
+@contextmanager
+def running(launcher: Launcher, scene: BenchScene) -> Iterator[BenchRunner]:
+    """In a world of its own, which is saved as any other is and then thrown away."""
+    with TemporaryDirectory() as folder:
+        request = WorldRequest(Path(folder, "bench"), WorldMetadata("", scene.size, SEED, "v1"))
+        with closing(Save.of(request)) as save:
+            simulation = save.simulation
+            route = scene.route(simulation.chunks.terrain)
+            simulation.avatar.pose = route(0)
+            simulation.avatar.slot = simulation.avatar.hotbar.index(scene.holds)
+            simulation.hour = prime_hour(simulation.lattice, route(0).ground, HOUR)
+            with launcher.playing(save) as play:
+                yield BenchRunner(play, route)
+
+
+def during(seconds: float) -> Iterator[None]:
+    """Once at least."""
+    end = time.perf_counter() + seconds
+    yield
+    while time.perf_counter() < end:
+        yield
+
+
+def milliseconds(times: list[float], percentile: int = 50) -> float:
+    return round(1000 * float(np.percentile(times, percentile)), 2)

@@ -1,0 +1,44 @@
+"""How many cells a second one thread generates or meshes. It needs no window."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import cycle, product
+from random import Random
+
+from planetcraft.cli.bench.scenes import SEED
+from planetcraft.content.blocks import builtin_blocks
+from planetcraft.content.recipe import builtin_recipe
+from planetcraft.limits import DEFAULT_SIZE
+from planetcraft.meshing.chunk import mesh_chunk
+from planetcraft.planet.lattice import CHUNK, LAYERS, planet_lattice
+from planetcraft.planet.seams import ChunkKey
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.world.chunks import Chunks
+
+_MESHED_CHUNKS = 128
+
+
+def measure_throughput(scene: str, seconds: float) -> dict[str, float]:
+    """Over chunks from all round the default planet, in a shuffled order."""
+    terrain = Terrain(planet_lattice(DEFAULT_SIZE), builtin_recipe("v1"), builtin_blocks(), SEED)
+    across = range(DEFAULT_SIZE // CHUNK)
+    keys = list(map(ChunkKey._make, product(range(6), across, across)))
+    Random(SEED).shuffle(keys)
+    terrain.compile_rare_stages()
+    jobs: Iterator[Callable[[], object]]
+    if scene == "generate":
+        jobs = cycle(partial(terrain.generate, key) for key in keys)
+    else:
+        chunks, table = Chunks(terrain), terrain.blocks.table
+        meshed = keys[:_MESHED_CHUNKS]
+        jobs = cycle([partial(mesh_chunk, table, key, *chunks.padded(key)) for key in meshed])
+    next(jobs)()
+    count, started = 0, time.perf_counter()
+    while (taken := time.perf_counter() - started) < seconds or not count:
+        next(jobs)()
+        count += 1
+    return {
+        "cells_per_second": round(count * CHUNK * CHUNK * LAYERS / taken),
+        "ms_per_chunk": round(1000 * taken / count, 3),
+    }

@@ -1,0 +1,36 @@
+"""The `planetcraft` command."""
+
+import io
+import sys
+import time
+from collections.abc import Sequence
+from importlib import import_module
+
+from planetcraft.cli.flags import parse
+from planetcraft.errors import PlanetcraftError
+
+STARTED = time.perf_counter()
+_INTERRUPTED = 130
+_COMMANDS = {
+    "play": ("play", "launch"),
+    "shot": ("shot", "take_shot"),
+    "map": ("map", "write_map"),
+    "bench": ("bench.command", "run_bench"),
+    "worlds": ("worlds", "print_worlds"),
+}
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A world's name may be in a script that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Each command is imported only when chosen: a shot needs no window system, and help no numba.
+    try:
+        flags = parse(sys.argv[1:] if words is None else words)
+        module, function = _COMMANDS[flags.command]
+        return getattr(import_module(f"planetcraft.cli.{module}"), function)(flags) or 0
+    except PlanetcraftError as error:
+        print(f"planetcraft: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED

@@ -1,0 +1,44 @@
+"""`planetcraft map`: the whole planet, or the land around a flat world's player, as a picture."""
+
+import sys
+import time
+from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from PIL import Image
+
+from planetcraft.cli.world_flags import world_to_look_at
+from planetcraft.files import check_picture_path, write_picture
+from planetcraft.planet.lattice import SEA_LEVEL, is_round
+from planetcraft.planet.projection import Projection, whole_planet
+from planetcraft.scene.map_painter import MapPainter
+from planetcraft.scene.overview import SurfaceDiffs
+from planetcraft.storage.saves import Save
+
+_SECONDS_BETWEEN_REPORTS = 3.0
+
+
+def write_map(flags: Namespace) -> None:
+    check_picture_path(flags.out)
+    with closing(Save.of(world_to_look_at(flags), read_only=True)) as save:
+        simulation, size = save.simulation, (flags.width, flags.width // 2)
+        chunks, lattice, pose = simulation.chunks, simulation.lattice, simulation.avatar.pose
+        around = Projection(lattice, size, 1.0, pose.ground if pose else (0.0, 0.0, SEA_LEVEL))
+        projection = whole_planet(lattice, size) if is_round(lattice) else around
+        map_painter = MapPainter(chunks.terrain, SurfaceDiffs(chunks), projection)
+        picture, pieces, reported = (
+            Image.new("RGB", size),
+            list(map_painter.pieces()),
+            time.monotonic(),
+        )
+        workers = ThreadPoolExecutor(2)
+        try:
+            for done, part in enumerate(workers.map(map_painter.paint, pieces)):
+                picture.paste(part, pieces[done][:2])
+                if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+                    print(f"Mapping: {(done + 1) / len(pieces):.0%}", file=sys.stderr, flush=True)
+                    reported = time.monotonic()
+        finally:
+            workers.shutdown(cancel_futures=True)
+    write_picture(flags.out, picture)

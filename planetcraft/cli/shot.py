@@ -1,0 +1,63 @@
+"""`planetcraft shot`: one picture, with no window."""
+
+import math
+from argparse import Namespace
+from contextlib import closing
+
+from planetcraft.cli.world_flags import world_to_look_at
+from planetcraft.client.preferences import settings_from
+from planetcraft.errors import PlanetcraftError
+from planetcraft.files import check_picture_path, write_picture
+from planetcraft.formats.packs import blocks_in_pack
+from planetcraft.game.player import EYE_HEIGHT, Gaze
+from planetcraft.game.simulation import Simulation
+from planetcraft.game.start import STARTING_HOUR, resume_player
+from planetcraft.planet.lattice import (
+    SEA_LEVEL,
+    altitude_from_layer,
+    column_from_position,
+    up_at,
+)
+from planetcraft.planet.places import forward_from_heading, ground_from_place
+from planetcraft.planet.vectors import advanced
+from planetcraft.scene.photo import headless_renderer
+from planetcraft.storage.saves import Save
+
+
+def take_shot(flags: Namespace) -> None:
+    check_picture_path(flags.out)
+    settings, request = settings_from(flags), world_to_look_at(flags)
+    rendering, kinds = (
+        settings.for_rendering("high", flags.view),
+        blocks_in_pack(settings.texture_pack),
+    )
+    camera = headless_renderer()
+    with closing(Save.of(request, read_only=True)) as save:
+        save.simulation.chunks.retile(kinds)
+        hour = STARTING_HOUR if flags.hour is None else flags.hour
+        gaze = _gaze(save.simulation, flags)
+        write_picture(flags.out, camera.photo(save.simulation, gaze, flags.window, hour, rendering))
+
+
+def _gaze(simulation: Simulation, flags: Namespace) -> Gaze:
+    lattice, eye_layer = simulation.lattice, None
+    if flags.at:
+        ground, pitch = ground_from_place(lattice, *flags.at), 0.0
+        forward = forward_from_heading(lattice, ground, 0)
+    else:
+        player = resume_player(simulation)
+        eye_layer = player.body.layer + EYE_HEIGHT
+        ground, forward, pitch = player.body.ground, player.body.forward, player.pitch
+    floor = max(
+        simulation.chunks.surface(*column_from_position(lattice, ground)).layer + 1, SEA_LEVEL
+    )
+    altitude = altitude_from_layer(lattice, eye_layer or floor + EYE_HEIGHT)
+    if flags.altitude is not None:
+        altitude = altitude_from_layer(lattice, floor) + flags.altitude
+    if altitude < altitude_from_layer(lattice, 0):
+        raise PlanetcraftError(f"--altitude {flags.altitude:g} is below the bottom of the world")
+    return Gaze(
+        advanced(ground, up_at(lattice, ground), altitude),
+        forward if flags.heading is None else forward_from_heading(lattice, ground, flags.heading),
+        pitch if flags.pitch is None else math.radians(flags.pitch),
+    )

@@ -1,0 +1,204 @@
+"""Puts a game on the screen: the world at its render scale, then the HUD and the menus."""
+
+from concurrent.futures import Executor, Future
+
+from planetcraft.client.frontend import Frontend
+from planetcraft.client.screenshots import save_screenshot
+from planetcraft.client.session import Session
+from planetcraft.client.stats import Stats
+from planetcraft.content.blocks import builtin_blocks
+from planetcraft.desktop.input_listener import key_label
+from planetcraft.errors import PlanetcraftError
+from planetcraft.formats.packs import blocks_in_pack
+from planetcraft.limits import PICTURE_SIDES
+from planetcraft.planet.places import describe_place, heading_from_forward
+from planetcraft.planet.sun import describe_hour, local_hour
+from planetcraft.planet.vectors import subtract
+from planetcraft.render.gl.context import Framebuffer, Size, Target
+from planetcraft.render.passes.overlay import Panel
+from planetcraft.render.renderer import Renderer, Stopwatch
+from planetcraft.scene.first_person import FirstPerson
+from planetcraft.scene.streamer import ChunkStreamer
+from planetcraft.settings import VIEWS, RenderSettings
+from planetcraft.ui.compass import Bearings
+from planetcraft.ui.hints import draft_hints, first_hints
+from planetcraft.ui.hud import Hud, hud_panels
+from planetcraft.ui.menus.base import sentence
+
+_HINT_SECONDS = 25.0
+# Clouds and shadows are refreshed in slices, so a changed view takes this many frames to settle.
+_SETTLING_FRAMES = 6
+_THUMBNAIL_WIDTH = 640
+_WAYPOINTS_ON_COMPASS = 12
+
+
+class Display:
+    def __init__(
+        self,
+        frontend: Frontend,
+        session: Session,
+        streamer: ChunkStreamer,
+        renderer: Renderer,
+        writer: Executor,
+    ) -> None:
+        self._frontend, self._session, self._streamer = frontend, session, streamer
+        self.renderer, self._writer = renderer, writer
+        self.first_person = FirstPerson(
+            session.simulation, session.player, session.hands, session.workshop.draft
+        )
+        self.view_name = "lit"
+        self.stopwatch: Stopwatch | None = None
+        self._stats: Stats | None = None
+        self._shows_hud, self._wants_screenshot, self._wants_thumbnail = True, False, True
+        self._saving: list[Future[str]] = []
+        self._canvas: Target | None = None
+        self._painted: tuple[object, ...] = ()
+        self._frames_unchanged, self._pack = 0, ""
+
+    @property
+    def settings(self) -> RenderSettings:
+        return self._frontend.preferences.settings.for_rendering(
+            self._frontend.suited_quality, self.view_name
+        )
+
+    def act(self, action: str) -> None:
+        frontend = self._frontend
+        match action:
+            case "hud":
+                self._shows_hud = not self._shows_hud
+            case "screenshot":
+                self._wants_screenshot = True
+            case "stats":
+                self._stats = None if self._stats else Stats()
+            case "view":
+                self.view_name = VIEWS[(VIEWS.index(self.view_name) + 1) % len(VIEWS)]
+                frontend.tell(f"View: {self.view_name}")
+            case "ink":
+                frontend.preferences.change(
+                    style="natural" if self.settings.style == "ink" else "ink"
+                )
+                frontend.tell(f"Style: {self.settings.style}")
+            case "fullscreen":
+                frontend.window.toggle_fullscreen()
+
+    def follow_pack(self) -> None:
+        """Change the tiles if the settings name another texture pack."""
+        if (name := self._frontend.preferences.settings.texture_pack) == self._pack:
+            return
+        self._pack, kinds = name, builtin_blocks()
+        try:
+            kinds = blocks_in_pack(name)
+        except PlanetcraftError as error:
+            self._frontend.tell(sentence(str(error)))
+        self._streamer.chunks.retile(kinds)
+        self._streamer.repaint_far_land()
+        self.renderer.use_tiles(kinds)
+
+    def begin_frame(self) -> None:
+        self.follow_pack()
+        if self._stats:
+            self._stats.begin_frame()
+
+    def draw(self) -> None:
+        frontend = self._frontend
+        while self._saving and self._saving[0].done():
+            frontend.tell(notice := self._saving.pop(0).result())
+            print(notice, flush=True)
+        if not (screen := frontend.window.screen()):
+            frontend.window.wait_a_moment()
+            return
+        if self._wants_screenshot:
+            # Drawn off screen, since a window's own pixels are undefined where it is covered.
+            target, self._wants_screenshot = Target(frontend.window.gl, screen.viewport[2:]), False
+            self.paint(target.framebuffer, quiet=True)
+            self._saving.append(self._writer.submit(save_screenshot, target.picture()))
+        self.paint(screen)
+        frontend.show_frame()
+
+    def paint(self, target: Framebuffer, quiet: bool = False) -> None:
+        frontend, size = self._frontend, target.viewport[2:]
+        lap = self._stats.lap if self._stats and self._stats.is_timing else self.stopwatch
+        if lap:
+            lap("game")
+        scale = min(frontend.preferences.settings.render_scale, PICTURE_SIDES[-1] / max(size))
+        if scale == 1 and not frontend.menus and not self._wants_thumbnail:
+            self._paint_world(target, lap)
+            self._canvas = None
+        else:
+            canvas = self._fresh_canvas(
+                (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)), lap
+            )
+            frontend.overlay.stretch(target, canvas.texture)
+        self._wants_thumbnail = False
+        frontend.lay_over(target, self._hud(target), quiet or not self._shows_hud)
+        if lap:
+            frontend.window.gl.finish()
+            lap("hud")
+
+    def _fresh_canvas(self, size: Size, lap: Stopwatch | None) -> Target:
+        """Behind a menu the world stands still, and is drawn again only when it changes."""
+        frontend, simulation = self._frontend, self._session.simulation
+        if self._canvas is None or self._canvas.texture.size != size:
+            self._canvas, self._painted = Target(frontend.window.gl, size), ()
+        state = (
+            (self.settings, self._pack),
+            self._session.player.pose,
+            simulation.seconds,
+            simulation.hour,
+            bool(frontend.menus),
+            self._session.workshop.draft.selection,
+        )
+        unchanged = state == self._painted and not self._streamer.pending and frontend.menus
+        self._frames_unchanged = self._frames_unchanged + 1 if unchanged else 0
+        if self._frames_unchanged < _SETTLING_FRAMES:
+            self._paint_world(self._canvas.framebuffer, lap)
+        if self._wants_thumbnail or (frontend.menus and state[2:] != self._painted[2:]):
+            small = Target(
+                frontend.window.gl,
+                (_THUMBNAIL_WIDTH, min(max(_THUMBNAIL_WIDTH * size[1] // size[0], 1), 960)),
+            )
+            frontend.overlay.stretch(small.framebuffer, self._canvas.texture)
+            self._session.autosave.thumbnail = small.picture()
+        self._painted = state
+        return self._canvas
+
+    def _paint_world(self, target: Framebuffer, lap: Stopwatch | None) -> None:
+        shows_draft = self._shows_hud and not self._wants_thumbnail
+        view = self.first_person.view(
+            self.settings, shows_draft and not self._frontend.menus, shows_draft
+        )
+        self.renderer.draw(self._streamer.meshes, view, target, lap)
+        if self._stats:
+            self._stats.report(view, self._streamer, self.renderer.triangles)
+
+    def _hud(self, target: Framebuffer) -> list[Panel]:
+        simulation, hands = self._session.simulation, self._session.hands
+        if self._frontend.menus or not self._shows_hud:
+            return []
+        is_new = self._frontend.is_first_start and simulation.seconds < _HINT_SECONDS
+        hint = first_hints(self._keys_of) if is_new and not self._frontend.warning else ()
+        hint = draft_hints(self._session.workshop.draft, self._keys_of) or hint
+        stats = self._stats.rows if self._stats else ()
+        hud = Hud(tuple(hands.hotbar), hands.slot, self._bearings(), stats, hint)
+        return hud_panels(
+            simulation.chunks.kinds, hud, target.viewport[2:], self._frontend.unit(target)
+        )
+
+    def _bearings(self) -> Bearings:
+        simulation, body = self._session.simulation, self._session.player.body
+        lattice, here = simulation.lattice, body.ground
+        hour = describe_hour(local_hour(lattice, here, simulation.hour))
+        goals = list(simulation.avatar.waypoints.values())[-_WAYPOINTS_ON_COMPASS:]
+        return Bearings(
+            heading_from_forward(lattice, here, body.forward),
+            f"{describe_place(lattice, here)}   ·   {hour}",
+            tuple(
+                heading_from_forward(lattice, here, subtract(it.ground, here))
+                for it in goals
+                if it.ground != here
+            ),
+        )
+
+    def _keys_of(self, *actions: str) -> str:
+        keys = self._frontend.preferences.settings.keys
+        return ", ".join(key_label(key) for action in actions for key in keys[action][:1])

@@ -1,0 +1,1 @@
+"""The window, the gamepad and the sound device."""

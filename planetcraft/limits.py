@@ -1,0 +1,10 @@
+"""The limits of worlds, models and pictures."""
+
+DEFAULT_SIZE = 512
+SIZES = tuple(2**power for power in range(6, 24))
+SEEDS = range(-(2**63), 2**64)
+PICTURE_SIDES = range(1, 8193)
+# How far a flat world reaches from its origin, in blocks.
+FLAT_REACH = 2**30
+# In a model or a selection.
+MOST_CELLS = 2**26

@@ -1,0 +1,1 @@
+"""Trees and plants: their shapes, and where they grow."""

@@ -1,0 +1,1 @@
+"""OpenGL objects: the context, programs, buffers and targets."""

@@ -1,0 +1,117 @@
+"""Loads the programs in `shaders/`, and binds textures to them by name."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any, cast
+
+import moderngl
+
+from planetcraft.render.gl.context import Rectangle, scissored
+from planetcraft.render.gl.raw import drop_shaders
+
+_FOLDER = files("planetcraft.shaders")
+_INCLUDE = re.compile(r'#include "(.+)"')
+# Each sampler has a texture unit of its own, so a texture stays bound from pass to pass. There
+# may be 15 at most, since moderngl uses the last of a driver's 16 to create textures.
+_SAMPLERS = (
+    *("source", "second_source", "tiles"),
+    *(
+        "gbuffer_color",
+        "gbuffer_normal",
+        "gbuffer_depth",
+        "old_shadows",
+        "new_shadows",
+        "moving_shadows",
+    ),
+    *("sky_table", "cloud_map"),
+    *("backdrop", "haze_view", "cloud_view"),
+)
+# These are never read in the same pass as the sampler whose unit they borrow.
+_BORROWED = {"nebula_map": "gbuffer_normal", "toned_backdrop": "second_source", "grain": "backdrop"}
+_UNITS = {name: _SAMPLERS.index(_BORROWED.get(name, name)) for name in (*_SAMPLERS, *_BORROWED)}
+Rewrite = Callable[[str, str], tuple[str, str]]
+
+
+def bind(sampler: str, texture: moderngl.Texture | moderngl.TextureArray) -> None:
+    texture.use(_UNITS[sampler])
+
+
+def uniform(program: moderngl.Program, name: str) -> moderngl.Uniform:
+    return cast(moderngl.Uniform, program[name])
+
+
+@cache
+def _lines_of(path: str) -> list[str]:
+    return _FOLDER.joinpath(path).read_text("utf-8").splitlines()
+
+
+def shader_source(name: str, prelude: str = "", switches: Iterable[str] = ()) -> str:
+    """Expand each include once. Errors are numbered `file:line`, as listed at the top."""
+    included: list[str] = []
+
+    def expand(path: str) -> Iterable[str]:
+        included.append(path)
+        file_number = len(included)
+        yield f"#line 1 {file_number}"
+        for number, line in enumerate(_lines_of(path), 2):
+            if not (match := _INCLUDE.fullmatch(line)):
+                yield line
+                continue
+            if f"include/{match[1]}" not in included:
+                yield from expand(f"include/{match[1]}")
+            yield f"#line {number} {file_number}"
+
+    body = list(expand(name))
+    legend = [f"// {number}: {path}" for number, path in enumerate(included, 1)]
+    stage = ["FRAGMENT"] * name.endswith(".frag")
+    defines = [f"#define {switch}" for switch in (*stage, *switches)]
+    return "\n".join(["#version 330 core", *legend, *defines, prelude, *body, ""])
+
+
+class Programs:
+    """Compiles each combination of shaders and switches the first time it is asked for."""
+
+    def __init__(
+        self, gl: moderngl.Context, prelude: str = "", rewrite: Rewrite | None = None
+    ) -> None:
+        """`rewrite` is given the two sources of each full-screen pass."""
+        self.gl, self._prelude, self._rewrite = gl, prelude, rewrite
+        self.linked: dict[tuple[str, ...], moderngl.Program] = {}
+        self._bare: dict[moderngl.Program, moderngl.VertexArray] = {}
+
+    def get(self, vertex: str, fragment: str, *switches: str) -> moderngl.Program:
+        key = (f"{vertex}.vert", f"{fragment}.frag", *switches)
+        if key not in self.linked:
+            vertex, fragment = (shader_source(name, self._prelude, switches) for name in key[:2])
+            if self._rewrite and key[0] == "screen.vert":
+                vertex, fragment = self._rewrite(vertex, fragment)
+            program = self.linked[key] = self.gl.program(vertex, fragment)
+            drop_shaders(program)
+            for sampler, unit in _UNITS.items():
+                if sampler in program:
+                    uniform(program, sampler).value = unit
+        return self.linked[key]
+
+    def without_vertices(self, program: moderngl.Program) -> moderngl.VertexArray:
+        if program not in self._bare:
+            self._bare[program] = self.gl.vertex_array(program, [])
+        return self._bare[program]
+
+    def fill(
+        self,
+        target: moderngl.Framebuffer,
+        fragment: str,
+        *switches: str,
+        within: Iterable[Rectangle] | None = None,
+        **uniforms: Any,
+    ) -> None:
+        """Run a fragment shader on every pixel of `target`, or on those `within` some parts."""
+        program = self.get("screen", fragment, *switches)
+        for name, value in uniforms.items():
+            uniform(program, name).value = value
+        target.use()
+        for part in [None] if within is None else within:
+            with scissored(target, part):
+                self.without_vertices(program).render(vertices=3)

@@ -1,0 +1,159 @@
+"""The air and what lies beyond it: the values that shape them, the sky's table and the nebula."""
+
+import math
+from functools import partial
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+from pyglm import glm
+
+from planetcraft.content.sky import Palette, builtin_palettes
+from planetcraft.planet.lattice import SEA_LEVEL, altitude_from_position, is_round
+from planetcraft.planet.noise import mix, smoothstep
+from planetcraft.planet.sun import heavens, local_hour
+from planetcraft.planet.vectors import Vector, add, dot, leveled, scaled, unit
+from planetcraft.render.camera import Camera
+from planetcraft.render.gl.context import Size, Target, shrunk
+from planetcraft.render.gl.programs import Programs, bind
+from planetcraft.render.gl.uniforms import AIR_TOP, Frame
+from planetcraft.render.passes.lighting import ShaderFeatures
+from planetcraft.render.quality import Quality
+from planetcraft.render.software.regions import Regions, in_smaller_picture
+from planetcraft.render.view import View
+
+# Heights below are for a planet of this radius, and grow more slowly than larger ones do.
+_USUAL_RADIUS = 358.4
+_AIR_HEIGHT, _HAZE_HEIGHT, _RIM_HEIGHT = 57.0, 45.0, 7.0
+_FLAT_RADIUS = 200_000.0
+# How much of space the air hides straight overhead, as an optical depth.
+_DEPTH_FROM_BELOW, _DEPTH_FROM_SPACE = 3.2, 0.2
+_HIGH_SUN, _LOW_SUN = glm.vec3(1.0, 0.9, 0.72), glm.vec3(0.8, 0.16, 0.03)
+_VIEWS = {"backdrop": "f2", "haze_view": "f2", "cloud_view": "f2", "toned_backdrop": "f1"}
+_FEWEST_ROWS = 144  # of the backdrop
+_NEBULA_DRIFT = 0.002  # radians a second
+
+
+class Daytime(NamedTuple):
+    sun: Vector
+    pole: Vector
+    sun_height: float  # at the eye, as `shaders/include/daylight.glsl` has it
+    starry: bool
+
+
+class SkyPass:
+    def __init__(self, programs: Programs) -> None:
+        self._programs = programs
+        self._table = Target(programs.gl, (48, 128), kind="f2")
+        self._nebula: Target | None = None
+        self._backdrop: moderngl.Framebuffer | None = None
+        self._marched: moderngl.Framebuffer | None = None
+        self._clouds: list[moderngl.Texture] = []
+        self._views: list[moderngl.Texture] = []
+
+    def prepare(self, frame: Frame, view: View, camera: Camera) -> Daytime:
+        axes = heavens(view.lattice, view.hour)
+        dip, in_space = _set_air(frame, view, camera)
+        palettes = builtin_palettes()
+        # Dawn gives way to dusk at noon and at midnight, when neither shows.
+        morning = math.sin(local_hour(view.lattice, view.eye, view.hour) * math.pi / 12)
+        for name in Palette.__struct_fields__:
+            night, dawn, noon, dusk = (
+                getattr(getattr(palettes, time), name) for time in palettes.__struct_fields__
+            )
+            twilight = glm.mix(glm.vec3(dusk), glm.vec3(dawn), smoothstep(-0.4, 0.4, morning))
+            # An eye that sees the day side too is not used to the dark.
+            frame.set(**{name: (*scaled(night, 1 - 0.72 * in_space), *twilight, *noon)})
+        drift = glm.rotate(view.seconds * _NEBULA_DRIFT % math.tau, glm.vec3(0.6, 0, 0.8))
+        # The nudge gives the sun a bearing even when it is straight overhead.
+        sunward = leveled(add(axes[0], scaled(view.forward, 1e-5)), camera.up)
+        lowness = smoothstep(0.5, 0.05, dot(camera.up, axes[0]) + 0.4 * dip) * (1 - in_space)
+        frame.set(
+            sun=axes[0],
+            # PyGLM's own `to_tuple` leaks its floats.
+            sun_color=tuple(glm.mix(_HIGH_SUN, _LOW_SUN, lowness)),
+            sunward=unit(sunward),
+            heavens=np.ravel(axes),
+            nebula_turn=np.ravel(glm.mat3(drift).to_list()),
+        )
+        sun_height = dot(camera.up, axes[0]) + 0.4 * dip
+        return Daytime(axes[0], axes[2], sun_height, starry=sun_height < 0.2 or in_space > 0)
+
+    def draw_table(self) -> None:
+        if self._nebula is None:
+            self._nebula = Target(self._programs.gl, (768, 768), channels=2)
+            self._programs.fill(self._nebula.framebuffer, "nebula")
+        self._programs.fill(self._table.framebuffer, "sky_table")
+        bind("sky_table", self._table.texture)
+
+    def draw_backdrop(
+        self, screen: Size, quality: Quality, features: ShaderFeatures, regions: Regions
+    ) -> None:
+        """Clouds are marched only where they could show."""
+        gl, fill = self._programs.gl, self._programs.fill
+        size = shrunk(screen, min(quality.backdrop_shrink, max(screen[1] // _FEWEST_ROWS, 1)))
+        if self._backdrop is None or self._backdrop.size != size:
+            self._views = [Target(gl, size, kind=kind).texture for kind in _VIEWS.values()]
+            self._clouds = [Target(gl, size, channels, "f2").texture for channels in (4, 1)]
+            self._backdrop, self._marched = (
+                gl.framebuffer(self._views),
+                gl.framebuffer(self._clouds),
+            )
+        assert self._marched
+        assert self._nebula
+        cloudy = regions.distant if features.clouds_ahead else regions.sky
+        widened = partial(in_smaller_picture, cloudy, (size[0] / screen[0], size[1] / screen[1]))
+        gl.enable_only(moderngl.NOTHING)
+        if features.clouds:
+            steps = f"CLOUD_STEPS {quality.cloud_steps}"
+            fill(self._marched, "cloud_march", steps, within=widened(margin=3))
+            bind("source", self._clouds[0])
+            bind("second_source", self._clouds[1])
+        bind("nebula_map", self._nebula.texture)
+        stars = ["STARS"] * features.stars
+        # Land that is lit by the pixel needs the haze everywhere.
+        if not features.clouds or (
+            regions.nearby + regions.distant != cloudy and not features.fused
+        ):
+            fill(self._backdrop, "backdrop", *stars)
+        if features.clouds:
+            fill(self._backdrop, "backdrop", "CLOUDS", *stars, within=widened(margin=1))
+        for name, texture in zip(_VIEWS, self._views, strict=True):
+            bind(name, texture)
+
+
+def _set_air(frame: Frame, view: View, camera: Camera) -> tuple[float, float]:
+    """Return the sine of the horizon's dip, and how far into space the eye is from 0 to 1."""
+    curved = is_round(view.lattice)
+    radius = view.lattice.radius if curved else _FLAT_RADIUS
+    altitude, growth = altitude_from_position(view.lattice, view.eye), radius / _USUAL_RADIUS
+    height = min(_AIR_HEIGHT * growth**0.45, 0.2 * radius)
+    in_space = smoothstep(1.1 * height, 5.5 * height, altitude)
+    # Air deep enough to walk under would be a fog from orbit, so it thins to a rim on the way up.
+    rim = _RIM_HEIGHT * growth**0.9
+    height = mix(height, min(rim, max(height, 0.015 * altitude)), in_space)
+    haze_height = _HAZE_HEIGHT * growth**0.2
+
+    def dip_to(frontend: float) -> float:
+        return math.sqrt(1 - min((radius + frontend) / max(radius + altitude, 1e-9), 1) ** 2)
+
+    dip = min(dip_to(0), 1 - 1e-6)
+    top = -dip_to(AIR_TOP * height) if altitude > AIR_TOP * height else 1.0
+    frame.set(
+        eye_outward=scaled(camera.up, 1 + altitude / radius),
+        altitude=altitude,
+        air_curvature=1 / radius,
+        air_height=height,
+        air_depth=_DEPTH_FROM_BELOW * (_DEPTH_FROM_SPACE / _DEPTH_FROM_BELOW) ** in_space,
+        in_space=in_space,
+        horizon_rise=-dip,
+        air_top_rise=max(top, 1e-6 - dip),
+        grazing_share=math.sqrt(2 * height / (math.pi * radius)),
+        haze_height=haze_height,
+        haze_slant=math.sqrt(2 * haze_height / (math.pi * radius)),
+        fog_density=0 if curved else 1 / view.settings.view_distance,
+        outdoors=max(
+            smoothstep(0, 0.4, view.eye_light[0]), smoothstep(-16, -2, camera.layer - SEA_LEVEL)
+        ),
+    )
+    return dip, in_space

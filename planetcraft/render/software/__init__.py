@@ -1,0 +1,1 @@
+"""Shortcuts that pay only on a software renderer. The device profile turns them on."""

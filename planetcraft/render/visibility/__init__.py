@@ -1,0 +1,1 @@
+"""Finds which chunks and far tiles can be seen."""

@@ -1,0 +1,235 @@
+"""Streams the land: keeps the wanted chunks and tiles built, nearest first, and drops the rest."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor, Future
+from functools import partial
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from planetcraft.content.arrays import Bools
+from planetcraft.meshing.chunk import ChunkMesh, mesh_chunk
+from planetcraft.meshing.far import FarTile, Node
+from planetcraft.planet.lattice import altitude_from_layer, altitude_from_position, is_round
+from planetcraft.planet.seams import ChunkKey, chunks_around
+from planetcraft.planet.vectors import Vector
+from planetcraft.render.quality import QUALITY
+from planetcraft.render.terrain_meshes import TerrainMeshes
+from planetcraft.scene.overview import SurfaceDiffs, far_tile
+from planetcraft.scene.quadtree import Focus, Tree, grow_tree, leaves_holes, quarters_to_draw
+from planetcraft.settings import RenderSettings
+from planetcraft.world.chunks import Chunks, LoadedChunk
+
+_JOBS_AT_ONCE = 32
+# Meshes that have just left the view are kept, in case the player turns back.
+_SPARE_MESHES = 128
+_STEP_BETWEEN_TREES = 4.0
+# Play starts once these shares of the range of tiles and of chunks are built.
+_URGENT_TILES, _URGENT_CHUNKS = 0.1, 0.6
+
+
+class InlineExecutor(Executor):
+    """Runs each job as it is submitted."""
+
+    def submit(self, job: Callable[..., Any], /, *args: Any, **options: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(job(*args, **options))
+        return future
+
+
+class ChunkStreamer:
+    def __init__(self, chunks: Chunks, meshes: TerrainMeshes, executor: Executor) -> None:
+        self.chunks, self.meshes, self._executor = chunks, meshes, executor
+        self.diffs = SurfaceDiffs(chunks)
+        self._focus: Focus | None = None
+        self._tree: Tree | None = None
+        self._texels = 0
+        self._built: OrderedDict[Node, None] = OrderedDict()  # the longest unwanted first
+        self._stale: set[Node] = set()
+        self._missing: list[Node] = []
+        self._wanted: set[Node] = set()
+        self._urgent: list[Node] = []
+        self._around: dict[Node, list[ChunkKey]] = {}
+        self._jobs: dict[Node | ChunkKey, Future[Any]] = {}
+        self._abandoned: list[Future[Any]] = []
+        self._changed = False
+
+    @property
+    def readiness(self) -> float:
+        """How much is built of what play should wait for, from 0 to 1."""
+        return sum(node in self._built for node in self._urgent) / max(len(self._urgent), 1)
+
+    @property
+    def pending(self) -> int:
+        return len(self._missing) + len(self._jobs) + len(self.diffs.unread)
+
+    @property
+    def has_holes(self) -> bool:
+        assert self._tree
+        return leaves_holes(self._tree, self._built_nodes())
+
+    def follow(self, eye: Vector, settings: RenderSettings) -> None:
+        """Want the land around an eye that may turn any way."""
+        focus, known = self._focus_on(eye, settings), self._focus
+        lattice = self.chunks.lattice
+        aloft = altitude_from_position(lattice, eye) - altitude_from_layer(lattice, focus.ceiling)
+        step = max(_STEP_BETWEEN_TREES, 0.03 * aloft if is_round(lattice) else 0)
+        if known is None or known._replace(eye=eye) != focus or math.dist(known.eye, eye) > step:
+            self._want(focus, fixed=False)
+
+    def work(self, has_time: Callable[[], bool]) -> None:
+        """Show every edit, then take in finished jobs and start new ones for as long as allowed."""
+        self._show_edits()
+        for job in [job for job in self._abandoned if job.done()]:
+            self._abandoned.remove(job)
+            job.result()  # for its exception, if it has one
+        for key in [key for key, job in self._jobs.items() if job.done()]:
+            self._accept(self._jobs.pop(key).result())
+            if not has_time():
+                break
+        # Each look makes tiles be built again, so land that keeps changing waits for a lull.
+        if self.diffs.unread and not self._jobs and has_time():
+            self._outdate(self.diffs.read_one())
+        self._start_jobs(has_time)
+        if self._changed:
+            self._publish()
+
+    def complete(self, eye: Vector, settings: RenderSettings, gaze: Vector, cone: float) -> None:
+        """Build all that a fixed camera will see, before returning."""
+        self.update_diffs()
+        self._want(self._focus_on(eye, settings)._replace(gaze=gaze, cone=cone), fixed=True)
+        while self.pending or self._changed:
+            self.work(lambda: True)
+
+    def repaint_far_land(self) -> None:
+        self._outdate(node for node in self._built if node.level > 0)
+
+    def update_diffs(self) -> None:
+        """Bring the view from above up to date with every edit, now."""
+        self._show_edits()
+        while self.diffs.unread:
+            self._outdate(self.diffs.read_one())
+
+    def _focus_on(self, eye: Vector, settings: RenderSettings) -> Focus:
+        quality = QUALITY[settings.quality]
+        if quality.far_texels != self._texels:
+            self._texels = quality.far_texels
+            self.repaint_far_land()
+        ceiling = float(self.chunks.ceiling)
+        return Focus(
+            self.chunks.lattice, eye, float(settings.view_distance), quality.far_detail, ceiling
+        )
+
+    def _want(self, focus: Focus, fixed: bool) -> None:
+        tree = self._tree = grow_tree(focus)
+        self._focus, self._changed = focus, True
+        levels = tree.rows[:, 0]
+        # A flat world has no far land: fog hides where its chunks end.
+        buildable = (levels == 0) | is_round(focus.lattice)
+        if fixed:
+            # No frame is drawn meanwhile, so no tile has to stand in for finer ones.
+            buildable &= quarters_to_draw(tree, buildable) != 0
+        priority = tree.remoteness / np.where(levels == 0, _URGENT_CHUNKS, _URGENT_TILES)
+        order = np.argsort(priority, kind="stable")
+        order = order[buildable[order]]
+        wanted = [tree.nodes[index] for index in order.tolist()]
+        self._wanted = set(wanted)
+        self._urgent = list(compress(wanted, priority[order] < 1))
+        self._missing = [node for node in wanted if node not in self._built or node in self._stale]
+        self._around = {
+            node: self._around.get(node) or chunks_around(focus.lattice, ChunkKey(*node[1:]))
+            for node in wanted
+            if node.level == 0
+        }
+        self.chunks.pin("scenery", set().union(*self._around.values()))
+        kept = [node for node in tree.nodes if node in self._built]
+        for node in kept:
+            self._built.move_to_end(node)
+        while len(self._built) > len(kept) + _SPARE_MESHES:
+            self._drop(next(iter(self._built)))
+
+    def _drop(self, node: Node) -> None:
+        del self._built[node]
+        self._stale.discard(node)
+        self.meshes.drop(node)
+
+    def _outdate(self, nodes: Iterable[Node]) -> None:
+        """Have these built again. Meanwhile old meshes stay up, and jobs in flight count."""
+        for node in nodes:
+            if (node in self._built or node in self._jobs) and node not in self._stale:
+                self._stale.add(node)
+                if node in self._wanted:
+                    self._missing.insert(0 if node.level == 0 else len(self._missing), node)
+
+    def _show_edits(self) -> None:
+        changes = self.chunks.take_changes()
+        self.diffs.unread |= changes.edited
+        self._outdate(Node(0, *key) for key in changes.unhurried - changes.restyled)
+        for key in changes.restyled:
+            node = Node(0, *key)
+            # A job in flight has the old blocks, and would undo the edit for a moment.
+            if (job := self._jobs.pop(node, None)) and not job.cancel():
+                self._abandoned.append(job)
+            if node in self._built and node in self._around:
+                self.meshes.put_chunk(self._mesher(key)())
+                self._stale.discard(node)
+            else:
+                self._outdate([node])
+
+    def _mesher(self, key: ChunkKey) -> Callable[[], ChunkMesh]:
+        return partial(mesh_chunk, self.chunks.kinds.table, key, *self.chunks.padded(key))
+
+    def _start_jobs(self, has_time: Callable[[], bool]) -> None:
+        self._missing = [
+            node for node in self._missing if node not in self._built or node in self._stale
+        ]
+        jobs, chunks = self._jobs, self.chunks
+        for node in self._missing:
+            if len(jobs) >= _JOBS_AT_ONCE or (jobs and not has_time()):
+                break
+            if node in jobs:
+                continue
+            if node.level > 0:
+                self._stale.discard(node)
+                marks = self.diffs.within(node)
+                jobs[node] = self._executor.submit(
+                    far_tile, chunks.terrain, node, self._texels, marks
+                )
+                continue
+            absent = [key for key in self._around[node] if key not in chunks]
+            for key in absent:
+                if key not in jobs:
+                    jobs[key] = self._executor.submit(chunks.loader(key))
+            if not absent:
+                self._stale.discard(node)
+                jobs[node] = self._executor.submit(self._mesher(ChunkKey(*node[1:])))
+
+    def _accept(self, result: LoadedChunk | ChunkMesh | FarTile) -> None:
+        if isinstance(result, LoadedChunk):
+            self.chunks.insert(result)
+            return
+        if isinstance(result, ChunkMesh):
+            node = Node(0, *result.key)
+            self.meshes.put_chunk(result)
+        else:
+            node = result.node
+            self.meshes.put_tile(result)
+        self._changed |= node not in self._built or node.level > 0
+        self._built[node] = None
+
+    def _built_nodes(self) -> Bools:
+        assert self._tree
+        nodes = self._tree.nodes
+        return np.fromiter(map(self._built.__contains__, nodes), np.bool_, len(nodes))
+
+    def _publish(self) -> None:
+        assert self._tree
+        nodes, levels = self._tree.nodes, self._tree.rows[:, 0]
+        quarters = quarters_to_draw(self._tree, self._built_nodes())
+        chunks = (ChunkKey(*node[1:]) for node in compress(nodes, quarters * (levels == 0)))
+        quarters *= levels > 0
+        self.meshes.show(chunks, list(compress(nodes, quarters)), quarters[quarters != 0].tolist())
+        self._changed = False

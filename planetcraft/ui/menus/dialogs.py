@@ -1,0 +1,57 @@
+"""Small menus that ask one thing."""
+
+from collections.abc import Callable, Sequence
+
+from planetcraft.ui.menus.base import MARGIN, Box, Menu, Widget, button
+from planetcraft.ui.menus.text_field import TextField
+from planetcraft.ui.menus.visuals import Text
+from planetcraft.ui.style import FAINT
+
+Answers = Sequence[tuple[str, Callable[[], object]]]
+
+
+class PauseMenu(Menu):
+    def __init__(self, title: str, answers: Answers) -> None:
+        super().__init__()
+        self.title, self._answers = title, [("Resume", self.close), *answers]
+        self.size = 340, 82 + 50 * len(self._answers)
+
+    def widgets(self) -> list[Widget]:
+        return [
+            button(Box(MARGIN, 66 + 50 * row, self.size[0] - 2 * MARGIN, 42), *answer)
+            for row, answer in enumerate(self._answers)
+        ]
+
+
+class Question(Menu):
+    """The focus starts on the answer that does nothing."""
+
+    size = 680, 250
+
+    def __init__(self, title: str, text: str, refusal: str, answers: Answers = ()) -> None:
+        super().__init__()
+        self.title, self._text, self.focus = title, text, refusal
+        self._answers = [*answers, (refusal, self.close)]
+
+    def widgets(self) -> list[Widget]:
+        words = Widget(Box(MARGIN, 64, self.size[0] - 2 * MARGIN, 115), Text(self._text, 18, FAINT))
+        return [words, *self.footer(*self._answers)]
+
+
+class Naming(Menu):
+    size = 680, 200
+
+    def __init__(self, title: str, name: str, answer: Callable[[str], object]) -> None:
+        super().__init__()
+        self.title, self._line, self._answer = title, TextField(name), answer
+
+    def widgets(self) -> list[Widget]:
+        box, line = Box(MARGIN, 70, self.size[0] - 2 * MARGIN, 44), self._line
+        return [
+            Widget(box, line.visual, "name", {"accept": self._finish}, line=line),
+            *self.footer((self.title, self._finish), ("Cancel", self.close)),
+        ]
+
+    def _finish(self) -> None:
+        self._answer(self._line.text)
+        self.close()

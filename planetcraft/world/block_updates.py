@@ -1,0 +1,201 @@
+"""What happens after a block changes: liquids flow, sand falls, and what lost its support goes.
+
+Only cells beside a change are ever looked at, so still water costs nothing. A tick does a bounded
+amount of work and leaves the rest waiting, so a great flood is slow rather than a stall. What
+follows from a paste waits in a lane of its own, and does not hold up a bucket poured elsewhere.
+"""
+
+import heapq
+from collections import deque
+from collections.abc import Iterable
+
+from planetcraft.content.blocks import AIR, TORCH
+from planetcraft.planet.lattice import LAYERS, Cell
+from planetcraft.planet.seams import BOTTOM, TOP, WALLS, neighbors
+from planetcraft.world.chunks import Chunks
+
+# Looking at a cell costs 1. Changing it costs more, and most if light has to be spread again.
+WORK_A_TICK = 64
+_CHANGE_WORK, _RELIGHT_WORK = 2, 10
+_FALL_SECONDS = 0.06
+_FAR_BEHIND = 30  # ticks
+
+
+class _Lane:
+    def __init__(self) -> None:
+        self.disturbed: deque[Cell] = deque()
+        self.agenda: list[tuple[int, Cell]] = []  # a heap, by the tick at which each is due
+        self.due: dict[Cell, int] = {}
+
+
+class BlockUpdates:
+    def __init__(self, chunks: Chunks, tick_seconds: float) -> None:
+        self._chunks, self._kinds = chunks, chunks.kinds
+        table, entries = chunks.kinds.table, chunks.kinds.entries
+        # Lists, which Python indexes several times faster than arrays.
+        self._solid, self._source = table.solid.tolist(), table.source.tolist()
+        self._liquid, self._level = table.liquid.tolist(), table.level.tolist()
+        self._delays = [
+            max(round((_FALL_SECONDS if entry.falls else entry.pace) / tick_seconds), 1)
+            if entry.falls or entry.shape == "liquid"
+            else 0
+            for entry in (entries[self._liquid[block] or block] for block in range(len(entries)))
+        ]
+        self._stirs = [
+            bool(delay) or shape == TORCH
+            for delay, shape in zip(self._delays, table.shape.tolist(), strict=False)
+        ]
+        self._now = 0
+        self._lanes = self._prompt, self._bulk = _Lane(), _Lane()
+        self._lane = self._prompt
+        self._work = 0
+
+    @property
+    def waiting(self) -> int:
+        return sum(len(lane.disturbed) + len(lane.due) for lane in self._lanes)
+
+    def pending(self) -> tuple[list[Cell], list[tuple[int, Cell]]]:
+        """The cells that have changed unnoticed, and those due, with the ticks until each is."""
+        due = [(max(at - self._now, 0), cell) for it in self._lanes for cell, at in it.due.items()]
+        return [cell for lane in self._lanes for cell in lane.disturbed], due
+
+    def resume(self, disturbed: Iterable[Cell], due: Iterable[tuple[int, Cell]] = ()) -> None:
+        self._bulk.disturbed.extend(disturbed)
+        for delay, cell in due:
+            self._schedule(self._bulk, cell, delay)
+
+    def set_block(self, cell: Cell, block: int, hurried: bool = True) -> list[tuple[Cell, int]]:
+        """Return what was there, and in the cells of the plants and torches that went with it."""
+        chunks, entries = self._chunks, self._kinds.entries
+        replaced = [(cell, chunks.block(cell))]
+        chunks.set_block(cell, block, hurried)
+        around = neighbors(chunks.lattice, cell)
+        # Or a script that builds without stepping would leave its every block waiting in the save.
+        if self._stirs[block] or any(self._stirs[chunks.block(other)] for other in around):
+            self._lane.disturbed.append(cell)
+        above = cell._replace(layer=cell.layer + 1)
+        plant = chunks.block(above)
+        if entries[plant].rooted and not self.supports(above, plant):
+            replaced += self.set_block(above, self._liquid[plant], hurried)
+        if self._solid[replaced[0][1]] and not self._solid[block]:
+            for other in around:
+                held = chunks.block(other)
+                if self._kinds.table.shape[held] == TORCH and not self.supports(other, held):
+                    replaced += self.set_block(other, AIR, hurried)
+        return replaced
+
+    def supports(self, cell: Cell, block: int) -> bool:
+        """Whether a block could stay in a cell."""
+        entry, chunks = self._kinds.entries[block], self._chunks
+        if entry.rooted:
+            below = chunks.block(cell._replace(layer=cell.layer - 1))
+            return self._solid[below] or (below == block and entry.stands_in is not None)
+        if self._kinds.table.shape[block] == TORCH:
+            return any(
+                self._solid[chunks.block(other)] for other in neighbors(chunks.lattice, cell)[:TOP]
+            )
+        return True
+
+    def tick(self) -> None:
+        self._now, self._work = self._now + 1, 0
+        # The prompt lane goes last, to be the one that edits between ticks are put in.
+        is_shared = self._prompt.disturbed or self._prompt.due
+        self._serve(self._bulk, WORK_A_TICK // 4 if is_shared else WORK_A_TICK)
+        self._serve(self._prompt, WORK_A_TICK)
+
+    def _serve(self, lane: _Lane, most_work: int) -> None:
+        self._lane, halfway = lane, (self._work + most_work) // 2
+        while lane.disturbed and self._work < halfway:
+            self._wake_around(lane.disturbed.popleft())
+        while lane.agenda and lane.agenda[0][0] <= self._now and self._work < most_work:
+            due, cell = heapq.heappop(lane.agenda)
+            if lane.due.get(cell) == due:
+                del lane.due[cell]
+                if self._settle(cell) and self._now - due > _FAR_BEHIND:
+                    # Or a fall that has lost its source would sink as a slab, at great cost.
+                    self._schedule(lane, cell._replace(layer=cell.layer - 1), due - self._now)
+
+    def _wake_around(self, changed: Cell) -> None:
+        self._work += 1
+        cells = (changed, *neighbors(self._chunks.lattice, changed))
+        blocks = [self._chunks.block(cell) for cell in cells]
+        paces = [self._delays[block] for block in blocks if self._liquid[block]]
+        for cell, block in zip(cells, blocks, strict=True):
+            if self._delays[block]:
+                self._schedule(self._lane, cell, self._delays[block])
+            elif paces and not self._solid[block]:
+                self._schedule(self._lane, cell, min(paces))
+            if cell != changed and self._kinds.table.shape[block] == TORCH:
+                self._schedule(self._lane, cell, 1)
+
+    def _schedule(self, lane: _Lane, cell: Cell, delay: int) -> None:
+        if 0 <= cell.layer < LAYERS and self._now + delay < lane.due.get(cell, 2**62):
+            lane.due[cell] = self._now + delay
+            heapq.heappush(lane.agenda, (self._now + delay, cell))
+
+    def _settle(self, cell: Cell) -> bool:
+        """Return whether a flow has dried up."""
+        self._work += 1
+        block, around = self._chunks.block(cell), neighbors(self._chunks.lattice, cell)
+        if self._kinds.entries[block].falls:
+            below = self._chunks.block(around[BOTTOM])
+            if not self._solid[below]:
+                # It changes places with a source while under its surface, so the sea gets no hole.
+                beside = [self._chunks.block(other) for other in around[:WALLS]]
+                sinking = self._source[below] and any(self._source[other] for other in beside)
+                self._change(cell, block, self._liquid[below] if sinking else AIR)
+                self._change(around[BOTTOM], below, block)
+        elif not self._solid[block]:
+            kept = block if self.supports(cell, block) else AIR
+            if (becomes := self._after_flow(kept, around)) != block:
+                self._change(cell, block, becomes)
+                return becomes == AIR and self._liquid[block] != AIR
+        return False
+
+    def _after_flow(self, block: int, around: tuple[Cell, ...]) -> int:
+        """What the liquids around a cell make of the block in it."""
+        beside = [self._chunks.block(cell) for cell in around]
+        own, entries = self._liquid[block], self._kinds.entries
+        hardened = entries[own].hardens
+        if hardened and any(self._liquid[other] not in (AIR, own) for other in beside):
+            return self._kinds.id_of(hardened)
+        if self._source[block]:
+            return block
+        level, liquid, sources = 0, AIR, 0
+        for cell, other in zip(around[:WALLS], beside, strict=False):
+            feeds = self._liquid[other]
+            if (
+                feeds
+                and own in (AIR, feeds)
+                and self._spreads_sideways(cell, other, beside[BOTTOM])
+            ):
+                level, liquid = max((level, liquid), (self._level[other] - 1, feeds))
+                sources += self._source[other] and entries[feeds].renews
+        if sources >= 2 and (self._solid[beside[BOTTOM]] or self._source[beside[BOTTOM]]):
+            return liquid
+        if (falling := self._liquid[beside[TOP]]) and own in (AIR, falling):
+            return self._kinds.flowing(falling, self._level[falling])
+        if level > 0:
+            return self._kinds.flowing(liquid, level)
+        return AIR if own else block
+
+    def _spreads_sideways(self, cell: Cell, block: int, under_goal: int) -> bool:
+        """A flow that can fall does only that, and one beside a drop runs only over the edge."""
+        if self._source[block]:
+            return True
+        if not self._is_solid(cell, -1):
+            return False
+        self._work += 1
+        others = neighbors(self._chunks.lattice, cell)[:WALLS]
+        return not self._solid[under_goal] or all(
+            self._is_solid(it, -1) or self._is_solid(it, 0) for it in others
+        )
+
+    def _is_solid(self, cell: Cell, up: int) -> bool:
+        return self._solid[self._chunks.block(Cell(cell.face, cell.i, cell.j, cell.layer + up))]
+
+    def _change(self, cell: Cell, old: int, new: int) -> None:
+        table = self._kinds.table
+        relights = table.light[old] != table.light[new] or table.opaque[old] != table.opaque[new]
+        self._work += _RELIGHT_WORK if relights else _CHANGE_WORK
+        self.set_block(cell, new, hurried=False)
