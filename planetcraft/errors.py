@@ -9,5 +9,13 @@ class DamagedError(PlanetcraftError):
     """A saved world is no longer as it was written, so a backup may be the way out."""
 
 
+class ReplacedError(PlanetcraftError):
+    """Something else has put other contents in a world's file, so it must be saved elsewhere."""
+
+
+class IncompleteError(PlanetcraftError):
+    """A world has been written and will open, but some of it could not be found to copy."""
+
+
 class BusyError(PlanetcraftError):
     """Another game or script has a world open for writing."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -49,15 +50,35 @@ def write_whole(path: Path, data: bytes, make_folder: bool = False) -> None:
     try:
         if make_folder:
             target.parent.mkdir(parents=True, exist_ok=True)
-        with part.open("wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        part.replace(target)
+        part.write_bytes(data)
+        move_into_place(part, target)
     except OSError as error:
         with suppress(OSError):
             part.unlink()
         raise PlanetcraftError(f"cannot write {path}: {error.strerror}") from error
+
+
+def move_into_place(part: Path, target: Path) -> None:
+    """After a power cut, `target` is all of `part` or is as it was."""
+    _sync(part, os.O_RDWR)
+    part.replace(target)
+    # Windows cannot open a folder, and some file systems cannot sync one.
+    with suppress(OSError):
+        _sync(target.parent, os.O_RDONLY)
+
+
+def _sync(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+        if sys.platform == "darwin":
+            import fcntl
+
+            # There fsync stops at the drive's cache. A network drive may have no such call.
+            with suppress(OSError):
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+    finally:
+        os.close(descriptor)
 
 
 def check_picture_path(path: Path) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from planetcraft.errors import PlanetcraftError
+from planetcraft import arguments
 from planetcraft.keys import DEFAULT_KEYS, Keys
 
 QUALITIES = ("low", "medium", "high")
@@ -25,8 +25,7 @@ class RenderSettings:
 
     def __post_init__(self) -> None:
         for name, allowed in (("quality", QUALITIES), ("style", STYLES), ("view", VIEWS)):
-            if (value := getattr(self, name)) not in allowed:
-                raise PlanetcraftError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
+            arguments.one_of(name, getattr(self, name), allowed)
 
 
 @dataclass(frozen=True)

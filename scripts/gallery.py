@@ -8,6 +8,8 @@ from typing import NamedTuple
 from PIL import Image
 
 from planetcraft import Cell, World
+from planetcraft.game.commands import Spawn
+from planetcraft.game.constants import PLANET
 from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.planet.lattice import SEA_LEVEL, planet_lattice, up_at
 from planetcraft.planet.places import forward_from_heading
@@ -56,7 +58,7 @@ def animals(world: World) -> Camera:
         *(("chicken", 28.8, -6.2), ("chicken", 29.0, -6.6)),
     ):
         top = world.surface(latitude, longitude)
-        world._simulation.herd.add(kind, top._replace(layer=top.layer + 1))
+        world._execute(Spawn(PLANET, top._replace(layer=top.layer + 1), kind))
     world.step(2.6)
     top = world.surface(28.5, -6.7)
     return looking(world.center(top._replace(layer=top.layer + 2)), 42, -10)

@@ -1,8 +1,8 @@
 // One box of an animal, or a particle: for the G-buffer, or with SHADOW for the sun's view.
 
-#include "air.glsl"
 #include "camera.glsl"
 #include "octahedron.glsl"
+#include "surface.glsl"
 
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 corner_texel;  // z is the side
@@ -16,16 +16,10 @@ layout(location = 9) in vec2 box_light;
 out vec3 texel;
 flat out vec4 packed_surface;  // the folded normal, then the light
 
-#ifdef FUSED
-out vec3 point;
-out vec3 haze;
-#else
-vec3 point, haze;
-#endif
 
 void main() {
-    point = middle + axes * (corner - 0.5);
-    haze = haze_toward(point);
+    vec3 point = middle + axes * (corner - 0.5);
+    pass_point(point);
     texel = vec3(window.xy + window.z * corner_texel.xy, box_tiles[corner_normal.x != 0.0 ? 0 : corner_normal.y > 0.0 ? 1 : 2]);
     packed_surface = vec4(square_from_direction(axes * corner_normal), box_light);
 #ifdef SHADOW

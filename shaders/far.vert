@@ -1,8 +1,8 @@
 // Places a tile of far land.
 
-#include "air.glsl"
 #include "camera.glsl"
 #include "octahedron.glsl"
+#include "surface.glsl"
 
 // Columns: the tile's middle at sea level; the face's two axes over the distance to that middle on
 // the cube, each with the middle's place from -1 to 1 in w; and up, with a cell's width in w.
@@ -16,12 +16,6 @@ out float slant;
 flat out float highest_code;
 flat out vec4 wall;  // its colour, and how much of that shows
 
-#ifdef FUSED
-out vec3 point;
-out vec3 haze;
-#else
-vec3 point, haze;
-#endif
 
 // How up differs from that at the middle, so many cells from it. This is the lattice's warp, arranged
 // never to subtract two near numbers, so that 32 bits serve on the largest planet.
@@ -42,8 +36,8 @@ void main() {
     vec3 turn = turn_of_up(cell - 0.5 * float(FAR_CELLS) + (faces_j ? vec2(flare, 0.0) : vec2(0.0, flare)));
     vec3 up = placement[3].xyz + turn;
     float altitude = FAR_GRAIN * float(int(FAR_ALTITUDE(place)) - FAR_SEA);
-    point = placement[0].xyz + (turn * frame.radius + up * altitude);
-    haze = haze_toward(point);
+    vec3 point = placement[0].xyz + (turn * frame.radius + up * altitude);
+    pass_point(point);
     vec3 across = normalize(faces_j ? cross(up, placement[1].xyz) : cross(placement[2].xyz, up));
     // Walls thinner than a pixel would only sparkle, so with distance they come to look like tops.
     float upright = side >= uint(WALLS) ? 0.0 : 1.0 / (1.15 + length(point) / 900.0);

@@ -1,4 +1,4 @@
-// The lighting pass, for every pixel that has a surface. NEARBY leaves out what only distance needs.
+// The lighting pass, for every pixel that has a surface.
 
 #include "camera.glsl"
 #include "lit.glsl"

@@ -5,7 +5,4 @@ out vec2 screen;
 void main() {
     screen = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
     gl_Position = vec4(2.0 * screen - 1.0, 1.0, 1.0);
-#ifdef RELAY_FRAME
-    RELAY_FRAME
-#endif
 }

@@ -7,6 +7,7 @@
 #include "motion.glsl"
 #include "shading.glsl"
 #include "water.glsl"
+#include "water_haze.glsl"
 
 uniform sampler2DArray tiles;
 
@@ -16,9 +17,6 @@ in vec4 ripples;
 in vec4 indirect;
 in vec3 direct;
 in vec2 air;
-#ifdef FUSED
-in vec4 haze;
-#endif
 flat in vec4 normal;
 flat in vec3 toward_light;
 flat in ivec2 style;
@@ -42,9 +40,7 @@ void main() {
     path = max(path, skirt / max(abs(dot(normalize(point), normal.xyz)), 0.1));
     vec4 water = gl_FrontFacing ? water_body(depth, path) : water_from_below(point, normal.xyz, waves);
     water.rgb += (tile.g - 0.44) * mix(1.1, 0.4, normal.w) * lively;
-#ifndef FUSED
-    vec4 haze = haze_at(screen);
-#endif
+    vec4 haze = haze_before(screen);
     // Foam laps wherever the surface meets a block.
     float shore = normal.w * (1.0 - texel.z + 0.04 * (waves.x + waves.z) + 0.9 * (tile.g - 0.44));
     water = mix(water, vec4(0.93, 0.98, 1.0, 0.85), 0.75 * smoothstep(0.34, 0.48, shore) * lively);

@@ -6,6 +6,7 @@
 #include "motion.glsl"
 #include "shading.glsl"
 #include "vertex.glsl"
+#include "water_haze.glsl"
 
 out vec3 point;
 out vec4 texel;  // then openness and sky light
@@ -13,9 +14,6 @@ out vec4 ripples;
 out vec4 indirect;  // then how calm the water looks from here
 out vec3 direct;
 out vec2 air;
-#ifdef FUSED
-out vec4 haze;
-#endif
 flat out vec4 normal;  // then 1 if it is level
 flat out vec3 toward_light;
 flat out ivec2 style;  // tile, finish
@@ -39,8 +37,6 @@ void main() {
     direct = day.direct * open_share(point, place, day, light.x);
     toward_light = day.toward;
     air = air_before(point, place, day.sun_height);
-#ifdef FUSED
-    haze = vec4(haze_toward(point), 0.0);
-#endif
+    pass_haze(point);
     gl_Position = clip_from_point(point);
 }

@@ -8,9 +8,18 @@ from hypothesis import settings
 os.environ["MESA_GL_VERSION_OVERRIDE"] = "3.3FC"
 os.environ["MESA_GLSL_VERSION_OVERRIDE"] = "330"
 os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
+# For the games that tests start; pyproject.toml does the same for the tests themselves.
+os.environ["PYTHONWARNINGS"] = "error::DeprecationWarning"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_xdist_setupnodes():
+    """Compile the kernels once, before every worker would."""
+    from planetcraft.scene.warm_up import Compilers
+
+    Compilers().wait()
 
 
 @pytest.fixture

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from planetcraft import Cell, World
+from planetcraft.content.builtin import builtin_registry
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.ground import Patch
 
+REGISTRY = builtin_registry()
+BLOCKS = REGISTRY.blocks
 EARTH = 2**23
 SITES = {
     "flat": (0, Cell(0, -1, 0, 0)),
@@ -32,6 +35,11 @@ def make(size, terrain="level", seed=0):
 def plain(site, layer=128):
     size, cell = SITES[site]
     return make(size), cell._replace(layer=layer)
+
+
+def do(player, *commands):
+    """Have a script's player send some commands. Return the last reply, or raise a refusal."""
+    return [player._simulation.execute(player._player.id, it) for it in commands][-1]
 
 
 def above(cell, layers=1):

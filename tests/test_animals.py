@@ -3,8 +3,10 @@ import math
 import numpy as np
 import pytest
 from scenes import (
+    REGISTRY,
     above,
     both_shapes,
+    do,
     everywhere,
     fill,
     heartland,
@@ -16,17 +18,17 @@ from scenes import (
 )
 
 from planetcraft import Cell, Controls
-from planetcraft.game.hands import Hands
-from planetcraft.game.instinct import GRAZING, RESTING, WALKING
+from planetcraft.game.commands import Attack, Spawn
+from planetcraft.game.constants import PLANET
+from planetcraft.game.entities.animal_ai import GRAZING, RESTING, WALKING
 from planetcraft.scene.entity_models import animal_boxes
 from planetcraft.scene.particles import MOST_PARTICLES, Particles
 
 
 def flock(world, cell, count=6):
-    herd = world._simulation.herd
     for index in range(count):
-        herd.add(("sheep", "chicken")[index % 2], cell)
-    return herd
+        world._execute(Spawn(PLANET, cell, ("sheep", "chicken")[index % 2]))
+    return world._game.entities
 
 
 def meadow(size):
@@ -74,11 +76,11 @@ def test_the_level_plain_has_none():
 def test_animals_wander_graze_and_hop_out_of_a_dip(site):
     world, dip = plain(site, 127)
     fill(world, dip, 2, 1, "air")
-    herd, moods, layers = flock(world, dip), set(), []
+    store, moods, layers = flock(world, dip), set(), []
     for _ in range(120):
         world.step(0.5)
-        moods |= set(herd.animals["mood"].tolist())
-        layers.append(herd.animals["layer"].copy())
+        moods |= set(store.rows["mood"].tolist())
+        layers.append(store.rows["layer"].copy())
     assert moods == {RESTING, GRAZING, WALKING}
     assert (np.max(layers, axis=0) >= 128).all()
     assert np.min(layers) >= 127
@@ -90,11 +92,11 @@ def test_animals_keep_to_an_island(site, hazard):
     world, top = plain(site, 127)
     fill(world, above(top, -5), 5, 6, "air" if hazard == "cliff" else "lava")
     island = {cell[:3] for cell in fill(world, above(top, -5), 2, 6, "grass")}
-    herd, visited = flock(world, above(top)), set()
+    store, visited = flock(world, above(top)), set()
     for _ in range(200):
         world.step(0.5)
         visited |= {world.cell_at(animal.position)[:3] for animal in world.animals}
-        assert herd.animals["layer"].min() >= 128
+        assert store.rows["layer"].min() >= 128
     assert visited <= island
     assert len(visited) > 5
 
@@ -103,17 +105,19 @@ def test_animals_keep_to_an_island(site, hazard):
 def test_animals_float_and_swim_ashore(site):
     world, bed = plain(site, 120)
     fill(world, bed, 3, 8, "water")
-    herd = flock(world, bed, 2)
+    store = flock(world, bed, 2)
     world.step(10)
-    assert herd.animals["layer"].min() > 126.8
+    assert store.rows["layer"].min() > 126.8
     world.step(20)
-    assert (herd.animals["layer"] >= 128).all()
+    assert (store.rows["layer"] >= 128).all()
 
 
 def test_no_block_is_placed_into_an_animal():
     world, cell = plain("corner")
     flock(world, cell, 1)
-    assert [world._simulation.is_occupied(above(cell, up)) for up in range(3)] == [
+    assert [
+        world._game.is_occupied(world._game.body(PLANET), above(cell, up)) for up in range(3)
+    ] == [
         True,
         True,
         False,
@@ -122,12 +126,12 @@ def test_no_block_is_placed_into_an_animal():
 
 def test_legs_swing_and_a_grazing_head_is_down():
     world, cell = plain("edge")
-    herd = flock(world, cell, 1)
+    store = flock(world, cell, 1)
 
     def heights(**state):
         for name, value in state.items():
-            herd.animals[name] = value
-        (boxes,) = animal_boxes(world._simulation)
+            store.rows[name] = value
+        (boxes,) = animal_boxes(world._game, PLANET)
         return np.linalg.norm(boxes.middles, axis=1) - world._lattice.radius
 
     standing = heights()
@@ -154,14 +158,13 @@ def test_a_sheep_is_lit_and_shadowed_like_the_land_and_casts_a_shadow():
 @everywhere
 def test_a_broken_block_throws_chips_that_land_and_vanish(site):
     world, cell = plain(site)
-    player, hands, particles = world.spawn(cell), Hands(world._simulation), Particles(world._chunks)
+    player, events, particles = world.spawn(cell), world._game.subscribe(), Particles(world._chunks)
     target = max(steps_from(world, cell, 2))
     target = target if target != cell else min(steps_from(world, cell, 2))
     world.set_block(target, "brick")
     player.face(point(world, target) - player.eye)
-    hands.aim(player._player.gaze())
-    hands.break_block()
-    particles.react(event := world._simulation.events.pop())
+    do(player, Attack())
+    particles.react(event := events.unread.pop(), REGISTRY.textures)
     assert len(particles) > 10
     for _ in range(70):
         for boxes in particles.boxes():
@@ -169,7 +172,7 @@ def test_a_broken_block_throws_chips_that_land_and_vanish(site):
         particles.step(1 / 60)
     assert not particles.boxes()
     for _ in range(100):
-        particles.react(event)
+        particles.react(event, REGISTRY.textures)
     assert len(particles) == MOST_PARTICLES
 
 
@@ -177,9 +180,10 @@ def test_a_dive_makes_one_splash():
     world, bed = plain("corner", 120)
     fill(world, bed, 2, 8, "water")
     world.spawn(above(bed, 14))
+    events = world._game.subscribe()
     world.step(3)
-    (splash,) = (it for it in world._simulation.events if it.what == "splash")
+    (splash,) = (it for it in events.take() if it.action == "splash")
     particles = Particles(world._chunks)
-    particles.react(splash)
+    particles.react(splash, REGISTRY.textures)
     assert len(particles) > 20
     assert np.linalg.norm(splash.position) == pytest.approx(world._lattice.radius, abs=0.1)

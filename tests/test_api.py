@@ -1,6 +1,10 @@
 import math
 import subprocess
 import sys
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -79,3 +83,102 @@ def test_the_manual_s_script_runs():
     manual = (Path(__file__).parents[1] / "docs" / "scripting.md").read_text("utf-8")
     exec(manual.split("```python")[1].split("```")[0])
     assert Image.open("walk.png").size == (640, 360)
+
+
+class Odd:
+    def __fspath__(self):
+        return b"bytes"
+
+
+ODD = [
+    *(
+        None,
+        "",
+        "abc",
+        "\ud800",
+        b"x",
+        1j,
+        [],
+        {},
+        object(),
+        Odd(),
+        math.nan,
+        -math.inf,
+        1e308,
+        5e-324,
+    ),
+    *(
+        10**400,
+        -(10**5000),
+        Fraction(10**400),
+        Decimal(1),
+        True,
+        -1,
+        np.float16(3),
+        np.uint64(2**63),
+    ),
+    *(
+        np.array(1.0),
+        np.array(1),
+        np.array("a"),
+        np.zeros(0),
+        np.zeros(3),
+        np.ones((3, 3)),
+        range(10**12),
+    ),
+]
+USUAL = {
+    "cell_at": [(50, 1, 2)],
+    "center": [CELL],
+    "neighbors": [CELL],
+    "surface": [1, 2],
+    "block": [CELL],
+    "set_block": [CELL, "brick"],
+    "paste": ["a.schem", CELL, 1],
+    "export": ["a.schem", CELL, (1, 1, 1)],
+    "light": [CELL],
+    "biome": [CELL],
+    "raycast": [(50, 1, 2), (-1, 0, 0), 10],
+    "spawn": [CELL],
+    "step": [0.1],
+    "save": ["w"],
+    "open": ["w", True],
+    "planet": [1, 64, "level", None, None],
+    "flat": [1, "level"],
+}
+
+
+def odd_calls(usual):
+    """Each argument in turn is odd, and then each part of it."""
+    for (index, given), odd in product(enumerate(usual), ODD):
+        parts = range(len(given)) if isinstance(given, tuple) else ()
+        for value in (odd, *((*given[:n], odd, *given[n + 1 :]) for n in parts)):
+            yield *usual[:index], value, *usual[index + 1 :]
+
+
+@pytest.mark.parametrize("size", [0, 64, 2**23])
+def test_an_odd_argument_works_or_gets_the_usual_error(size):
+    world, refused = make(size), 0
+    world.export("a.schem", CELL, (1, 1, 1))
+    player = world.spawn(CELL)
+    calls = [(getattr(world, name), usual) for name, usual in USUAL.items()]
+    calls += [(player.face, [(1, 2, 3)]), (Controls, [0, 0, False, False, False])]
+    calls += [(partial(setattr, player, name), [True]) for name in ("flying", "controls")]
+    calls += [(world.photo, [(50, 1, 2), (1, 0, 0), (2, 2), 12, "albedo", "natural", "low"])] * (
+        size == 64
+    )
+    for call, usual in calls:
+        for given in odd_calls(usual):
+            try:
+                call(*given)
+            except PlanetcraftError as error:
+                refused += 1
+                assert len(str(error).splitlines()) == 1 and len(str(error)) < 400
+    assert refused > 1500
+
+
+@pytest.mark.parametrize("size", [64, 512, 2**23])
+def test_a_ray_from_within_the_core_meets_it_at_once(size):
+    for origin in ((0, 0, 0), (1e-9, 0, 0), (0.3, 0.3, 0.3)):
+        hit = make(size).raycast(origin, (1, 0, 0), 10)
+        assert (hit.distance, hit.cell.layer < 0) == (0, True)

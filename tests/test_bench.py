@@ -12,47 +12,46 @@ import numpy as np
 import pytest
 from PIL import Image
 from scenes import both_shapes, make, point, up_at
-from stream import Session
+from stream import Viewer
 
 from planetcraft import Cell
 from planetcraft.cli.bench.scenes import CLIMB_SECONDS, SCENES, SEED
 from planetcraft.cli.main import main
-from planetcraft.content.blocks import builtin_blocks
 from planetcraft.planet.lattice import position_from_ground
 from planetcraft.planet.vectors import pitched
-from planetcraft.render.renderer import Renderer, Shortcuts
+from planetcraft.render.device import GPU, SOFTWARE
+from planetcraft.render.factory import make_renderer
 from planetcraft.scene.photo import headless_renderer
 
-SOFTWARE, GPU = Shortcuts(sifts=True, fuses=True), Shortcuts(sifts=False, fuses=False)
 GL_OBJECTS = moderngl.Buffer | moderngl.VertexArray | moderngl.Texture | moderngl.Framebuffer
 
 
 @pytest.fixture
 def renderer(monkeypatch):
     with headless_renderer().gl as gl:
-        monkeypatch.setattr(headless_renderer(), "renderer", Renderer(gl, builtin_blocks()))
+        monkeypatch.setattr(headless_renderer(), "renderer", make_renderer(gl, SOFTWARE))
         yield headless_renderer().renderer
 
 
-def running(scene, **look):
+def settled(scene, **look):
     """A settled session, with the eye and its direction."""
     world = make(SCENES[scene].size, "v1", SEED)
     pose = SCENES[scene].route(world._chunks.terrain)(0)
     eye = position_from_ground(world._lattice, pose.ground, pose.layer + 1.62)
-    session = Session(world, (320, 180), view_distance=128, quality="low", **look)
-    session.settle(eye)
-    return session, eye, pitched(pose.forward, up_at(world, world.cell_at(eye)), pose.pitch)
+    viewer = Viewer(world, (320, 180), view_distance=128, quality="low", **look)
+    viewer.settle(eye)
+    return viewer, eye, pitched(pose.forward, up_at(world, world.cell_at(eye)), pose.pitch)
 
 
 @pytest.mark.parametrize(
     ("scene", "biome"), [("grassland", "plains"), ("forest", "forest"), ("flat", "forest")]
 )
 def test_a_scene_stands_in_its_biome_and_keeps_to_its_budget(scene, biome, renderer, monkeypatch):
-    session, eye, direction = running(scene, view="normals")
-    world, here = session.world, session.world.cell_at(eye)
+    viewer, eye, direction = settled(scene, view="normals")
+    world, here = viewer.world, viewer.world.cell_at(eye)
     assert world.biome(here) == biome
     assert world.raycast(eye, direction, 4) is None
-    assert session.frame(eye, direction).any(axis=2).mean() > 0.5
+    assert viewer.frame(eye, direction).any(axis=2).mean() > 0.5
 
     calls, render = [], moderngl.VertexArray.render
     monkeypatch.setattr(
@@ -60,22 +59,22 @@ def test_a_scene_stands_in_its_biome_and_keeps_to_its_budget(scene, biome, rende
         "render",
         lambda *given, **named: calls.append(render(*given, **named)),
     )
-    for shortcuts, most_triangles, most_calls in ((SOFTWARE, 15_000, 150), (GPU, 400_000, 300)):
-        renderer.shortcuts = shortcuts
+    for profile, most_triangles, most_calls in ((SOFTWARE, 15_000, 150), (GPU, 400_000, 300)):
+        renderer = headless_renderer().renderer = make_renderer(renderer.gl, profile)
         for _ in range(3):
             calls.clear()
-            session.frame(eye, direction)
+            viewer.frame(eye, direction)
         assert 1000 < renderer.triangles < most_triangles
         assert len(calls) < most_calls
 
 
 @both_shapes
 def test_a_journey_leaves_no_gl_objects_behind(size, renderer):
-    session, counts = Session(make(size * 8)), []
+    viewer, counts = Viewer(make(size * 8)), []
     for leg in range(16):
         cell = Cell(0, 100 + 200 * leg, 900, 140)
-        session.settle(point(session.world, cell))
-        session.frame(point(session.world, cell), -up_at(session.world, cell), seconds=leg)
+        viewer.settle(point(viewer.world, cell))
+        viewer.frame(point(viewer.world, cell), -up_at(viewer.world, cell), seconds=leg)
         assert not renderer.gl.objects
         counts.append(sum(isinstance(it, GL_OBJECTS) for it in gc.get_objects()))
     assert max(counts[10:]) < 1.15 * max(counts[:10])
@@ -83,14 +82,14 @@ def test_a_journey_leaves_no_gl_objects_behind(size, renderer):
 
 @both_shapes
 def test_a_frame_leaves_no_python_object_behind(size, renderer):
-    session, cell, frames, snapshots = Session(make(size), (32, 18)), Cell(0, 9, 9, 130), 150, []
-    eye = point(session.world, cell)
-    session.settle(eye)
-    session.frame(eye, -up_at(session.world, cell))
+    viewer, cell, frames, snapshots = Viewer(make(size), (32, 18)), Cell(0, 9, 9, 130), 150, []
+    eye = point(viewer.world, cell)
+    viewer.settle(eye)
+    viewer.frame(eye, -up_at(viewer.world, cell))
     tracemalloc.start()
     for _ in range(2):
         for _ in range(frames):
-            session.frame(eye, -up_at(session.world, cell))
+            viewer.frame(eye, -up_at(viewer.world, cell))
         gc.collect()
         sys._clear_type_cache()  # it keeps the names that numba looks attributes up by
         snapshots.append(tracemalloc.take_snapshot())

@@ -1,13 +1,11 @@
 import numpy as np
 import pytest
-from scenes import both_shapes, heartland, make, region, terrain
+from scenes import BLOCKS, both_shapes, heartland, make, region, terrain
 
 from planetcraft import Cell
-from planetcraft.content.blocks import builtin_blocks
 from planetcraft.planet.lattice import SEA_LEVEL, ground_from_grid
 from planetcraft.planet.terrain.ground import Patch
 
-BLOCKS = builtin_blocks()
 SIGNATURES = {
     "ocean": {"kelp", "sea_grass", "cobblestone"},
     "reef": {"coral", "blue_coral", "yellow_coral"},

@@ -4,15 +4,31 @@ from itertools import product
 import numpy as np
 import pytest
 from model_files import sponge
-from scenes import EDGE_COLUMNS, above, both_shapes, everywhere, make, plain, point, steps_from
+from scenes import (
+    BLOCKS,
+    EDGE_COLUMNS,
+    above,
+    both_shapes,
+    do,
+    everywhere,
+    make,
+    plain,
+    point,
+    steps_from,
+)
 
 from planetcraft import Cell, PlanetcraftError, World
-from planetcraft.client.build_commands import BuildCommands
-from planetcraft.client.commands import Commands
-from planetcraft.client.workshop import Workshop
-from planetcraft.game.drafting import Draft
+from planetcraft.client.model_files import ModelFiles
+from planetcraft.game import aim
+from planetcraft.game.commands import Fill, HoldModel, MarkCorner, SetBlock, Turn, Undo, Use
+from planetcraft.game.console.building import BuildCommands
+from planetcraft.game.console.interpreter import Interpreter
+from planetcraft.game.constants import PLANET
+from planetcraft.game.editing.builder import CHUNKS_A_TICK
+from planetcraft.game.state import Clipboard, Selection
 from planetcraft.planet.box import box_between
 from planetcraft.scene.edit_preview import EditPreview
+from planetcraft.world.volume import Volume
 
 
 def model(names):
@@ -126,19 +142,24 @@ def test_the_box_between_two_cells_holds_both_across_every_seam():
 class Builder:
     def __init__(self, site):
         self.world, self.cell = plain(site)
-        self.player, self.told = self.world._simulation.spawn(above(self.cell, 9)), []
-        self.shop = Workshop(self.world._simulation, ThreadPoolExecutor(1), self.told.append)
-        tools = BuildCommands(self.shop, self.world._chunks.kinds)
-        self.commands = Commands(tools.all(), self.told.append)
+        self.sender, self.told = self.world.spawn(above(self.cell, 9)), []
+        self.player = self.sender._player
+        self.files = ModelFiles(
+            self.world._game, self.player, self.send, ThreadPoolExecutor(1), self.told.append
+        )
+        tools = BuildCommands(self.player, self.send).all() + self.files.commands(self.send)
+        self.commands = Interpreter(tools, self.told.append)
 
     def __call__(self, line):
         answer = self.commands.run(line)
-        self.shop.finish()
+        self.files.finish()
         return answer or (self.told or [""])[-1]
 
+    def send(self, command):
+        self.told.append(self.world._simulation.execute(self.player.id, command))
+
     def look_at(self, cell):
-        self.player.face(tuple(point(self.world, cell) - self.player.gaze().eye))
-        return self.player.gaze()
+        self.sender.face(point(self.world, cell) - self.sender.eye)
 
     def select_floor(self):
         """Four columns by three, over the seam if there is one."""
@@ -146,8 +167,9 @@ class Builder:
         for _ in range(3):
             ahead = self.world.neighbors(far)[:4]
             far = ahead[0] if far.face == self.cell.face else max(ahead, key=self.distance_to)
-        self.shop.draft.mark(self.look_at(above(self.cell, -1)))
-        self.shop.draft.mark(self.look_at(far))
+        for corner in (above(self.cell, -1), far):
+            self.look_at(corner)
+            self.send(MarkCorner())
 
     def distance_to(self, cell):
         back = self.cell._replace(j=self.cell.j + 2)
@@ -159,34 +181,36 @@ class Builder:
 
 @pytest.mark.parametrize("site", ["flat", "middle", "edge"])
 def test_the_tools_work_on_a_selection(site, home):
-    do = Builder(site)
-    do.select_floor()
-    assert do("select up 3") == "Selected 4 \N{MULTIPLICATION SIGN} 3 \N{MULTIPLICATION SIGN} 4"
-    do("fill Stone Brick")
-    assert do.count("stone_brick") == 48
-    assert do("hollow") == "Took out 4 blocks"
-    assert do("replace stone_brick with glass") == "Replaced 44 blocks"
-    do("export 'my hut'")
+    builder = Builder(site)
+    builder.select_floor()
+    assert (
+        builder("select up 3") == "Selected 4 \N{MULTIPLICATION SIGN} 3 \N{MULTIPLICATION SIGN} 4"
+    )
+    builder("fill Stone Brick")
+    assert builder.count("stone_brick") == 48
+    assert builder("hollow") == "Took out 4 blocks"
+    assert builder("replace stone_brick with glass") == "Replaced 44 blocks"
+    builder("export 'my hut'")
     with pytest.raises(PlanetcraftError, match="exists"):
-        do("export my hut.schem")
-    assert do.commands.complete("paste my") == ["paste my hut.schem"]
-    do("copy")
+        builder("export my hut.schem")
+    assert builder.commands.complete("paste my") == ["paste my hut.schem"]
+    builder("copy")
     for _ in range(3):
-        do("undo")
-    assert do.count("glass") == do.count("stone_brick") == 0
-    assert do("undo") == "There is nothing to undo"
+        builder("undo")
+    assert builder.count("glass") == builder.count("stone_brick") == 0
+    assert builder("undo") == "There is nothing to undo"
     for line in ("paste", f"paste {home / 'models' / 'my hut.schem'}"):
-        do(line)
-        do("rotate")
-        do.shop.draft.aim(do.look_at(above(do.cell, -1)))
-        assert do.shop.draft.footing.extent == (3, 4, 4)
-        figures = EditPreview(do.shop.draft)
-        beads = figures.beads(do.world._chunks.kinds.table)[0].middles
-        assert len(figures.lines()[0].segments) == 4 * (3 + 4 + 4)
-        do.shop.place()
-        do.shop.finish()
-        assert [do.world.block(do.world.cell_at(it)) for it in beads] == ["glass"] * 44
-        do("undo")
+        builder(line)
+        builder("rotate")
+        builder.look_at(above(builder.cell, -1))
+        assert aim.model_box(builder.player).extent == (3, 4, 4)
+        (outline,), (boxes,) = EditPreview(builder.player).figures(1.0)
+        assert len(outline.segments) == 4 * (3 + 4 + 4)
+        builder.send(Use())
+        assert [builder.world.block(builder.world.cell_at(it)) for it in boxes.middles] == [
+            "glass"
+        ] * 44
+        builder("undo")
 
 
 @pytest.mark.parametrize(
@@ -207,19 +231,29 @@ def test_a_mistake_is_explained(line, cause):
 
 
 def test_a_large_job_shows_progress_and_is_one_step():
-    do = Builder("flat")
-    do.shop.draft.corners = [Cell(0, 0, 0, 128), Cell(0, 99, 99, 130)]
-    do.shop.draft.aim(do.player.gaze())
-    do.commands.run("fill brick")
-    for _ in range(3):
-        do.shop.work(lambda: False)
-    assert do.told[-1].endswith("%")
-    with pytest.raises(PlanetcraftError, match="still filling"):
-        do("undo")
-    do.shop.finish()
-    assert do.world.block(Cell(0, 99, 99, 130)) == "brick"
-    do("undo")
-    assert do.world.block(Cell(0, 0, 0, 128)) == do.world.block(Cell(0, 99, 99, 130)) == "air"
+    builder = Builder("flat")
+    simulation, events = builder.world._simulation, builder.world._game.subscribe()
+    builder.player.selection = Selection((Cell(0, 0, 0, 128), Cell(0, 99, 99, 130)))
+    simulation.send(builder.player.id, Fill(BLOCKS.id_of("brick")))
+    for ticks in range(1, 4):
+        simulation.tick()
+        assert len(list(builder.world._chunks.edited())) == CHUNKS_A_TICK * ticks
+    assert 0 < builder.player.job_progress.share < 1
+    number = simulation.send(builder.player.id, Undo())
+    simulation.finish()
+    refusal, reply = events.take()
+    assert (refusal.number, str(refusal.error)[:13], reply.text[:6]) == (
+        number,
+        "still filling",
+        "Filled",
+    )
+    assert builder.world.block(Cell(0, 99, 99, 130)) == "brick"
+    builder("undo")
+    assert (
+        builder.world.block(Cell(0, 0, 0, 128))
+        == builder.world.block(Cell(0, 99, 99, 130))
+        == "air"
+    )
 
 
 @everywhere
@@ -259,18 +293,55 @@ def test_a_pasted_flood_does_not_hold_up_a_bucket_elsewhere(size):
     world.step(2)
     world.set_block(bucket, "water")
     world.step(2)
-    assert world._simulation.updates.waiting > 1000
+    assert world._game.body(PLANET).updates.waiting > 1000
     assert world.block(bucket._replace(i=60)) == "water"
     world.undo(), world.undo()
     world.step(60)
-    assert world._simulation.updates.waiting == 0
+    assert world._game.body(PLANET).updates.waiting == 0
 
 
 @both_shapes
 def test_a_held_model_floats_on_the_water_that_it_is_aimed_at(size):
     world = make(size)
     world.paste(model(np.full((9, 9, 8), "water")), Cell(0, 20, 20, 120))
-    draft, player = Draft(world._chunks), world._simulation.spawn(Cell(0, 24, 24, 140))
-    draft.held = np.ones((2, 2, 2), np.uint8)
-    draft.aim(player.gaze()._replace(pitch=-1.5))
-    assert draft.footing.corner.layer == 128
+    player = world.spawn(Cell(0, 24, 24, 140))
+    do(player, HoldModel(Clipboard(Volume(np.ones((2, 2, 2), np.uint16)), "", {})), Turn(0, -1.5))
+    assert aim.model_box(player._player).corner.layer == 128
+
+
+def test_hollowing_works_across_chunks():
+    builder = Builder("flat")
+    builder.player.selection = Selection((Cell(0, -3, 14, 128), Cell(0, 17, 33, 131)))
+    builder("fill brick")
+    assert builder("hollow") == f"Took out {19 * 18 * 2} blocks"
+
+
+@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize("site", ["flat", "edge"])
+def test_block_data_goes_with_its_block_through_copy_paste_undo_and_a_save(site, turns):
+    def labels(world):
+        found = around(world, builder.cell, 16, range(127, 131))
+        return sorted((found[it], data) for it in found if (data := world._chunks.block_data(it)))
+
+    builder = Builder(site)
+    builder.world._execute(
+        SetBlock(PLANET, above(builder.cell, -1), BLOCKS.id_of("lamp"), b"words")
+    )
+    builder.select_floor()
+    builder("copy")
+    builder("fill stone")
+    assert labels(builder.world) == []
+    builder("undo")
+    builder("paste")
+    builder(f"rotate {90 * turns}")
+    builder.send(Use())
+    assert labels(builder.world) == [("lamp", b"words")] * 2
+    builder("undo")
+    assert labels(builder.world) == [("lamp", b"words")]
+    builder("redo")
+    builder.world.set_block(above(builder.cell, -1), "lamp")
+    assert labels(builder.world) == [("lamp", b"words")]
+    builder.world.undo()
+    builder.world.save("w")
+    with World.open("w", read_only=True) as opened:
+        assert labels(opened) == [("lamp", b"words")] * 2

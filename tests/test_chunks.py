@@ -11,24 +11,25 @@ from scenes import (
     plain,
     steps_from,
 )
+from stream import Workers
 
 from planetcraft import Cell
 from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
-from planetcraft.world.chunks import SPARE_CHUNKS
+from planetcraft.world.store import SPARE_CHUNKS
 
 
 def reference_light(world, cells):
     """Apply the rules until nothing changes. Light beyond `cells` is taken as it is."""
-    table, kinds = world._chunks.kinds.table, {cell: world._chunks.block(cell) for cell in cells}
-    around = {cell: world.neighbors(cell) for cell in cells if not table.opaque[kinds[cell]]}
-    light = {cell: (0, int(table.light[block])) for cell, block in kinds.items()}
+    table, states = world._chunks.blocks.table, {cell: world._chunks.block(cell) for cell in cells}
+    around = {cell: world.neighbors(cell) for cell in cells if not table.opaque[states[cell]]}
+    light = {cell: (0, int(table.light[block])) for cell, block in states.items()}
     light |= {n: world.light(n) for ns in around.values() for n in ns if n not in light}
     changed = True
     while changed:
         changed = False
         for cell, neighbors in around.items():
             sky, block = (max(light[n][channel] for n in neighbors) - 1 for channel in (0, 1))
-            if light[neighbors[5]][0] == 15 and not table.shades[kinds[cell]]:
+            if light[neighbors[5]][0] == 15 and not table.shades[states[cell]]:
                 sky = 15
             new = max(sky, light[cell][0]), max(block, light[cell][1])
             changed, light[cell] = changed or new != light[cell], new
@@ -85,7 +86,7 @@ def test_far_chunks_unload_and_their_edits_survive(size):
 def test_pinned_chunks_stay_loaded_with_only_a_few_besides():
     chunks = make(terrain="level", size=512)._chunks
     keys = [ChunkKey(0, *at) for at in np.ndindex(20, 20)]
-    chunks.pin("view", set(keys[:200]))
+    chunks.store.pin(keys[:200])
     for key in keys:
         chunks.snapshot(key)
     assert all(key in chunks for key in keys[:200])
@@ -94,16 +95,22 @@ def test_pinned_chunks_stay_loaded_with_only_a_few_besides():
 
 def test_a_chunk_that_was_edited_while_a_worker_made_it_is_not_taken():
     world, cell = make(64), Cell(0, 5, 5, 128)
-    stale = world._chunks.loader(chunk_of(cell))()
+    world._simulation.load_on(workers := Workers())
+    world._chunks.request(chunk_of(cell))
+    future, job, _ = workers.queue[0]
+    future.set_running_or_notify_cancel()
     world.set_block(cell, "brick")
     world._chunks.unload(chunk_of(cell))
-    world._chunks.insert(stale)
+    future.set_result(job())
+    world._chunks.receive(lambda: True)
     assert world.block(cell) == "brick"
 
 
 @pytest.mark.parametrize(("i", "j", "count"), [(8, 8, 1), (0, 8, 2), (0, 0, 3), (15, 15, 4)])
-def test_an_edit_restyles_just_the_chunks_that_show_it(i, j, count):
+def test_every_reader_of_the_change_log_learns_just_the_chunks_that_show_it(i, j, count):
     world = make(64)
+    readers = [world._chunks.subscribe() for _ in range(3)]
     world.set_block(Cell(0, i, j, 100), "air")
-    edited, restyled, _ = world._chunks.take_changes()
-    assert (len(edited), len(restyled)) == (1, count)
+    for reader in readers:
+        assert list(map(len, reader.take())) == [1, count, 0]
+        assert not any(reader.take())

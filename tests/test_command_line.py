@@ -10,7 +10,7 @@ from PIL import Image
 from planetcraft import jit
 from planetcraft.cli.flags import parse
 from planetcraft.cli.main import main
-from planetcraft.render.gl.context import suited_quality
+from planetcraft.render.device import profile_named
 
 ROOT = Path(__file__).parents[1]
 
@@ -161,4 +161,4 @@ def test_each_python_has_a_cache_of_its_own(monkeypatch):
     [("llvmpipe (LLVM 15)", "low"), ("Mesa Intel(R) UHD Graphics", "medium"), ("Apple M2", "high")],
 )
 def test_the_quality_suits_the_device(device, quality):
-    assert suited_quality(device) == quality
+    assert profile_named(device).quality == quality

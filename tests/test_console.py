@@ -1,11 +1,11 @@
 import math
 
 import pytest
-from scenes import above, both_shapes, make
+from scenes import above, both_shapes, do, make
 
 from planetcraft import PlanetcraftError
-from planetcraft.client.commands import Commands
-from planetcraft.client.travel_commands import TravelCommands
+from planetcraft.game.console.interpreter import Interpreter
+from planetcraft.game.console.travel import TravelCommands
 from planetcraft.ui.menus.base import Input
 from planetcraft.ui.menus.console import Console
 
@@ -13,9 +13,12 @@ from planetcraft.ui.menus.console import Console
 class Typist:
     def __init__(self, size, terrain="level"):
         self.world, self.told = make(size, terrain, 1), []
-        self.player = self.world._simulation.spawn(above(self.world.surface(0, 0)))
-        travel = TravelCommands(self.world._simulation, self.player)
-        self.commands = Commands(travel.all(), self.told.append)
+        self.sender = self.world.spawn(above(self.world.surface(0, 0)))
+        self.player = self.sender._player
+        travel = TravelCommands(
+            self.world._game, self.player, lambda it: self.told.append(do(self.sender, it))
+        )
+        self.commands = Interpreter(travel.all(), self.told.append)
 
     def __call__(self, line):
         return self.commands.run(line) or self.told[-1]

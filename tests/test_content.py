@@ -5,12 +5,27 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from scenes import heartland, region
+from scenes import (
+    BLOCKS,
+    REGISTRY,
+    above,
+    both_shapes,
+    fill,
+    heartland,
+    make,
+    pixels,
+    plain,
+    point,
+    region,
+)
 
-from planetcraft import PlanetcraftError
-from planetcraft.content.blocks import Blocks, builtin_blocks
-from planetcraft.content.files import ASSETS, read_toml
+from planetcraft import PlanetcraftError, World
+from planetcraft.content.builtin import ASSETS
+from planetcraft.content.files import read_toml
 from planetcraft.content.recipe import Recipe
+from planetcraft.content.registry import read_registry
+from planetcraft.limits import MOST_TILES
+from planetcraft.meshing import layout
 from planetcraft.planet.lattice import planet_lattice
 from planetcraft.planet.terrain.generator import Terrain
 from scripts.tiles.__main__ import painted_tiles
@@ -36,16 +51,16 @@ def test_the_tiles_are_what_the_script_paints():
 def test_a_new_block_is_an_entry_and_a_tile(assets):
     add_block(assets, '{ name = "ember", light = 9 }')
     Image.new("RGB", (16, 16), (200, 40, 10)).save(assets / "tiles" / "ember.png")
-    blocks = Blocks(assets)
+    blocks = read_registry(assets).blocks
     ember = blocks.id_of("ember")
     assert (blocks.table.light[ember], blocks.table.solid[ember]) == (9, True)
-    assert blocks.table.color[ember].tolist() == [[200, 40, 10]] * 6
+    assert read_registry(assets).textures.colors[ember].tolist() == [[200, 40, 10]] * 6
 
 
 def test_a_file_saved_by_notepad_reads_the_same(assets):
     file = assets / "blocks.toml"
     file.write_text(file.read_text(), encoding="utf-8-sig", newline="\r\n")
-    assert Blocks(assets).entries == builtin_blocks().entries
+    assert read_registry(assets).blocks.entries == BLOCKS.entries
 
 
 @pytest.mark.parametrize(
@@ -61,12 +76,12 @@ def test_a_file_saved_by_notepad_reads_the_same(assets):
 def test_a_mistake_in_the_blocks_is_named(assets, entry, cause):
     add_block(assets, entry)
     with pytest.raises(PlanetcraftError, match=cause):
-        Blocks(assets)
+        read_registry(assets)
 
 
 def test_clear_texels_have_the_tile_s_colour_so_mipmaps_get_no_fringe():
-    blocks = builtin_blocks()
-    leaves = blocks.tiles[blocks.tile_names.index("leaves")].astype(float)
+    blocks = BLOCKS
+    leaves = REGISTRY.textures.pixels[blocks.tile_names.index("leaves")].astype(float)
     clear = leaves[..., 3] == 0
     assert clear.any()
     assert np.abs(leaves[clear, :3] - leaves[~clear, :3].mean(axis=0)).max() < 1
@@ -82,7 +97,9 @@ def test_the_manual_s_block_tree_and_biome_work_with_data_alone(assets):
         (assets / "terrain" / "v1.toml").read_text().replace(plains, tree + biome + plains)
     )
 
-    land = Terrain(planet_lattice(512), read_toml(file, Recipe), Blocks(assets), seed=1)
+    land = Terrain(
+        planet_lattice(512), read_toml(file, Recipe), read_registry(assets).blocks, seed=1
+    )
     face, i, j = heartland(land, "maple_wood", 4)
     assert (region(land, i, j, 4, face) == land.blocks.id_of("maple_leaves")).sum() > 1000
 
@@ -103,11 +120,87 @@ def test_a_mistake_in_a_recipe_is_named(assets, right, wrong, cause):
     assert right in file.read_text()
     file.write_text(file.read_text().replace(right, wrong))
     with pytest.raises(PlanetcraftError, match=cause):
-        Terrain(planet_lattice(64), read_toml(file, Recipe), builtin_blocks(), seed=1)
+        Terrain(planet_lattice(64), read_toml(file, Recipe), BLOCKS, seed=1)
 
 
 def test_there_is_a_builder_s_palette():
-    names = set(builtin_blocks().names)
+    names = set(BLOCKS.names)
     assert len(names) >= 64
     assert len({name for name in names if name.endswith("_wool")}) == 16
     assert len({name for name in names if name.endswith("planks")}) == 5
+
+
+def test_the_registry_cannot_be_changed():
+    for holder, name in (
+        (REGISTRY, "blocks"),
+        (BLOCKS, "names"),
+        (REGISTRY.textures, "pixels"),
+        (BLOCKS.entries[1], "light"),
+    ):
+        with pytest.raises(AttributeError):
+            setattr(holder, name, None)
+    assert not any(array.flags.writeable for array in (*BLOCKS.table, REGISTRY.textures.pixels))
+
+
+def test_a_tile_past_what_a_vertex_can_hold_is_refused(assets):
+    assert 2**layout.TILE.bits == MOST_TILES
+    for number in range(MOST_TILES - len(BLOCKS.tile_names)):
+        shutil.copy(assets / "tiles" / "stone.png", assets / "tiles" / f"spare_{number}.png")
+    assert len(read_registry(assets).textures.pixels) == MOST_TILES
+    shutil.copy(assets / "tiles" / "stone.png", assets / "tiles" / "too_many.png")
+    with pytest.raises(PlanetcraftError, match=f"{MOST_TILES + 1:,} tiles"):
+        read_registry(assets)
+
+
+def test_a_state_past_what_a_cell_can_hold_is_refused():
+    with pytest.raises(PlanetcraftError, match="block states, and the limit is 65,535"):
+        BLOCKS.with_placeholders(f"mod:{number}" for number in range(2**16 - len(BLOCKS.names)))
+
+
+@both_shapes
+def test_ids_past_a_byte_make_the_same_land_light_picture_and_files(assets, size, monkeypatch):
+    def made(name):
+        world = make(size and 64, "v1", 1)
+        ground = world.surface(35, 45)
+        for up, block in enumerate(("lamp", "torch", "glass", "water", "air", "sand"), 1):
+            world.set_block(above(ground, up), block)
+        world.step(2)
+        world.export(f"{name}.schem", ground._replace(i=8, j=8, layer=110), (20, 20, 40))
+        world.paste(f"{name}.schem", ground._replace(i=30, j=30, layer=150), 1)
+        world.save(name)
+        world.close()
+        with World.open(name) as opened:
+            eye = point(opened, above(ground, 30))
+            cells = [above(ground, up) for up in range(8)]
+            return [(opened.block(it), opened.light(it)) for it in cells], pixels(
+                opened, eye, point(opened, ground) - eye + 5, quality="low"
+            )
+
+    usual = made("usual")
+    file, spares = (
+        assets / "blocks.toml",
+        "".join(f'{{ name = "mod:n{n}", tile = "clay" }},' for n in range(40_000)),
+    )
+    file.write_text(file.read_text().replace("block = [", f"block = [{spares}"))
+    registry = read_registry(assets)
+    assert registry.blocks.id_of("stone") > 2**15
+    monkeypatch.setattr("planetcraft.api.world.builtin_registry", lambda: registry)
+    shifted = made("shifted")
+    assert shifted[0] == usual[0]
+    assert np.array_equal(shifted[1], usual[1])
+
+
+def test_behaviour_follows_a_property_and_not_a_look(assets, monkeypatch):
+    add_block(
+        assets, '{ name = "nectar", shape = "liquid", tile = "lava", light = 12, spread = 1 }'
+    )
+    registry = read_registry(assets)
+    monkeypatch.setattr("planetcraft.api.world.builtin_registry", lambda: registry)
+    sunk = {}
+    for liquid in ("water", "nectar", "lava"):
+        world, bed = plain("flat", 110)
+        fill(world, bed, 1, 12, liquid)
+        player = world.spawn(above(bed, 8))
+        world.step(2)
+        sunk[liquid] = 118 - player.position[2]
+    assert sunk["water"] == sunk["nectar"] > 2 * sunk["lava"]

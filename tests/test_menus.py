@@ -1,15 +1,15 @@
 from concurrent.futures import Future
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 import pytest
 from PIL import Image
-from scenes import above, both_shapes, make
+from scenes import BLOCKS, REGISTRY, above, both_shapes, do, make
 
+from planetcraft import Cell, PlanetcraftError
 from planetcraft.cli.main import main
 from planetcraft.client.preferences import Preferences
-from planetcraft.content.blocks import builtin_blocks
-from planetcraft.game.hands import Hands
 from planetcraft.planet.places import place_from_position
 from planetcraft.settings import Settings
 from planetcraft.storage import world_list
@@ -17,8 +17,10 @@ from planetcraft.storage.records import WorldMetadata
 from planetcraft.storage.saves import Save
 from planetcraft.ui.compass import Bearings
 from planetcraft.ui.hud import Hud, hud_panels
+from planetcraft.ui.loading import loading_panel
 from planetcraft.ui.menus.base import Input
 from planetcraft.ui.menus.blocks import BlockMenu
+from planetcraft.ui.menus.console import Console
 from planetcraft.ui.menus.dialogs import Naming, PauseMenu, Question
 from planetcraft.ui.menus.map import MapMenu
 from planetcraft.ui.menus.settings import KeysMenu, SettingsMenu
@@ -60,14 +62,14 @@ def saved(title):
     request = world_list.WorldRequest(
         world_list.free_path(title), WorldMetadata(title, 0, 1, "level")
     )
-    with closing(Save.of(request)) as save:
+    with closing(Save.of(request, REGISTRY)) as save:
         save.save()
     return request.path
 
 
 def map_of(size, went):
     world = make(size)
-    pose = world._simulation.spawn(above(world.surface(10, 20))).pose
+    pose = world.spawn(above(world.surface(10, 20)))._player.pose
     return MapMenu(world._lattice, pose, {"W" * 60: pose}, lambda _: {(0, 0): Future()}, went)
 
 
@@ -80,9 +82,9 @@ def every_menu():
         Naming("Rename", "世界" * 30, print),
         SettingsMenu(preferences, str, []),
         KeysMenu(preferences, str),
-        WorldList(print),
-        NewWorld(print),
-        BlockMenu(builtin_blocks(), Hands(make(0)._simulation)),
+        WorldList(REGISTRY, print),
+        NewWorld(REGISTRY, print),
+        BlockMenu(REGISTRY.textures, make(0).spawn(Cell(0, 0, 0, 128))._player, print),
         map_of(64, print),
     ]
 
@@ -91,7 +93,7 @@ def every_menu():
 @pytest.mark.parametrize("scale", [0.5, 1, 2])
 def test_everything_fits_on_the_screen(screen, scale):
     unit, hud = unit_for(screen, scale), Hud(tuple(range(1, 10)), 8, Bearings(10, "Here", (20,)))
-    panels = hud_panels(builtin_blocks(), hud, screen, unit)
+    panels = hud_panels(REGISTRY.textures, hud, screen, unit)
     assert 2 * panels[1].x + panels[1].picture.width == pytest.approx(screen[0], abs=1)
     panels += message_panels("Saved " + "long/" * 90, "Not saved " * 9, screen, unit)
     for menu in every_menu() if scale != 0.5 else ():
@@ -100,6 +102,36 @@ def test_everything_fits_on_the_screen(screen, scale):
     for picture, x, y, _ in panels:
         assert 0 <= x <= screen[0] - picture.width
         assert 0 <= y <= screen[1] - picture.height
+
+
+@pytest.mark.parametrize("screen", [(1, 1), (5, 300), (19, 19), (24, 3), (60, 40), (900, 2)])
+def test_a_tiny_window_can_show_anything(screen):
+    def mistake(line):
+        raise PlanetcraftError("that is wrong " * 9)
+
+    consoles = [
+        Console(run, lambda _: ["ab", "ac"], []) for run in (lambda _: "a\tb\nc\td", mistake, str)
+    ]
+    for console in consoles:
+        console.obey(Input("type", "a long line " * 20))
+        console.obey(Input("next" if console is consoles[-1] else "accept"))
+    for scale in (0.5, 2):
+        rows, unit = (("a", "b"),), unit_for(screen, scale)
+        panels = hud_panels(
+            REGISTRY.textures,
+            Hud(tuple(range(1, 10)), 8, Bearings(10, "Here", (20,)), rows, rows),
+            screen,
+            unit,
+        )
+        panels += [
+            *message_panels("Saved " * 9, "Not saved " * 9, screen, unit),
+            loading_panel(screen, "Starting", 0.5),
+        ]
+        for menu in (*consoles, *every_menu()):
+            menu.fit(screen, scale)
+            menu.point((0, 0))
+            panels += menu.panels(screen)
+        assert min(min(panel.picture.size) for panel in panels) >= 1
 
 
 def test_the_arrow_keys_reach_every_widget():
@@ -136,7 +168,7 @@ def test_rebinding_a_key_shows_a_conflict_until_it_is_reset():
 
 def test_a_world_is_made_from_the_form_unless_its_name_is_taken():
     saved("Taken")
-    user = User(NewWorld((chosen := []).append))
+    user = User(NewWorld(REGISTRY, (chosen := []).append))
     user.type("taken")
     user.press("accept")
     assert "already a world" in user.menu.problem
@@ -149,7 +181,7 @@ def test_a_world_is_made_from_the_form_unless_its_name_is_taken():
 
 
 def test_deleting_asks_first_and_enter_alone_keeps_the_world():
-    path, user = saved("Old"), User(WorldList(print))
+    path, user = saved("Old"), User(WorldList(REGISTRY, print))
     user.click("Rename")
     user.type("New")
     user.press("accept")
@@ -162,12 +194,12 @@ def test_deleting_asks_first_and_enter_alone_keeps_the_world():
 
 
 def test_a_search_puts_a_block_in_the_hand():
-    hands = Hands(make(0)._simulation)
-    user = User(BlockMenu(builtin_blocks(), hands))
+    player = make(0).spawn(Cell(0, 0, 0, 128))
+    user = User(BlockMenu(REGISTRY.textures, player._player, partial(do, player)))
     user.type("Wool r")
     user.type("ed")
     user.press("accept")
-    assert builtin_blocks().names[hands.held] == "red_wool"
+    assert BLOCKS.names[player._player.held] == "red_wool"
 
 
 @pytest.mark.parametrize(

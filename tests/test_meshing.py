@@ -1,14 +1,20 @@
 import numpy as np
 import pytest
-from scenes import CORNER_COLUMNS, EDGE_COLUMNS, above, everywhere, fill, make, plain
+from scenes import (
+    BLOCKS,
+    CORNER_COLUMNS,
+    EDGE_COLUMNS,
+    above,
+    everywhere,
+    fill,
+    make,
+    plain,
+)
 
 from planetcraft import Cell
-from planetcraft.content.blocks import builtin_blocks
 from planetcraft.meshing import layout
 from planetcraft.meshing.chunk import mesh_chunk
 from planetcraft.planet.seams import BOTTOM, TOP, ChunkKey, chunk_of, chunks_around
-
-BLOCKS = builtin_blocks()
 
 
 def field(quads, word, which):
@@ -26,7 +32,7 @@ def quads_around(world, cell):
 
 
 def mesh_alone(blocks):
-    padded = np.pad(blocks.astype(np.uint8), 1)
+    padded = np.pad(blocks.astype(np.uint16), 1)
     padded[..., 0] = padded[..., 1]
     return mesh_chunk(BLOCKS.table, ChunkKey(0, 0, 0), padded, np.zeros_like(padded))
 

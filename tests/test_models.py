@@ -11,12 +11,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from model_files import chunk, legacy, litematic, region, shape, sponge, transform, vox
 from pynbt import NBTFile, TAG_Short
-from scenes import above, everywhere, make, plain
+from scenes import BLOCKS, REGISTRY, above, everywhere, make, plain
 
 from planetcraft import Cell, PlanetcraftError
-from planetcraft.content.blocks import KEEP, builtin_blocks
-from planetcraft.content.mappings import builtin_mappings
-from planetcraft.formats.models import read_model
+from planetcraft.content.blocks import KEEP
+from planetcraft.formats import models
 
 OURS = np.array(["air", "stone", "planks", "brick", "glass"])
 STATES = [f"minecraft:{it}" for it in ("air", "stone", "oak_planks", "bricks", "glass")]
@@ -35,6 +34,10 @@ WRITERS = {
 }
 
 
+def read_model(path):
+    return models.read_model(path, REGISTRY.mappings)
+
+
 def scene():
     return vox(
         "a.vox",
@@ -50,7 +53,7 @@ def scene():
 
 
 def names(path):
-    return np.array(builtin_blocks().names)[read_model(path).blocks]
+    return np.array(BLOCKS.names)[read_model(path).volume.states]
 
 
 @pytest.mark.parametrize("form", WRITERS)
@@ -65,8 +68,8 @@ def test_the_gap_between_two_regions_is_left_alone():
     model = read_model(
         litematic("a.litematic", region(one, STATES), region(one, STATES, (2, 0, 0)))
     )
-    assert model.blocks[1, 0, 0] == KEEP
-    assert model.count == 2
+    assert model.volume.states[1, 0, 0] == KEEP
+    assert model.volume.count_blocks() == 2
 
 
 def test_foreign_blocks_fall_back_by_material_and_are_reported():
@@ -81,9 +84,9 @@ def test_foreign_blocks_fall_back_by_material_and_are_reported():
 
 
 def test_every_block_has_a_foreign_name_that_leads_back_or_nearby():
-    kinds, foreign = builtin_blocks(), builtin_mappings()
-    for block in map(kinds.id_of, set(kinds.names) - {"bedrock"}):
-        assert foreign.match(foreign.state_of(block)).name == kinds.names[block]
+    foreign = REGISTRY.mappings
+    for block in map(BLOCKS.id_of, set(BLOCKS.names) - {"bedrock"}):
+        assert foreign.match(foreign.state_of(block)).name == BLOCKS.names[block]
     assert foreign.match("bedrock").name != "bedrock"
 
 
@@ -143,7 +146,7 @@ def test_a_bad_file_is_named_with_its_cause_and_changes_nothing(write, cause):
     world, path = make(0), write()
     with pytest.raises(PlanetcraftError, match=f"{path.name}.*{cause}"):
         world.paste(path, Cell(0, 0, 0, 128))
-    assert not world._chunks.edits
+    assert not world._chunks.edited()
 
 
 @pytest.mark.parametrize("write", [*WRITERS.values(), scene], ids=[*WRITERS, "vox"])
@@ -161,8 +164,8 @@ def test_a_mutated_file_gives_a_sound_model_or_a_plain_error(write, changes, kep
     whole, data = len(data), data[: int(kept * len(data))]
     path.write_bytes(gzip.compress(data) if zipped else data)
     with suppress(PlanetcraftError):
-        blocks = read_model(path).blocks
-        assert ((blocks < len(builtin_blocks().names)) | (blocks == KEEP)).all()
+        blocks = read_model(path).volume.states
+        assert ((blocks < len(BLOCKS.names)) | (blocks == KEEP)).all()
         assert len(data) == whole or changes
 
 

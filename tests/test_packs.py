@@ -3,11 +3,11 @@ import shutil
 import numpy as np
 import pytest
 from PIL import Image
+from scenes import BLOCKS, REGISTRY
 
 from planetcraft import PlanetcraftError
 from planetcraft.cli.main import main
-from planetcraft.content.blocks import builtin_blocks
-from planetcraft.formats.packs import blocks_in_pack, pack_names
+from planetcraft.formats.packs import pack_names, read_pack
 from planetcraft.ui.icons import block_icon
 
 THEIRS = "assets/minecraft/textures/block"
@@ -26,8 +26,8 @@ def paint(home):
     return paint
 
 
-def tile(kinds, name):
-    return kinds.tiles[kinds.tile_names.index(name)]
+def tile(textures, name):
+    return textures.pixels[BLOCKS.tile_names.index(name)]
 
 
 @pytest.mark.parametrize("form", ["folder", "zip", "zipped folder"])
@@ -42,17 +42,15 @@ def test_a_minecraft_pack_is_tinted_and_what_it_lacks_is_ours(paint, home, form,
         folders = (packs / name,) if form == "zip" else (packs, name)
         name = shutil.move(shutil.make_archive("z", "zip", *folders), packs / "z.ZIP").name
     assert name in pack_names()
-    kinds, own = blocks_in_pack(name), builtin_blocks()
-    assert kinds.tiles.shape[1:3] == (side, side)
-    assert (tile(kinds, "brick") == RED).all()
-    assert (tile(kinds, "lava") == BLUE).all()
-    assert (tile(kinds, "birch_leaves") == RED).all()
-    leaves = kinds.id_of("leaves")
-    assert kinds.table.color[leaves, 0] == pytest.approx(
-        own.table.color[leaves, 0].astype(int), abs=1
-    )
-    assert np.array_equal(tile(kinds, "stone")[:: side // 16, :: side // 16], tile(own, "stone"))
-    assert block_icon(kinds, kinds.id_of("brick"), 32).getpixel((16, 7)) == RED
+    textures, own = read_pack(name, REGISTRY), REGISTRY.textures
+    assert textures.pixels.shape[1:3] == (side, side)
+    assert (tile(textures, "brick") == RED).all()
+    assert (tile(textures, "lava") == BLUE).all()
+    assert (tile(textures, "birch_leaves") == RED).all()
+    leaves = BLOCKS.id_of("leaves")
+    assert textures.colors[leaves, 0] == pytest.approx(own.colors[leaves, 0].astype(int), abs=1)
+    assert np.array_equal(tile(textures, "stone")[:: side // 16, :: side // 16], tile(own, "stone"))
+    assert block_icon(textures, BLOCKS.id_of("brick"), 32).getpixel((16, 7)) == RED
 
 
 @pytest.mark.parametrize("altitude", ["5", "600"])
@@ -77,7 +75,7 @@ def test_the_chosen_pack_shows_near_and_far(paint, home, altitude):
 def test_a_bad_pack_is_named_with_its_cause(paint, spoil, cause):
     spoil(paint("tiles/stone", RED))
     with pytest.raises(PlanetcraftError, match=f"Päck 1.*{cause}"):
-        blocks_in_pack("Päck 1")
+        read_pack("Päck 1", REGISTRY)
 
 
 def test_a_mutated_zip_gives_tiles_or_a_plain_error(paint, home, rng):
@@ -90,7 +88,7 @@ def test_a_mutated_zip_gives_tiles_or_a_plain_error(paint, home, rng):
         data[rng.integers(len(data), size=3)] = rng.integers(256, size=3)
         data.tofile(archive)
         try:
-            assert (tile(blocks_in_pack("z.zip"), "stone") == RED).all()
+            assert (tile(read_pack("z.zip", REGISTRY), "stone") == RED).all()
         except PlanetcraftError:
             refused += 1
     assert refused > 50

@@ -23,14 +23,14 @@ from planetcraft.planet.seams import chunk_of
 
 
 def layer_of(player):
-    return player._player.body.layer
+    return player._player.collider.layer
 
 
 def touches_a_solid(world, player):
-    body, feet = player._player.body, world.cell_at(player.eye)
+    body, feet = player._player.collider, world.cell_at(player.eye)
     ring = {far for near in world.neighbors(feet)[:4] for far in (near, *world.neighbors(near)[:4])}
     cells = (cell._replace(layer=math.floor(body.layer) + up) for cell in ring for up in range(3))
-    solid = world._chunks.kinds.table.solid
+    solid = world._chunks.blocks.table.solid
     return any(solid[world._chunks.block(c)] and overlaps(world._lattice, body, c) for c in cells)
 
 
@@ -93,7 +93,7 @@ def test_crossing_any_edge_corner_or_pole_gives_no_jolt():
             assert player.on_ground
             assert np.dot(player.forward, player.up) == pytest.approx(0, abs=1e-9)
         assert np.abs(np.diff(track, 2, axis=0)).max() < 1e-3
-        world._simulation.players.clear()
+        world._game.players.clear()
 
 
 @everywhere
@@ -120,7 +120,7 @@ def test_a_body_never_overlaps_a_block_in_a_cluttered_room(site, rng):
 def test_no_speed_passes_through_a_thin_floor(site, speed):
     world, cell = plain(site, 200)
     world.set_block(cell, "glass")
-    falling = world.spawn(above(cell, 60))._player.body._replace(rise=-speed)
+    falling = world.spawn(above(cell, 60))._player.collider._replace(rise=-speed)
     landed = move_collider(collision_grid(world._chunks), falling, 1.0, False)
     assert (landed.layer, landed.on_ground) == (201, True)
 
@@ -182,7 +182,7 @@ def test_a_climb_shows_the_whole_disc_in_fifteen_seconds_and_the_dive_lands(size
 
 def test_a_body_rests_on_ground_that_is_not_loaded():
     world, cell = plain("edge")
-    body = world.spawn(cell)._player.body._replace(rise=-50.0)
+    body = world.spawn(cell)._player.collider._replace(rise=-50.0)
     world._chunks.unload(chunk_of(cell))
     assert move_collider(collision_grid(world._chunks), body, 1.0, False).layer >= 128
 

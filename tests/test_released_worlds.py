@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scenes import EARTH, above, make
+from scenes import BLOCKS, EARTH, above, make
 
 from planetcraft import Cell, World
+from planetcraft.game.constants import LOCAL_PLAYER
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.storage.settings_file import read_settings
 
@@ -28,7 +29,7 @@ def digest(world, keys):
     terrain, total = world._chunks.terrain, hashlib.sha256()
     for key in keys:
         used, places = np.unique(terrain.generate(ChunkKey(*key)), return_inverse=True)
-        names = np.array(terrain.blocks.exact_names)[used]
+        names = np.array(terrain.blocks.state_names)[used]
         total.update(",".join(sorted(names)).encode())
         total.update(names.argsort().argsort().astype(np.uint8)[places].tobytes())
     return total.hexdigest()[:16]
@@ -56,17 +57,25 @@ def test_the_pinned_chunks_meet_every_biome():
     assert found == {biome.name for biome in world._chunks.terrain.recipe.biomes}
 
 
+@pytest.mark.parametrize("migrated", [False, True], ids=["as it is", "migrated"])
 @pytest.mark.parametrize("name", BUILT)
-def test_a_world_of_format_1_opens_whole(name):
-    cell = BUILT[name]
-    with World.open(shutil.copy(KEPT / f"{name}.planetcraft", ".")) as world:
+def test_a_world_of_format_1_opens_whole(name, migrated):
+    cell, path = BUILT[name], shutil.copy(KEPT / f"{name}.planetcraft", ".")
+    if migrated:
+        with World.open(path) as world:
+            world.save()
+    with World.open(path) as world:
         assert digest(world, scattered(world._lattice.size)) == DIGESTS[name]
         assert [world.block(above(cell, up)) for up in range(3)] == ["brick", "lamp", "water"]
         assert world.light(above(cell, 2))[1] >= 13
-        avatar = world._simulation.avatar
-        assert (avatar.slot, avatar.hotbar[0], list(avatar.waypoints)) == (4, "glass", ["Här"])
-        assert avatar.pose.layer == 203
-        assert world._simulation.hour == pytest.approx(17.5)
+        player = world._game.absent[LOCAL_PLAYER]
+        assert (player.slot, BLOCKS.names[player.hotbar[0]], list(player.waypoints)) == (
+            4,
+            "glass",
+            ["Här"],
+        )
+        assert player.pose.layer == 203
+        assert world._game.hour == pytest.approx(17.5)
         assert [animal.kind for animal in world.animals] == ["sheep"]
         beside = world.neighbors(above(cell, 2))[2]
         assert world.block(beside) == "air"

@@ -1,71 +1,36 @@
 import hashlib
+import json
+import shutil
 import sqlite3
 import subprocess
 import sys
 import time
 import tracemalloc
 import zlib
-from concurrent.futures import Executor, Future
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path, PureWindowsPath
 
 import pytest
 from desktop import started
-from scenes import SITES, above, both_shapes, everywhere, fill, make, plain
+from scenes import REGISTRY, SITES, above, both_shapes, everywhere, fill, make, plain
+from world_files import KEY, SCATTERED, AtOnce, blocks_in, built, evict, full_disk, rewrite, tamper
 
 from planetcraft import Cell, Controls, PlanetcraftError, World
 from planetcraft.cli.main import main
-from planetcraft.client.autosave import Autosave
-from planetcraft.client.session import Session
-from planetcraft.client.workshop import Workshop
-from planetcraft.content.blocks import Blocks
-from planetcraft.content.files import ASSETS
+from planetcraft.content.builtin import ASSETS
+from planetcraft.content.registry import read_registry
+from planetcraft.game.commands import SetBlock, SetHeld, Spawn
+from planetcraft.game.constants import PLANET
+from planetcraft.game.editing.builder import Job
+from planetcraft.planet.places import place_from_position
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.storage import backups, saves
-from planetcraft.storage import file as world_file
-from planetcraft.storage.archive import chunk_row, stored_key
-from planetcraft.storage.file import ChunkRow, WorldFile
-
-SCATTERED = [Cell(face, i, 8 * face, 200) for face in range(6) for i in (0, 30, 63)]
-
-
-def built(path="w", block="brick"):
-    with make(64) as world:
-        for cell in SCATTERED:
-            world.set_block(cell, block)
-        world.save(path)
-    return Path(path)
-
-
-def blocks_in(path):
-    with World.open(path, read_only=True) as world:
-        return {world.block(cell) for cell in SCATTERED}
-
-
-def tamper(path, statement, *values):
-    with closing(sqlite3.connect(path)) as connection, connection:
-        connection.execute(statement, values)
-
-
-@contextmanager
-def full_disk():
-    resource = pytest.importorskip("resource")
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-
-
-class AtOnce(Executor):
-    def submit(self, job, *arguments):
-        future = Future()
-        try:
-            future.set_result(job(*arguments))
-        except PlanetcraftError as error:
-            future.set_exception(error)
-        return future
+from planetcraft.storage import database, records, saves, tables
+from planetcraft.storage.archive import chunk_row
+from planetcraft.storage.autosave import Autosave
+from planetcraft.storage.file import WorldFile
+from planetcraft.storage.records import SavedChunk, chunk_number, packed
+from planetcraft.storage.session import Session
+from planetcraft.storage.tables import ChunkRow
 
 
 @everywhere
@@ -91,20 +56,21 @@ def test_a_flow_goes_on_from_where_it_was_saved(site):
         for each in (world, opened):
             each.step(5)
         key = ChunkKey(cell.face, cell.i // 16, cell.j // 16)
-        assert (opened._chunks.snapshot(key) == world._chunks.snapshot(key)).all()
+        assert (opened._chunks.snapshot(key).states == world._chunks.snapshot(key).states).all()
         assert opened.block(opened.neighbors(cell)[0]) == "water"
 
 
 @both_shapes
 def test_the_time_and_the_animals_come_back(size):
     world = make(size, "default", 1)
-    world._simulation.herd.add(world._simulation.herd.kinds[0], above(world.surface(10, 10)))
+    world._execute(Spawn(PLANET, above(world.surface(10, 10)), "sheep"))
     world.spawn(above(world.surface(10, 10))).controls = Controls(forward=1)
     world.step(1)
     world.save("w")
     with World.open("w", read_only=True) as opened:
         assert opened.animals == world.animals != ()
-        assert opened._simulation.hour == world._simulation.hour != 12
+        assert list(opened._game.entities.rows["id"]) == list(world._game.entities.rows["id"])
+        assert opened._game.hour == world._game.hour != 12
 
 
 def test_only_save_writes_and_a_new_path_leaves_the_old_file_alone():
@@ -144,14 +110,113 @@ def test_a_second_writer_is_refused_under_any_name_but_a_reader_is_not():
     World.open("link").close()
 
 
-def test_blocks_keep_their_names_when_their_ids_change(monkeypatch, tmp_path):
-    built()
-    text = (ASSETS / "blocks.toml").read_text()
-    first = 'block = [\n{ name = "chalk", tile = "marble" },'
-    (tmp_path / "blocks.toml").write_text(text.replace("block = [", first))
-    (tmp_path / "tiles").symlink_to(ASSETS / "tiles")
-    monkeypatch.setattr(saves, "builtin_blocks", lambda: Blocks(tmp_path))
+@pytest.fixture
+def modded(tmp_path):
+    """Content with more blocks, which come first, and another animal."""
+    folder = shutil.copytree(ASSETS, tmp_path / "assets")
+    more = "".join(f'{{ name = "mod:block_{n}", tile = "marble" }},' for n in range(300))
+    (folder / "blocks.toml").write_text(
+        (ASSETS / "blocks.toml").read_text().replace("block = [", f"block = [{more}")
+    )
+    animals = (ASSETS / "animals.toml").read_text()
+    (folder / "animals.toml").write_text(
+        animals.replace("[chicken]", "[dodo]") + animals[animals.index("[chicken]") :]
+    )
+    return read_registry(folder)
+
+
+def test_blocks_keep_their_names_when_their_ids_change(modded):
+    with World(saves.Save.open(built(), modded)) as world:
+        assert {world.block(cell) for cell in SCATTERED} == {"brick"}
+
+
+def test_unknown_blocks_and_entities_outlast_a_visit_without_their_content(modded):
+    cells = {Cell(0, n % 16, n // 16 % 16, 140 + n // 256): f"mod:block_{n}" for n in range(300)}
+    with World(saves.Save.open(built(), modded)) as world:
+        for cell, name in cells.items():
+            world._execute(SetBlock(PLANET, cell, modded.blocks.id_of(name), name.encode()))
+        for kind in ("dodo", "sheep"):
+            world._execute(Spawn(PLANET, Cell(0, 3, 3, 128), kind))
+        world._simulation.execute(world._simulation.join("Ann").id, SetHeld(1))
+        world.save()
+    with World.open("w") as world:
+        assert {cell: world.block(cell) for cell in cells} == cells
+        assert [animal.kind for animal in world.animals] == ["sheep"]
+        assert (
+            world.surface(
+                *place_from_position(world._lattice, world.center(Cell(0, 3, 9, 140)))
+            ).layer
+            == 140
+        )
+        world.set_block(Cell(0, 3, 3, 150), "lamp")
+        world._execute(Spawn(PLANET, Cell(0, 3, 3, 128), "chicken"))
+        world.export("out.schem", Cell(0, 0, 0, 140), (2, 2, 1))
+        world.step(1)
+        world.photo(world.center(Cell(0, 3, 3, 160)), (-1, 0.5, 0.5), (16, 9), quality="low")
+        world.save()
+    with World(saves.Save.open(Path("w"), modded)) as world:
+        assert all(
+            world._chunks.block_data(it).decode() == world.block(it) == cells[it] for it in cells
+        )
+        assert [animal.kind for animal in world.animals] == ["dodo", "sheep", "chicken"]
+        assert modded.blocks.names[world._game.absent["Ann"].held] == "mod:block_0"
+
+
+def test_a_recipe_s_unknown_blocks_and_animals_are_placeholders_too():
+    with make(64, "v1") as world:
+        world.save("w")
+        terrain = world._save.file.record("planet/terrain")
+    rewrite(
+        "w",
+        {"planet/terrain": terrain.replace(b'"stone"', b'"mod:tuff"').replace(b"sheep", b"dodo")},
+    )
+    with World.open("w") as world:
+        assert "mod:tuff" in {world.block(Cell(0, 3, 3, layer)) for layer in range(100)}
+        world.spawn(above(world.surface(0, 0)))
+        world.step(2)
+
+
+def test_a_very_long_queue_of_flow_opens_again(monkeypatch):
+    monkeypatch.setattr(tables, "LARGEST_ROW", 40_000)
+    monkeypatch.setattr(records, "_CELLS_A_RECORD", 500)
+    cells = [Cell(0, n, -n, 130) for n in range(9_000)]
+    with make(0) as world:
+        world._game.body(PLANET).updates.resume(cells, [(7, cell) for cell in cells[:1234]])
+        world.save("w")
+    with World.open("w") as world:
+        updates = world._game.body(PLANET).updates
+        assert updates.pending() == (cells, [(7, cell) for cell in cells[:1234]])
+        updates.__init__(world._chunks, 1)
+        world.save()
+    with closing(sqlite3.connect("w")) as connection:
+        assert not connection.execute(
+            "SELECT 1 FROM records WHERE name LIKE '%updates%'"
+        ).fetchall()
+
+
+def test_a_record_has_room_for_the_longest_cells():
+    longest = len(json.dumps([[2**53, [5, -(2**31), -(2**31), 255]], [5, -(2**31), -(2**31), 255]]))
+    assert longest * records._CELLS_A_RECORD < tables.LARGEST_ROW
+
+
+@pytest.mark.parametrize("fault", ["too large", "not a number"])
+def test_what_would_not_open_again_is_not_saved(fault, monkeypatch):
+    with World.open(built()) as world:
+        world.set_block(SCATTERED[0], "glass")
+        if fault == "too large":
+            monkeypatch.setattr(tables, "LARGEST_ROW", 50)
+        else:
+            world._game.hour = float("nan")
+        with pytest.raises(PlanetcraftError, match="cannot save"):
+            world.save()
     assert blocks_in("w") == {"brick"}
+
+
+def test_a_save_reaches_the_disk_itself():
+    with World.open(built()) as world:
+        world.save()
+        query = world._save.file.database.query
+        assert (query("PRAGMA fullfsync"), query("PRAGMA synchronous")) == ([(1,)], [(3,)])
 
 
 def test_a_kill_at_any_moment_leaves_one_whole_state(rng):
@@ -188,17 +253,20 @@ os._exit(9)
 
 @pytest.mark.parametrize("is_new", [True, False])
 def test_on_a_full_disk_edits_wait_in_memory_and_are_saved_later(is_new):
-    save = saves.Save.of(saves.WorldRequest(Path("w"), make(64)._save.metadata)) if is_new else None
+    save = (
+        saves.Save.of(saves.WorldRequest(Path("w"), make(64)._save.metadata), REGISTRY)
+        if is_new
+        else None
+    )
     world = World(save) if save else World.open(built())
     autosave = Autosave(world._save, AtOnce())
     for cell in SCATTERED:
         world.set_block(cell, "glass")
     with full_disk():
         assert not autosave.flush()
-    assert "cannot save" in autosave.problem
+    assert "cannot save" in str(autosave.error)
     assert not Path("w").exists() if is_new else blocks_in("w") == {"brick"}
-    for key in list(world._chunks._slots):
-        world._chunks.unload(key)
+    evict(world)
     assert autosave.flush()
     assert blocks_in("w") == {"glass"}
 
@@ -229,12 +297,12 @@ def test_any_cut_or_changed_byte_is_noticed_or_harmless(rng):
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("PRAGMA user_version = 2", "newer version"),
+        ("PRAGMA user_version = 3", "newer version"),
         ("PRAGMA application_id = 7", "another program"),
         ("CREATE TRIGGER t AFTER INSERT ON chunks BEGIN DELETE FROM records; END", "its tables"),
         ("DELETE FROM chunks", "chunk at face 0, i 0, j 0 is missing"),
         ("UPDATE chunks SET data = data || x'00'", "checksum"),
-        ("DELETE FROM records WHERE name = 'recipe'", "recipe is missing"),
+        ("DELETE FROM records WHERE name = 'planet/terrain'", "terrain is missing"),
     ],
 )
 def test_a_file_that_is_not_as_it_was_written_names_the_cause(statement, cause):
@@ -247,63 +315,18 @@ def test_a_file_that_is_not_as_it_was_written_names_the_cause(statement, cause):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(bytes(10**8), "does not unpack"), (b"unobtainium\n" + bytes(65536), "unobtainium")],
-    ids=["bomb", "unknown block"],
+    [
+        (lambda: zlib.compress(bytes(10**8), 1), "does not unpack"),
+        (lambda: zlib.compress(b"text"), "makes no sense"),
+        (lambda: packed(SavedChunk(["air"], bytes(99))), "65,536 blocks"),
+        (lambda: packed(SavedChunk(["air"], bytes(65536), [(16, 0, 0, b"x")])), "block data"),
+        (lambda: packed(SavedChunk(["unobtainium"], bytes(65536))), "unobtainium"),
+    ],
 )
 def test_a_chunk_with_a_good_checksum_is_still_checked(data, cause):
-    with closing(WorldFile.open(built())) as file:
-        file.write({}, [ChunkRow(stored_key(0, 0, 0), zlib.compress(data, 1), b"")])
+    rewrite(built(), chunks=[ChunkRow(PLANET, KEY, data(), b"")])
     with pytest.raises(PlanetcraftError, match=cause):
         blocks_in("w")
-
-
-def test_recovery_takes_each_chunk_from_the_newest_whole_copy():
-    with World.open(built()) as world:
-        backups.back_up(world._save.file)
-        for cell in SCATTERED:
-            world.set_block(cell, "glass")
-        world.save()
-    tamper("w", "UPDATE chunks SET data = x'00' WHERE key = ?", stored_key(0, 0, 0))
-    with closing(WorldFile.open(Path("w"))) as file, pytest.raises(PlanetcraftError):
-        backups.back_up(file)
-    assert backups.recover(Path("w"), Path("mended"), "Mended") == (17, 1, 0)
-    with World.open("mended") as world:
-        assert [world.block(cell) for cell in SCATTERED] == ["brick"] + ["glass"] * 17
-
-
-@pytest.mark.parametrize("record", ["revision", "index", "state", "recipe", "thumbnail"])
-def test_recovery_needs_no_backup_for_a_damaged_record(record):
-    with closing(WorldFile.open(built())) as file:
-        file.write({"thumbnail": b"picture"})
-    tamper("w", "UPDATE records SET crc = 0 WHERE name = ?", record)
-    assert backups.recover(Path("w"), Path("mended"), "Mended") == (18, 0, 0)
-    assert blocks_in("mended") == {"brick"}
-
-
-def test_recovery_reads_a_file_that_is_cut_short_and_leaves_it_alone():
-    with World.open(built()) as world:
-        backups.back_up(world._save.file)
-        for cell in SCATTERED:
-            world.set_block(cell, "glass")
-        world.save()
-    Path("w").write_bytes(cut := Path("w").read_bytes()[:-4200])
-    whole, older, lost = backups.recover(Path("w"), Path("mended"), "Mended")
-    assert (whole + older, lost) == (18, 0)
-    assert min(whole, older) > 0
-    assert Path("w").read_bytes() == cut
-
-
-def test_a_copy_carries_damage_along_and_is_not_stopped_by_it():
-    with closing(WorldFile.open(built())) as file:
-        file.write({"thumbnail": b"picture"})
-    tamper("w", "UPDATE records SET crc = 0 WHERE name = 'thumbnail'")
-    tamper("w", "UPDATE chunks SET crc = 0 WHERE key = ?", stored_key(0, 0, 0))
-    with World.open("w") as world:
-        world.save("copy")
-    with World.open("copy") as world:
-        assert world.block(SCATTERED[-1]) == "brick"
-        with pytest.raises(PlanetcraftError, match="is missing"):
-            world.block(SCATTERED[0])
 
 
 def test_a_backup_can_be_read_but_not_built_in():
@@ -321,8 +344,8 @@ def test_a_reader_sees_whole_what_a_writer_has_built_higher():
 
 
 def test_a_network_folder_has_no_host_in_its_uri():
-    assert world_file.uri_of(PureWindowsPath("//nas/games/w")) == "file:////nas/games/w"
-    assert world_file.uri_of(PureWindowsPath("C:/w")) == "file:///C:/w"
+    assert database.uri_of(PureWindowsPath("//nas/games/w")) == "file:////nas/games/w"
+    assert database.uri_of(PureWindowsPath("C:/w")) == "file:///C:/w"
 
 
 def test_a_job_that_crashes_does_not_stop_the_last_save():
@@ -330,13 +353,13 @@ def test_a_job_that_crashes_does_not_stop_the_last_save():
         yield 0.0
         raise MemoryError
 
-    with World.open(built()) as world:
-        session = Session(world._save, AtOnce(), Workshop(world._simulation, AtOnce(), print))
+    world = World.open(built())
+    with closing(Session(world._save)) as session:
         world.set_block(SCATTERED[0], "glass")
-        session.workshop._begin("Filling", crashing())
+        world._game.operator.begin(Job("Filling", crashing()), 0)
         with pytest.raises(MemoryError):
             session.flush()
-        assert not session.workshop.is_busy
+        assert not world._game.operator.job
     assert blocks_in("w") == {"brick", "glass"}
 
 
@@ -354,20 +377,22 @@ def test_a_large_world_reads_and_writes_only_what_is_needed(monkeypatch):
     world.set_block(cell, "brick")
     world.save("w")
     key = ChunkKey(0, -1, 0)
-    row = chunk_row(world._chunks.terrain, key, world._chunks.snapshot(key))
-    rows = (row._replace(key=stored_key(0, n // 100, n % 100)) for n in range(10_000))
-    world._save.file.write({}, rows)
+    row = chunk_row(PLANET, world._chunks.terrain, key, world._chunks.snapshot(key), set())
     world.close()
-    checked, checksum = [], world_file._checksum
-    monkeypatch.setattr(
-        world_file, "_checksum", lambda name, data: checked.append(name) or checksum(name, data)
+    rewrite(
+        "w", chunks=[row._replace(key=chunk_number(0, n // 100, n % 100)) for n in range(10_000)]
     )
+    checked, checksum = [], database.checksum
+    for module in (database, tables):
+        monkeypatch.setattr(
+            module, "checksum", lambda name, data: checked.append(name) or checksum(name, data)
+        )
     with World.open("w") as opened:
-        assert all(isinstance(name, str) for name in checked)
+        assert not any(name[-9:].isdigit() for name in checked)
         opened.set_block(SITES["flat, far out"][1]._replace(layer=128), "glass")
         opened.save()
         opened.save()
-        assert sum(isinstance(name, int) for name in checked) == 1
+        assert sum(name[-9:].isdigit() for name in checked) == 1
     tracemalloc.start()
     with closing(WorldFile.open(Path("w"))):
         assert tracemalloc.get_traced_memory()[0] < 10 * 10_000

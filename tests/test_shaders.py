@@ -6,15 +6,16 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scenes import EARTH, above, make, pixels, point
+from scenes import EARTH, REGISTRY, above, make, pixels, point
 
-from planetcraft.meshing.far import Node, corners_of
+from planetcraft.meshing.far import Node
 from planetcraft.planet import lattice
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.render import placement
 from planetcraft.render.gl import raw
 from planetcraft.render.gl.programs import shader_source
-from planetcraft.render.gl.uniforms import Frame, prelude
+from planetcraft.render.gl.uniforms import FrameUniforms, prelude
+from planetcraft.render.software.quad_bounds import corners_of
 from planetcraft.scene.overview import far_tile
 from planetcraft.scene.photo import headless_renderer
 
@@ -32,17 +33,18 @@ ALL = (
     "STARS",
     "CUTOUT",
     "WARPED",
+    "FAR_LAND",
     "POINT_LIGHTS 4",
 )
 
 
 @pytest.mark.parametrize(
     "switches",
-    [(), ALL, ("FUSED", "CUTOUT", "STARS"), ("NEARBY", "DISCS", "SHADOWS")],
+    [(), ALL, ("FUSED", "CUTOUT", "STARS"), ("DISCS", "SHADOWS")],
     ids=["plain", "everything", "fused", "sorted"],
 )
 @pytest.mark.parametrize(
-    "fragment", sorted(f.name for f in SHADERS.iterdir() if f.name.endswith(".frag"))
+    "fragment", sorted(f.relative_to(SHADERS).as_posix() for f in SHADERS.rglob("*.frag"))
 )
 def test_the_reference_compiler_links_every_program(fragment, switches, tmp_path):
     vertex = fragment.replace(".frag", ".vert")
@@ -50,6 +52,7 @@ def test_the_reference_compiler_links_every_program(fragment, switches, tmp_path
     for name in names:
         source = shader_source(name, prelude(), (*switches, "CLOUD_STEPS 8"))
         assert not re.search(r"texture2D\(|gl_FragColor|#extension", source)
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(source)
     result = subprocess.run(
         ["glslangValidator", "-l", *names], capture_output=True, text=True, check=False
@@ -66,7 +69,7 @@ def test_glsl_places_a_vertex_where_python_does(size, rng):
     )
     last = (size or 2**30) // 16 - 1
     with gl:
-        program, frame = gl.program(source, varyings=["point"]), Frame(gl)
+        program, frame = gl.program(source, varyings=["point"]), FrameUniforms(gl)
         for key in map(ChunkKey._make, product(range(6 if size else 1), (0, last // 3), (last,))):
             places = np.float32(rng.uniform((0, 0, 0), (16, 16, 256), (64, 3)))
             expected = [
@@ -90,15 +93,17 @@ def test_glsl_places_a_far_tile_where_python_does(size):
     terrain, gl = make(size, "default", 1)._chunks.terrain, headless_renderer().gl
     shape, top = terrain.lattice, (size // 16).bit_length() - 1
     with gl:
-        program = gl.program(shader_source("far.vert", prelude(), ["FUSED"]), varyings=["point"])
-        frame = Frame(gl)
+        program = gl.program(
+            shader_source("far.vert", prelude(), ["FUSED"]), varyings=["surface_point"]
+        )
+        frame = FrameUniforms(gl)
         placement.set_lattice(frame, shape, (shape.radius, 0, 0))
         frame.upload()
         gl.simple_framebuffer((1, 1)).use()
         for face, level in product(range(6), {1, (top + 1) // 2, top}):
             last = (1 << top - level) - 1
             node = Node(level, face, (0, last // 3, last)[face % 3], last)
-            quads = far_tile(terrain, node, 16, []).quads
+            quads = far_tile(terrain, REGISTRY.textures, node, 16, []).quads
             expected, placed = corners_of(shape, node, quads), placement.tile_placement(shape, node)
             placed[0, :3], found = 0, gl.buffer(reserve=expected.nbytes)
             program["placement"].write(placed.astype("f4"))

@@ -3,22 +3,19 @@ import threading
 import miniaudio
 import numpy as np
 import pytest
-from scenes import above, everywhere, fill, heartland, make, plain
+from scenes import BLOCKS, REGISTRY, above, everywhere, fill, heartland, make, plain
 
 from planetcraft import Cell, Controls
 from planetcraft.audio.mixer import Mixer
 from planetcraft.audio.soundscape import Soundscape
-from planetcraft.content.animals import builtin_breeds
-from planetcraft.content.blocks import builtin_blocks
-from planetcraft.content.recipe import builtin_recipe
-from planetcraft.content.sounds import FULL_SCALE, RATE, builtin_sounds
+from planetcraft.content.sounds import FULL_SCALE, RATE, read_sounds
 from planetcraft.desktop.audio_device import AudioDevice
-from planetcraft.game.happenings import GameEvent
+from planetcraft.game.events import AnimalCall, BlockEvent
 from planetcraft.planet.sun import prime_hour
 from scripts.sounds.__main__ import synthesised
 from scripts.sounds.ambience import LOOPS
 
-SOUNDS = builtin_sounds()
+SOUNDS = read_sounds(REGISTRY.folder)
 
 
 def share_above(samples, hertz):
@@ -59,10 +56,10 @@ def test_no_sound_clips_clicks_or_hisses(name):
 
 
 def test_every_block_biome_and_animal_has_its_sound():
-    wanted = {
-        f"{way}_{block.sound}" for block in builtin_blocks().entries for way in ("step", "break")
-    }
-    wanted |= {biome.ambience for biome in builtin_recipe("default").biomes} | set(builtin_breeds())
+    wanted = {f"{way}_{block.sound}" for block in BLOCKS.entries for way in ("step", "break")}
+    wanted |= {biome.ambience for biome in REGISTRY.recipe("default").biomes} | set(
+        REGISTRY.animals
+    )
     assert wanted <= set(SOUNDS)
 
 
@@ -91,7 +88,7 @@ def test_a_sound_is_panned_and_faded_by_where_it_is(site):
     for aside in (4, -4, 16, 40):
         scape, mixer, player = listening(world, cell)
         mixer.loops, right = {}, np.cross(player.forward, player.up)
-        scape.react(GameEvent("call", tuple(player.eye + 1.04 * aside * right), animal="sheep"))
+        scape.react(AnimalCall("sheep", "planet", tuple(player.eye + 1.04 * aside * right)))
         heard[aside] = loudness(mixer.mix(RATE))
     assert heard[4][1] > 3 * heard[4][0]
     assert heard[-4] == pytest.approx(heard[4][::-1], rel=1e-3)
@@ -107,7 +104,7 @@ def test_sounds_are_muffled_under_water():
         scape, mixer, player = listening(world, cell)
         mixer.loops = {}
         mixer.mix(RATE // 4)
-        scape.react(GameEvent("break", player.eye, builtin_blocks().id_of("glass")))
+        scape.react(BlockEvent("break", 1, "planet", player.eye, BLOCKS.id_of("glass")))
         shares.append(share_above(mixer.mix(RATE)[:, 0], 1500))
     assert shares[1] < 0.02 * shares[0]
 
@@ -117,8 +114,9 @@ def test_footsteps_are_of_what_is_underfoot(site):
     world, cell = plain(site)
     fill(world, above(cell, -1), 4, 1, "planks")
     world.spawn(cell).controls = Controls(forward=1)
+    events = world._game.subscribe()
     world.step(4)
-    steps = [world._chunks.kinds.entries[it.block].sound for it in world._simulation.events]
+    steps = [world._chunks.blocks.entries[it.state].sound for it in events.take()]
     assert (steps[0], steps[-1], len(steps)) == ("wood", "grass", 9)
 
 
@@ -146,14 +144,14 @@ def test_the_ambience_follows_the_biome_the_hour_caves_and_altitude():
 def test_a_device_takes_samples_from_the_mixer(monkeypatch):
     asked, mix = threading.Event(), Mixer.mix
     monkeypatch.setattr(Mixer, "mix", lambda self, frames: asked.set() or mix(self, frames))
-    speaker = AudioDevice([miniaudio.Backend.NULL])
+    speaker = AudioDevice(Mixer(SOUNDS), [miniaudio.Backend.NULL])
     assert asked.wait(30)
     speaker.close()
 
 
 def test_with_no_device_there_is_one_quiet_notice(capfd):
     # No machine has both this backend and a system that the tests run on.
-    speaker = AudioDevice([miniaudio.Backend.WEBAUDIO])
+    speaker = AudioDevice(Mixer(SOUNDS), [miniaudio.Backend.WEBAUDIO])
     speaker.mixer.play(SOUNDS["sheep"][0], 1, 0)
     speaker.close()
     assert capfd.readouterr().err.splitlines() == [

@@ -2,12 +2,11 @@ from itertools import count
 from types import SimpleNamespace
 
 from scenes import both_shapes, make
-from stream import Session
+from stream import Viewer
 
 from planetcraft import Cell
 from planetcraft.client import stats
 from planetcraft.scene.photo import gaze_along, headless_renderer
-from planetcraft.scene.viewpoint import view_from
 
 
 @both_shapes
@@ -16,13 +15,13 @@ def test_a_frame_painted_twice_for_a_screenshot_is_reported_once(size, monkeypat
     world, figures = make(size), stats.Stats()
     player = world.spawn(Cell(0, 8, 8, 128))
     with headless_renderer().gl:
-        session = Session(world)
+        viewer = Viewer(world)
     gaze = gaze_along(world._lattice, player.eye, player.forward)
-    view = view_from(world._simulation, gaze, session.settings)
+    view = viewer.view(gaze)
     figures.begin_frame()
     for triangles in (1000, 2000):
-        figures.report(view, session.streamer, triangles)
+        figures.report(view, viewer.streamer, triangles)
     assert dict(figures.rows)["triangles"] == "1,000"
     figures.begin_frame()
-    figures.report(view, session.streamer, 3000)
+    figures.report(view, viewer.streamer, 3000)
     assert dict(figures.rows)["triangles"] == "3,000"

@@ -4,17 +4,15 @@ import sys
 
 import numpy as np
 import pytest
-from scenes import EARTH, both_shapes, make, region, terrain
+from scenes import BLOCKS, EARTH, both_shapes, make, region, terrain
 
 from planetcraft import Cell
-from planetcraft.content.blocks import builtin_blocks
-from planetcraft.game.start import start_player
 from planetcraft.planet.lattice import SEA_LEVEL
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.sun import local_hour
 from planetcraft.planet.terrain.ground import Patch
 
-AIR, WATER, LAVA, BEDROCK = map(builtin_blocks().id_of, ("air", "water", "lava", "bedrock"))
+AIR, WATER, LAVA, BEDROCK = map(BLOCKS.id_of, ("air", "water", "lava", "bedrock"))
 
 
 def heights(land, count=64):
@@ -57,7 +55,7 @@ def test_caves_are_roomy_hold_lava_deep_down_and_never_meet_the_sea(size):
     assert 0.05 < np.isin(blocks[..., 4:96], (AIR, LAVA)).mean() < 0.3
     assert LAVA in blocks[..., :20]
     assert LAVA not in blocks[..., 20:]
-    wet, dry = builtin_blocks().table.liquid[blocks] == WATER, blocks == AIR
+    wet, dry = BLOCKS.table.liquid[blocks] == WATER, blocks == AIR
     assert wet.any()
     assert not (wet[..., 1:] & dry[..., :-1]).any()
     for water, air in ((wet, dry), (wet.swapaxes(0, 1), dry.swapaxes(0, 1))):
@@ -91,14 +89,14 @@ def test_a_chunk_depends_on_the_seed_and_the_place_alone(size):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_player_starts_on_dry_land_in_daylight(size, seed):
     world = make(size, "default", seed)
-    player = start_player(world._simulation)
+    player = world._simulation.join()
     start = player.position
     world.step(1)
     eye = world.cell_at(player.gaze().eye)
     assert player.position == pytest.approx(start, abs=1e-6)
     assert (world.block(eye), world.light(eye)[0]) == ("air", 15)
     assert eye.layer > SEA_LEVEL
-    assert 8 < local_hour(world._lattice, start, world._simulation.hour) < 12
+    assert 8 < local_hour(world._lattice, start, world._game.hour) < 12
 
 
 def test_another_processor_generates_the_same_bits(tmp_path):

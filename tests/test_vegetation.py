@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from scenes import both_shapes, heartland, make, region, terrain
+from scenes import BLOCKS, REGISTRY, both_shapes, heartland, make, region, terrain
 
 from planetcraft import Cell
-from planetcraft.content.blocks import PLANT, builtin_blocks
-from planetcraft.content.recipe import LSystem, builtin_recipe
+from planetcraft.content.blocks import PLANT
+from planetcraft.content.recipe import LSystem
 from planetcraft.planet.lattice import SEA_LEVEL
 from planetcraft.planet.noise import HashRandom
 from planetcraft.planet.seams import unfold
@@ -12,7 +12,6 @@ from planetcraft.planet.terrain.ground import Patch
 from planetcraft.planet.terrain.turtle import Turtle, rewritten, walk
 from planetcraft.planet.terrain.vegetation.species import SPECIMENS, grow_templates
 
-BLOCKS = builtin_blocks()
 TABLE = BLOCKS.table
 
 
@@ -47,7 +46,7 @@ def test_the_turtle_turns_pitches_rolls_and_returns_from_a_branch():
 
 @pytest.mark.parametrize("name", ["oak", "birch", "pine", "cherry", "jungle", "cactus", "coral"])
 def test_specimens_vary_and_their_wood_is_in_one_piece(name):
-    templates = grow_templates([builtin_recipe("default").species[name]], BLOCKS)
+    templates = grow_templates([REGISTRY.recipe("default").species[name]], BLOCKS)
     specimens = np.split(templates.voxels, templates.starts[1:-1])
     assert len({rows.tobytes() for rows in specimens}) >= SPECIMENS // 2
     for rows in specimens:

@@ -9,8 +9,10 @@ import glfw
 import numpy as np
 import pytest
 from desktop import PATIENCE, SCREEN, display, playing, wait_until
+from scenes import REGISTRY
 
 from planetcraft.desktop.window import Window
+from planetcraft.game.constants import LOCAL_PLAYER
 from planetcraft.storage import world_list
 from planetcraft.storage.records import WorldMetadata
 from planetcraft.storage.saves import Save
@@ -75,16 +77,30 @@ def test_a_player_rebinds_a_key_and_makes_a_world(home):
         game.process.terminate()
         assert game.process.wait(PATIENCE) == 143
     assert read_settings(home / "settings.toml").keys["forward"] == ("i",)
-    with closing(Save.open(world_list.find_world("AC/DC").path)) as save:
-        avatar = save.simulation.avatar
+    with closing(Save.open(world_list.find_world("AC/DC").path, REGISTRY)) as save:
+        player = save.game.absent[LOCAL_PLAYER]
         assert save.metadata == WorldMetadata("AC/DC", 0, 7, "v1")
-        assert math.dist(avatar.pose.ground, avatar.home.ground) > 0.5
+        assert math.dist(player.pose.ground, player.home.ground) > 0.5
+
+
+def test_a_refused_command_comes_back_in_the_console_even_in_a_tiny_window():
+    with playing("--terrain", "level", "--flat") as game:
+        game.screenshot()
+        game.command("waypoint Here")
+        game.command("waypoint here")
+        game.do(f"windowsize {game.window()} 15 15 sleep 1")
+        game.type("waypoint There")
+        game.do("key Return sleep 0.5")
+        game.process.terminate()
+        assert game.process.wait(PATIENCE) == 143
+    with closing(Save.open(world_list.list_worlds()[0].path, REGISTRY)) as save:
+        assert list(save.game.absent[LOCAL_PLAYER].waypoints) == ["Here", "There"]
 
 
 def test_a_kill_loses_only_the_last_seconds():
     def waypoints():
-        with closing(Save.open(world_list.list_worlds()[0].path, read_only=True)) as save:
-            return list(save.simulation.avatar.waypoints)
+        with closing(Save.open(world_list.list_worlds()[0].path, REGISTRY, read_only=True)) as save:
+            return list(save.game.absent[LOCAL_PLAYER].waypoints)
 
     with playing("--terrain", "level", "--flat") as game:
         game.screenshot()
@@ -139,18 +155,19 @@ World.flat(1, "level").export("Små hus.SCHEM", Cell(0, 0, 0, 120), (2, 3, 4))
 Path("cut.vox").write_bytes(b"VOX ")
 Image.new("L", (64, 32)).save("moon.png")
 window = command.Window((160, 90), fullscreen=False)
-shell = command.Frontend(window, command.Preferences(command.Settings("low", view_distance=32)))
-with runner.running(command.Launcher(shell, command.LoadingScreen(shell)), scenes.SCENES["flat"]) as game:
+frontend = command.Frontend(window, command.Preferences(command.Settings("low", view_distance=32)))
+launcher = command.Launcher(frontend, command.LoadingScreen(frontend), command.builtin_registry())
+with runner.running(launcher, scenes.SCENES["flat"]) as game:
     def drop(name):
         window._input._on_drop(None, [name])
-        game.play.frame(0.0)
-        game.play.session.workshop.finish()
-        return game.play.session.workshop.draft.held
-
-    assert drop("cut.vox") is None and "cut.vox" in shell._notice.lower()
-    assert drop("Små hus.SCHEM").shape == (2, 3, 4)
+        game.loop.frame(0.0)
+        game.loop.files.finish()
+        game.loop.frame(0.0)
+        return game.loop.session.player.clipboard
+    assert drop("cut.vox") is None and "cut.vox" in frontend._notice.lower()
+    assert drop("Små hus.SCHEM").volume.extent == (2, 3, 4)
     drop("moon.png")
-    assert isinstance(shell.menus[-1], NewWorld)
+    assert isinstance(frontend.menus[-1], NewWorld)
 """
     with display() as environment:
         subprocess.run([sys.executable, "-c", script], env=environment, check=True)

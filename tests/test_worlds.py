@@ -5,6 +5,7 @@ from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 import pytest
+from scenes import REGISTRY
 
 from planetcraft import PlanetcraftError
 from planetcraft.cli.flags import parse
@@ -15,7 +16,7 @@ from planetcraft.storage.saves import Save
 
 
 def play(*words):
-    with closing(Save.of(world_to_play(parse(words)))) as save:
+    with closing(Save.of(world_to_play(parse(words)), REGISTRY)) as save:
         save.save()
         world_list.remember_played(save.file.path, flat=not save.metadata.size)
         return save
@@ -58,7 +59,10 @@ def test_renaming_and_deleting(home):
     with pytest.raises(PlanetcraftError, match="already"):
         world_list.rename_world(first, " b ")
     world_list.rename_world(first, "Ça/va")
-    with closing(Save.open(second)), pytest.raises(PlanetcraftError, match="another game"):
+    with (
+        closing(Save.open(second, REGISTRY)),
+        pytest.raises(PlanetcraftError, match="another game"),
+    ):
         world_list.delete_world(second)
     world_list.delete_world(second)
     assert [it.title for it in world_list.list_worlds()] == ["Ça/va"]

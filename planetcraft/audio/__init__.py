@@ -1,1 +1,1 @@
-"""Decides what is heard, and mixes it. `app/speaker.py` hands the result to the machine."""
+"""Decides what is heard, and mixes it. `desktop/audio_device.py` plays the result."""

@@ -1,17 +1,17 @@
-"""What a listener hears: happenings, panned and faded, over the sound of the place."""
+"""What a listener hears: events, panned and faded, over the sound of the place."""
 
 import math
 import random
 
 from planetcraft.audio.mixer import Mixer
 from planetcraft.content.blocks import MAX_LIGHT
-from planetcraft.game.happenings import GameEvent
-from planetcraft.game.player import Gaze
+from planetcraft.game.events import AnimalCall, BlockEvent
+from planetcraft.game.pose import Gaze
 from planetcraft.planet.lattice import LAYERS, SEA_LEVEL, cell_from_position, scale_at, up_at
 from planetcraft.planet.noise import smoothstep
 from planetcraft.planet.sun import heavens
 from planetcraft.planet.vectors import cross, dot, length, subtract
-from planetcraft.world.chunks import Chunks
+from planetcraft.world.reader import ChunkReader
 
 EARSHOT = 32.0  # layers
 _FULL_VOLUME_WITHIN = 3.0
@@ -23,7 +23,7 @@ _SOUNDS = {"break": ("break", 1.0), "place": ("step", 1.0), "step": ("step", 0.7
 
 
 class Soundscape:
-    def __init__(self, chunks: Chunks, mixer: Mixer) -> None:
+    def __init__(self, chunks: ChunkReader, mixer: Mixer) -> None:
         self._chunks, self._mixer, self._random = chunks, mixer, random.Random(0)
         self._gaze: Gaze | None = None
         self._scale, self._last_look = 1.0, -math.inf
@@ -31,7 +31,7 @@ class Soundscape:
     def listen(self, gaze: Gaze, hour: float, seconds: float, paused: bool = False) -> None:
         chunks, cell = self._chunks, cell_from_position(self._chunks.lattice, gaze.eye)
         self._gaze, self._scale = gaze, scale_at(chunks.lattice, min(cell.layer, LAYERS))
-        submerged = self._mixer.muffled = bool(chunks.kinds.table.liquid[chunks.block(cell)])
+        submerged = self._mixer.muffled = bool(chunks.blocks.table.liquid[chunks.block(cell)])
         if paused:
             self._mixer.loops, self._last_look = {}, -math.inf
         elif submerged:
@@ -39,25 +39,28 @@ class Soundscape:
         elif seconds - self._last_look > _SECONDS_BETWEEN_LOOKS:
             self._mixer.loops, self._last_look = self._ambience(gaze, hour), seconds
 
-    def react(self, event: GameEvent) -> None:
+    def react(self, event: BlockEvent | AnimalCall) -> None:
         if self._gaze is None:
             return
-        name, gain = event.animal or event.what, 1.0
-        if event.what in _SOUNDS:
-            entry, (action, gain) = (
-                self._chunks.kinds.entries[event.block],
-                _SOUNDS[event.what],
-            )
-            name = "swim" if entry.shape == "liquid" else f"{action}_{entry.sound}"
+        name, gain = (event.kind, 1.0) if isinstance(event, AnimalCall) else self._sound_of(event)
         offset = subtract(event.position, self._gaze.eye)
         distance = length(offset) / self._scale
-        gain *= event.strength * smoothstep(EARSHOT, 0.6 * EARSHOT, distance)
+        gain *= smoothstep(EARSHOT, 0.6 * EARSHOT, distance)
         gain *= math.sqrt(_FULL_VOLUME_WITHIN / max(distance, _FULL_VOLUME_WITHIN))
         if gain > 0 and name in self._mixer.sounds:
             right = cross(self._gaze.forward, up_at(self._chunks.lattice, self._gaze.eye))
             pan = 0.85 * dot(offset, right) / (self._scale * max(distance, 1.0))
             take = self._random.choice(self._mixer.sounds[name])
             self._mixer.play(take, gain, pan, self._random.uniform(0.92, 1.08))
+
+    def _sound_of(self, event: BlockEvent) -> tuple[str, float]:
+        if event.action not in _SOUNDS:
+            return event.action, event.strength
+        block, (action, gain) = self._chunks.blocks.entries[event.state], _SOUNDS[event.action]
+        return (
+            "swim" if block.shape == "liquid" else f"{action}_{block.sound}",
+            gain * event.strength,
+        )
 
     def _ambience(self, gaze: Gaze, hour: float) -> dict[str, float]:
         chunks, lattice = self._chunks, self._chunks.lattice

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from planetcraft.cli.bench import BENCH_SCENES
+from planetcraft.content.builtin import ASSETS
 from planetcraft.content.recipe import recipe_names
 from planetcraft.errors import PlanetcraftError
 from planetcraft.limits import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES
@@ -112,7 +113,7 @@ def _bench_parser() -> _Parser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("--scene", type=str.lower, choices=BENCH_SCENES, help="(default: all but the last three)")
+    add("--scene", type=str.lower, choices=BENCH_SCENES, help="(default: all but the last four)")
     add("--quality", type=str.lower, choices=QUALITIES, help="(default: suited to the device)")
     add("--seconds", type=_real(0, 3600), default=8, metavar="S", help="to time each (default: 8)")
     add("--pictures", type=Path, metavar="FOLDER", help="save a picture of each scene there")
@@ -150,7 +151,7 @@ def _add_world(parser: ArgumentParser, seed: str) -> None:
     add(
         "--terrain",
         type=str.lower,
-        choices=recipe_names(),
+        choices=recipe_names(ASSETS),
         help="level is a bare plain",
     )
     add(

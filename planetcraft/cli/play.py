@@ -8,6 +8,7 @@ from planetcraft.cli.world_flags import world_to_play
 from planetcraft.client.frontend import Frontend
 from planetcraft.client.loading import ClosedError, LoadingScreen, in_background
 from planetcraft.client.preferences import Preferences, settings_from
+from planetcraft.content.builtin import builtin_registry
 from planetcraft.desktop.window import Window
 from planetcraft.paths import models_folder, packs_folder
 from planetcraft.storage.world_list import list_worlds
@@ -28,6 +29,6 @@ def launch(flags: Namespace) -> int:
         frontend.is_first_start = request.metadata is not None and len(list_worlds()) < 2
         loading = LoadingScreen(frontend)
         launcher = loading.wait_for(importing.result)
-        with closing(launcher.Launcher(frontend, loading, flags.view)) as games:
+        with closing(launcher.Launcher(frontend, loading, builtin_registry(), flags.view)) as games:
             games.run(request, is_named=flags.world is not None)
     return window.signal and _KILLED_BY + window.signal

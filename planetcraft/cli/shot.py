@@ -6,12 +6,13 @@ from contextlib import closing
 
 from planetcraft.cli.world_flags import world_to_look_at
 from planetcraft.client.preferences import settings_from
+from planetcraft.content.builtin import builtin_registry
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import check_picture_path, write_picture
-from planetcraft.formats.packs import blocks_in_pack
-from planetcraft.game.player import EYE_HEIGHT, Gaze
+from planetcraft.formats.packs import read_pack
+from planetcraft.game.constants import EYE_HEIGHT, LOCAL_PLAYER, PLANET, STARTING_HOUR
+from planetcraft.game.pose import Gaze
 from planetcraft.game.simulation import Simulation
-from planetcraft.game.start import STARTING_HOUR, resume_player
 from planetcraft.planet.lattice import (
     SEA_LEVEL,
     altitude_from_layer,
@@ -27,30 +28,26 @@ from planetcraft.storage.saves import Save
 def take_shot(flags: Namespace) -> None:
     check_picture_path(flags.out)
     settings, request = settings_from(flags), world_to_look_at(flags)
-    rendering, kinds = (
-        settings.for_rendering("high", flags.view),
-        blocks_in_pack(settings.texture_pack),
-    )
-    camera = headless_renderer()
-    with closing(Save.of(request, read_only=True)) as save:
-        save.simulation.chunks.retile(kinds)
+    rendering, renderer = settings.for_rendering("high", flags.view), headless_renderer()
+    with closing(Save.of(request, builtin_registry(), read_only=True)) as save:
+        textures = read_pack(settings.texture_pack, save.game.registry)
         hour = STARTING_HOUR if flags.hour is None else flags.hour
         gaze = _gaze(save.simulation, flags)
-        write_picture(flags.out, camera.photo(save.simulation, gaze, flags.window, hour, rendering))
+        picture = renderer.photo(save.game, PLANET, gaze, flags.window, hour, rendering, textures)
+        write_picture(flags.out, picture)
 
 
 def _gaze(simulation: Simulation, flags: Namespace) -> Gaze:
-    lattice, eye_layer = simulation.lattice, None
+    chunks = simulation.game.body(PLANET).chunks
+    lattice, eye_layer = chunks.lattice, None
     if flags.at:
         ground, pitch = ground_from_place(lattice, *flags.at), 0.0
         forward = forward_from_heading(lattice, ground, 0)
     else:
-        player = resume_player(simulation)
-        eye_layer = player.body.layer + EYE_HEIGHT
-        ground, forward, pitch = player.body.ground, player.body.forward, player.pitch
-    floor = max(
-        simulation.chunks.surface(*column_from_position(lattice, ground)).layer + 1, SEA_LEVEL
-    )
+        player = simulation.join(LOCAL_PLAYER)
+        eye_layer = player.collider.layer + EYE_HEIGHT
+        ground, forward, pitch = player.collider.ground, player.collider.forward, player.pitch
+    floor = max(chunks.surface(*column_from_position(lattice, ground)).layer + 1, SEA_LEVEL)
     altitude = altitude_from_layer(lattice, eye_layer or floor + EYE_HEIGHT)
     if flags.altitude is not None:
         altitude = altitude_from_layer(lattice, floor) + flags.altitude

@@ -6,12 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from planetcraft import arguments
+from planetcraft.content.builtin import builtin_registry
 from planetcraft.content.recipe import fixed_name
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import digest_of
 from planetcraft.limits import DEFAULT_SIZE
+from planetcraft.names import tidy_name
 from planetcraft.storage import world_list
-from planetcraft.storage.backups import backups_of
+from planetcraft.storage.opening import backups_of
 from planetcraft.storage.records import WorldMetadata
 from planetcraft.storage.world_list import Listing, WorldRequest
 
@@ -69,7 +71,7 @@ def _agreeing(flags: Namespace, world: Listing) -> WorldRequest:
 
 
 def _contradiction(flags: Namespace, metadata: WorldMetadata | None) -> str:
-    """The first flag that the world does not have. Any at all, if its label cannot be read."""
+    """The first flag that the world does not have. Any at all, if its metadata cannot be read."""
     given = {
         "seed": flags.seed,
         "size": flags.size,
@@ -90,7 +92,7 @@ def _contradiction(flags: Namespace, metadata: WorldMetadata | None) -> str:
 
 def _usual_title(flags: Namespace) -> str:
     with suppress(PlanetcraftError):
-        return world_list.tidy_name(flags.heightmap.stem if flags.heightmap else "")
+        return tidy_name(flags.heightmap.stem if flags.heightmap else "")
     return "Flat world" if flags.flat else "Planet"
 
 
@@ -104,7 +106,9 @@ def _new_world(flags: Namespace, path: Path | None, title: str, seed: int) -> Wo
         # Imported here because it loads numba, which the window should not wait for.
         from planetcraft.storage.real_planets import with_heightmap
 
-        request = with_heightmap(request, arguments.path(flags.heightmap), flags.ocean)
+        request = with_heightmap(
+            request, arguments.path(flags.heightmap), flags.ocean, builtin_registry()
+        )
         if flags.ocean is None and request.metadata and (source := request.metadata.heightmap):
             print(f"The sea covers {source.ocean:.0%}. To change that: --ocean SHARE", flush=True)
     elif flags.ocean is not None:

@@ -4,12 +4,10 @@ from concurrent.futures import Executor, Future
 
 from planetcraft.client.frontend import Frontend
 from planetcraft.client.screenshots import save_screenshot
-from planetcraft.client.session import Session
 from planetcraft.client.stats import Stats
-from planetcraft.content.blocks import builtin_blocks
 from planetcraft.desktop.input_listener import key_label
 from planetcraft.errors import PlanetcraftError
-from planetcraft.formats.packs import blocks_in_pack
+from planetcraft.formats.packs import read_pack
 from planetcraft.limits import PICTURE_SIDES
 from planetcraft.planet.places import describe_place, heading_from_forward
 from planetcraft.planet.sun import describe_hour, local_hour
@@ -20,8 +18,9 @@ from planetcraft.render.renderer import Renderer, Stopwatch
 from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.streamer import ChunkStreamer
 from planetcraft.settings import VIEWS, RenderSettings
+from planetcraft.storage.session import Session
 from planetcraft.ui.compass import Bearings
-from planetcraft.ui.hints import draft_hints, first_hints
+from planetcraft.ui.hints import editing_hints, first_hints
 from planetcraft.ui.hud import Hud, hud_panels
 from planetcraft.ui.menus.base import sentence
 
@@ -41,11 +40,10 @@ class Display:
         renderer: Renderer,
         writer: Executor,
     ) -> None:
-        self._frontend, self._session, self._streamer = frontend, session, streamer
+        self._frontend, self._session, self.streamer = frontend, session, streamer
         self.renderer, self._writer = renderer, writer
-        self.first_person = FirstPerson(
-            session.simulation, session.player, session.hands, session.workshop.draft
-        )
+        self.first_person = FirstPerson(session.game, session.player)
+        self.textures = session.game.registry.textures
         self.view_name = "lit"
         self.stopwatch: Stopwatch | None = None
         self._stats: Stats | None = None
@@ -58,7 +56,7 @@ class Display:
     @property
     def settings(self) -> RenderSettings:
         return self._frontend.preferences.settings.for_rendering(
-            self._frontend.suited_quality, self.view_name
+            self._frontend.device.quality, self.view_name
         )
 
     def act(self, action: str) -> None:
@@ -85,14 +83,13 @@ class Display:
         """Change the tiles if the settings name another texture pack."""
         if (name := self._frontend.preferences.settings.texture_pack) == self._pack:
             return
-        self._pack, kinds = name, builtin_blocks()
+        registry = self._session.game.registry
+        self._pack, self.textures = name, registry.textures
         try:
-            kinds = blocks_in_pack(name)
+            self.textures = read_pack(name, registry)
         except PlanetcraftError as error:
             self._frontend.tell(sentence(str(error)))
-        self._streamer.chunks.retile(kinds)
-        self._streamer.repaint_far_land()
-        self.renderer.use_tiles(kinds)
+        self.streamer.use_textures(self.textures)
 
     def begin_frame(self) -> None:
         self.follow_pack()
@@ -137,18 +134,19 @@ class Display:
 
     def _fresh_canvas(self, size: Size, lap: Stopwatch | None) -> Target:
         """Behind a menu the world stands still, and is drawn again only when it changes."""
-        frontend, simulation = self._frontend, self._session.simulation
+        frontend, game = self._frontend, self._session.game
         if self._canvas is None or self._canvas.texture.size != size:
             self._canvas, self._painted = Target(frontend.window.gl, size), ()
         state = (
             (self.settings, self._pack),
             self._session.player.pose,
-            simulation.seconds,
-            simulation.hour,
+            game.seconds,
+            self.streamer.revision,
+            game.hour,
             bool(frontend.menus),
-            self._session.workshop.draft.selection,
+            self._session.player.selection,
         )
-        unchanged = state == self._painted and not self._streamer.pending and frontend.menus
+        unchanged = state == self._painted and not self.streamer.pending and frontend.menus
         self._frames_unchanged = self._frames_unchanged + 1 if unchanged else 0
         if self._frames_unchanged < _SETTLING_FRAMES:
             self._paint_world(self._canvas.framebuffer, lap)
@@ -163,34 +161,34 @@ class Display:
         return self._canvas
 
     def _paint_world(self, target: Framebuffer, lap: Stopwatch | None) -> None:
-        shows_draft = self._shows_hud and not self._wants_thumbnail
+        shows_preview = self._shows_hud and not self._wants_thumbnail
         view = self.first_person.view(
-            self.settings, shows_draft and not self._frontend.menus, shows_draft
+            self.settings, self.textures, shows_preview and not self._frontend.menus, shows_preview
         )
-        self.renderer.draw(self._streamer.meshes, view, target, lap)
+        self.renderer.draw(self.streamer.meshes, view, target, lap)
         if self._stats:
-            self._stats.report(view, self._streamer, self.renderer.triangles)
+            self._stats.report(view, self.streamer, self.renderer.triangles)
 
     def _hud(self, target: Framebuffer) -> list[Panel]:
-        simulation, hands = self._session.simulation, self._session.hands
+        game, player = self._session.game, self._session.player
         if self._frontend.menus or not self._shows_hud:
             return []
-        is_new = self._frontend.is_first_start and simulation.seconds < _HINT_SECONDS
+        is_new = self._frontend.is_first_start and game.seconds < _HINT_SECONDS
         hint = first_hints(self._keys_of) if is_new and not self._frontend.warning else ()
-        hint = draft_hints(self._session.workshop.draft, self._keys_of) or hint
+        hint = editing_hints(player, game.progress, self._keys_of) or hint
         stats = self._stats.rows if self._stats else ()
-        hud = Hud(tuple(hands.hotbar), hands.slot, self._bearings(), stats, hint)
-        return hud_panels(
-            simulation.chunks.kinds, hud, target.viewport[2:], self._frontend.unit(target)
-        )
+        hud = Hud(tuple(player.hotbar), player.slot, self._bearings(), stats, hint)
+        return hud_panels(self.textures, hud, target.viewport[2:], self._frontend.unit(target))
 
     def _bearings(self) -> Bearings:
-        simulation, body = self._session.simulation, self._session.player.body
-        lattice, here = simulation.lattice, body.ground
-        hour = describe_hour(local_hour(lattice, here, simulation.hour))
-        goals = list(simulation.avatar.waypoints.values())[-_WAYPOINTS_ON_COMPASS:]
+        game, player = self._session.game, self._session.player
+        lattice, here = player.body.lattice, player.collider.ground
+        hour = describe_hour(local_hour(lattice, here, game.hour))
+        goals = [it for it in player.waypoints.values() if it.body == player.body.name][
+            -_WAYPOINTS_ON_COMPASS:
+        ]
         return Bearings(
-            heading_from_forward(lattice, here, body.forward),
+            heading_from_forward(lattice, here, player.collider.forward),
             f"{describe_place(lattice, here)}   ·   {hour}",
             tuple(
                 heading_from_forward(lattice, here, subtract(it.ground, here))

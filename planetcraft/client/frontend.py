@@ -7,7 +7,8 @@ from planetcraft.client.bindings import Bindings
 from planetcraft.client.preferences import Preferences
 from planetcraft.desktop.input_events import InputEvents, KeyPress
 from planetcraft.desktop.window import Window
-from planetcraft.render.gl.context import Framebuffer, suited_quality
+from planetcraft.render.device import profile_of
+from planetcraft.render.gl.context import Framebuffer
 from planetcraft.render.passes.overlay import OverlayPass, Panel
 from planetcraft.ui.menus.base import Menu
 from planetcraft.ui.messages import message_panels
@@ -21,7 +22,7 @@ class Frontend:
     def __init__(self, window: Window, preferences: Preferences) -> None:
         self.window, self.preferences = window, preferences
         self.bindings, self.overlay = Bindings(preferences.settings), OverlayPass(window.gl)
-        self.suited_quality = suited_quality(window.gl.info["GL_RENDERER"])
+        self.device = profile_of(window.gl)
         self.menus: list[Menu] = []
         self.history: list[str] = []
         self.warning, self.is_first_start = "", False

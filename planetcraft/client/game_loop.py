@@ -1,53 +1,43 @@
 """One game in progress: each frame reads input, runs the rules, streams the land and draws."""
 
 import time
-from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
 
 from planetcraft.audio.mixer import Mixer
 from planetcraft.audio.soundscape import Soundscape
 from planetcraft.client.display import Display
 from planetcraft.client.frontend import Frontend
+from planetcraft.client.model_files import ModelFiles
+from planetcraft.client.player_input import PlayerInput
 from planetcraft.client.screens import Screens
-from planetcraft.client.session import Session
 from planetcraft.errors import DamagedError, PlanetcraftError
-from planetcraft.game.controls import Controls
-from planetcraft.scene.streamer import ChunkStreamer
-from planetcraft.storage.saves import Save
+from planetcraft.game.events import AnimalCall, BlockEvent, Refusal, Reply
+from planetcraft.storage.session import Session
 from planetcraft.ui.menus.base import sentence
-from planetcraft.ui.menus.blocks import block_title
+from planetcraft.ui.menus.dialogs import Question
 
 # After a longer stall the game resumes where it was, rather than racing to catch up.
 _LONGEST_FRAME = 0.25
 _STREAMING_SHARE, _LEAST_STREAMING = 0.12, 0.002
-_BUILDING_SECONDS = 0.03
+_FILE_SECONDS = 0.01
 
 
 class GameLoop:
     def __init__(
-        self,
-        frontend: Frontend,
-        session: Session,
-        streamer: ChunkStreamer,
-        display: Display,
-        workers: Executor,
-        mixer: Mixer,
+        self, frontend: Frontend, session: Session, display: Display, writer: Executor, mixer: Mixer
     ) -> None:
-        self.frontend, self.session, self.streamer, self.display = (
-            frontend,
-            session,
-            streamer,
-            display,
+        self.frontend, self.session, self.display, self._mixer = frontend, session, display, mixer
+        self._game, self._player, self._events = (
+            session.game,
+            session.player,
+            session.game.subscribe(),
         )
-        self.simulation, self.player, self.hands = session.simulation, session.player, session.hands
-        self._screens, self._mixer = Screens(frontend, session, streamer, workers), mixer
-        self._soundscape, self._workshop = (
-            Soundscape(self.simulation.chunks, mixer),
-            session.workshop,
-        )
+        self._input = PlayerInput(session, frontend.bindings)
+        self.files = ModelFiles(self._game, self._player, session.send, writer, frontend.tell)
+        self._screens = Screens(frontend, session, display, self.files)
+        self._soundscape = Soundscape(self._player.body.chunks, mixer)
 
-    def run(self) -> Save | None:
+    def run(self) -> Session | None:
         """Return the world that is to be played next. However it ends, the world is saved."""
         frontend, screens, last = self.frontend, self._screens, time.perf_counter()
         frontend.window.poll()
@@ -64,140 +54,100 @@ class GameLoop:
             frontend.menus.clear()
             frontend.warning, frontend.is_first_start, self._mixer.loops = "", False, {}
             saved = screens.finished or self.session.flush()
+            if news := self.session.take_news():
+                print(news, flush=True)
+        self.files.finish()
         if not saved:
-            raise PlanetcraftError(f"the latest edits are lost: {self.session.autosave.problem}")
-        return screens.next_world
+            raise PlanetcraftError(f"the latest edits are lost: {self.session.problem}")
+        return screens.next_session
 
     def frame(self, seconds: float) -> None:
-        frontend, simulation, settings = (
-            self.frontend,
-            self.simulation,
-            self.frontend.preferences.settings,
-        )
-        self.obey(seconds)
+        self._read_input(seconds)
         self.display.begin_frame()
-        simulation.day_seconds, self._mixer.volume = 60 * settings.day_length, settings.volume
-        if not frontend.menus:
-            ticks = simulation.ticks
-            simulation.step(seconds)
-            self.display.first_person.animate(seconds)
-            if simulation.ticks > ticks:
-                frontend.bindings.settle()
-        gaze = self.player.gaze(simulation.progress)
-        self.hands.aim(gaze)
-        building_ends = time.perf_counter() + _BUILDING_SECONDS
-        self._workshop.work(lambda: time.perf_counter() < building_ends)
-        self._workshop.draft.aim(gaze)
-        self._soundscape.listen(gaze, simulation.hour, simulation.seconds, bool(frontend.menus))
-        while simulation.events:
-            event = simulation.events.popleft()
-            self.display.first_person.particles.react(event)
-            self._soundscape.react(event)
-        deadline = time.perf_counter() + max(_STREAMING_SHARE * seconds, _LEAST_STREAMING)
-        self.streamer.follow(gaze.eye, self.display.settings)
-        self.streamer.work(lambda: time.perf_counter() < deadline)
-        self.session.save_when_due()
-        problem = self.session.autosave.problem
-        frontend.warning = problem and f"{sentence(problem)}. Your edits are kept; trying again."
+        self._work_on_files()
+        self._simulate(seconds)
+        self._present_events()
+        self._stream(seconds)
+        self._save()
         self.display.draw()
 
-    def obey(self, seconds: float) -> None:
+    def _read_input(self, seconds: float) -> None:
         frontend, was_playing = self.frontend, not self.frontend.menus
-        busy = was_playing or self.streamer.pending > 0 or self._workshop.is_busy
-        events = frontend.read(self.act, busy)
+        is_busy = self.display.streamer.pending or self.files.is_busy or self._player.job_progress
+        events = frontend.read(self._act, was_playing or bool(is_busy))
         for path in events.dropped[:1]:
-            with self._telling_mistakes():
+            try:
                 self._screens.take_dropped(path)
+            except DamagedError:
+                raise
+            except PlanetcraftError as error:
+                frontend.tell(sentence(str(error)))
         if events.lost_focus and not frontend.menus:
             self._screens.pause()
         if frontend.menus:
-            self.player.controls = Controls()
+            self._input.release()
             if was_playing:
                 self.session.autosave.hurry()
         else:
             intent = frontend.bindings.hold(events, seconds)
-            self.player.controls = intent.controls
-            self.player.turn(*intent.turn)
+            self._input.hold(intent, events.notches)
             for action in intent.repeats:
-                self.act(action)
-            if self._workshop.draft.held is not None:
-                self._workshop.draft.lift -= events.notches
-            elif events.notches:
-                self._choose(self.hands.slot + events.notches)
+                self._act(action)
         frontend.window.capture(not frontend.menus)
 
-    def act(self, action: str) -> None:
-        with self._telling_mistakes():
-            if not self._act_as_builder(action):
-                self._act_as_player(action)
+    def _act(self, action: str) -> None:
+        if action == "break" and not self._player.selection.holds_model:
+            self.display.first_person.swing()
+        if not (self._input.act(action) or self._screens.act(action)):
+            self.display.act(action)
 
-    def _act_as_builder(self, action: str) -> bool:
-        """Return whether the tools took the action."""
-        workshop, draft = self._workshop, self._workshop.draft
-        gaze, holds = self.player.gaze(self.simulation.progress), draft.held is not None
-        match action:
-            case "select":
-                draft.held = None
-                draft.mark(gaze)
-            case "turn" if holds:
-                workshop.turn(1)
-            case "place" if holds:
-                self.frontend.bindings.stop_repeating()
-                draft.aim(gaze)
-                workshop.place()
-            case "break" | "pause" if holds:
-                self.frontend.bindings.stop_repeating()
-                draft.held = None
-            case "undo":
-                workshop.undo()
-            case "redo":
-                workshop.redo()
-            case _:
-                # An edit in the middle of a job would muddle the history.
-                return workshop.is_busy and action in ("break", "place")
-        workshop.work(lambda: False)
-        return True
+    def _work_on_files(self) -> None:
+        deadline, self.files.textures = time.perf_counter() + _FILE_SECONDS, self.display.textures
+        self.files.work(lambda: time.perf_counter() < deadline)
 
-    def _act_as_player(self, action: str) -> None:
-        hands, first_person = self.hands, self.display.first_person
-        if action in ("break", "place", "pick"):
-            hands.aim(self.player.gaze(self.simulation.progress))
-        match action.split("_"):
-            case ["break"]:
-                hands.break_block()
-                first_person.swing()
-            case ["place"] if hands.place_block():
-                first_person.swing()
-            case ["pick"]:
-                hands.pick_block()
-                self._choose(hands.slot)
-            case ["fly"]:
-                self.player.flying = not self.player.flying
-                self.frontend.tell("Flying" if self.player.flying else "Walking")
-            case ["slot", number]:
-                self._choose(int(number) - 1)
-            case [way, "slot"]:
-                self._choose(hands.slot + (1 if way == "next" else -1))
-            case ["pause"]:
-                self._screens.pause()
-            case ["blocks"]:
-                self._screens.blocks()
-            case ["map"]:
-                self._screens.map()
-            case ["console"]:
-                self._screens.console()
-            case _:
-                self.display.act(action)
+    def _simulate(self, seconds: float) -> None:
+        frontend, ticks, paused = self.frontend, self._game.ticks, bool(self.frontend.menus)
+        self.session.set_day_length(60 * frontend.preferences.settings.day_length)
+        self.session.step(seconds, paused)
+        if not paused:
+            self.display.first_person.animate(seconds)
+        if self._game.ticks > ticks:
+            frontend.bindings.settle()
 
-    @contextmanager
-    def _telling_mistakes(self) -> Iterator[None]:
-        try:
-            yield
-        except DamagedError:
-            raise
-        except PlanetcraftError as error:
-            self.frontend.tell(sentence(str(error)))
+    def _present_events(self) -> None:
+        game, player, frontend = self._game, self._player, self.frontend
+        self._mixer.volume = frontend.preferences.settings.volume
+        self._soundscape.listen(
+            player.gaze(game.progress), game.hour, game.seconds, bool(frontend.menus)
+        )
+        for event in self._events.take():
+            match event:
+                case Reply(player.id, _, text) if not self._screens.shows_hotbar:
+                    frontend.tell(text)
+                case Refusal(player.id):
+                    self._screens.show_refusal(event)
+                case AnimalCall(body=player.body.name):
+                    self._soundscape.react(event)
+                case BlockEvent(body=player.body.name):
+                    self._soundscape.react(event)
+                    self.display.first_person.particles.react(event, self.display.textures)
+                    if (event.action, event.player) == ("place", player.id):
+                        self.display.first_person.swing()
+        if job := player.job_progress:
+            frontend.tell(f"{job.doing}… {job.share:.0%}" if job.share else f"{job.doing}…")
 
-    def _choose(self, slot: int) -> None:
-        self.hands.choose(slot)
-        self.frontend.tell(block_title(self.simulation.chunks.kinds, self.hands.held))
+    def _stream(self, seconds: float) -> None:
+        deadline = time.perf_counter() + max(_STREAMING_SHARE * seconds, _LEAST_STREAMING)
+        self.display.streamer.follow(
+            self._player.gaze(self._game.progress).eye, self.display.settings
+        )
+        self.display.streamer.work(lambda: time.perf_counter() < deadline)
+
+    def _save(self) -> None:
+        self.session.save_when_due()
+        problem = self.session.problem
+        self.frontend.warning = (
+            problem and f"{sentence(problem)}. Your edits are kept; trying again."
+        )
+        if news := self.session.take_news():
+            self.frontend.open(Question("About this world's file", news, "OK"))

@@ -1,26 +1,27 @@
 """Opens the menus of a game in progress, and carries out what is chosen in them."""
 
-from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from planetcraft import arguments
-from planetcraft.client.build_commands import BuildCommands
-from planetcraft.client.commands import Command, Commands, unquoted
+from planetcraft.client.display import Display
 from planetcraft.client.frontend import Frontend
-from planetcraft.client.session import Session
-from planetcraft.client.travel_commands import TravelCommands
+from planetcraft.client.model_files import ModelFiles
 from planetcraft.desktop.input_listener import key_label
-from planetcraft.errors import PlanetcraftError
 from planetcraft.files import HEIGHT_MAP_SUFFIXES
-from planetcraft.formats.packs import blocks_in_pack, pack_names
+from planetcraft.formats.packs import pack_names, read_pack
+from planetcraft.game.commands import Command, Teleport, Travel
+from planetcraft.game.console.building import BuildCommands
+from planetcraft.game.console.interpreter import ConsoleCommand, Interpreter, unquoted
+from planetcraft.game.console.travel import TravelCommands
+from planetcraft.game.events import Refusal
+from planetcraft.game.pose import Pose
 from planetcraft.planet.projection import Projection
+from planetcraft.planet.vectors import Vector
 from planetcraft.scene.map_painter import MapPainter
-from planetcraft.scene.streamer import ChunkStreamer
-from planetcraft.storage.saves import Save
+from planetcraft.storage.session import Session
 from planetcraft.storage.world_list import WorldRequest
+from planetcraft.ui.menus.base import sentence
 from planetcraft.ui.menus.blocks import BlockMenu
 from planetcraft.ui.menus.console import Console
 from planetcraft.ui.menus.dialogs import Answers, PauseMenu, Question
@@ -31,20 +32,49 @@ from planetcraft.ui.menus.worlds import NewWorld, WorldList
 
 class Screens:
     def __init__(
-        self, frontend: Frontend, session: Session, streamer: ChunkStreamer, workers: Executor
+        self, frontend: Frontend, session: Session, display: Display, files: ModelFiles
     ) -> None:
-        self._frontend, self._session, self._streamer, self._workers = (
+        self._frontend, self._session, self._display, self._files = (
             frontend,
             session,
-            streamer,
-            workers,
+            display,
+            files,
         )
-        self._travel = TravelCommands(session.simulation, session.player)
-        saving = Command("save [PATH]", "Save now, or go on in a copy at that path", self._save)
-        building = BuildCommands(session.workshop, session.simulation.chunks.kinds)
-        self.commands = Commands([*self._travel.all(), *building.all(), saving], frontend.tell)
+        self._registry, player = session.game.registry, session.player
+        commands = [
+            *TravelCommands(session.game, player, self._send_typed).all(),
+            *BuildCommands(player, self._send_typed).all(),
+            *files.commands(self._send_typed),
+            ConsoleCommand("save [PATH]", "Save now, or go on in a copy at that path", self._save),
+        ]
+        self._interpreter = Interpreter(commands, frontend.tell)
+        self._typed = 0  # the number of the last command that came from the console
         self.finished = False
-        self.next_world: Save | None = None
+        self.next_session: Session | None = None
+
+    @property
+    def shows_hotbar(self) -> bool:
+        """Then the name of the block in hand is on screen already."""
+        return any(isinstance(menu, BlockMenu) for menu in self._frontend.menus)
+
+    def act(self, action: str) -> bool:
+        """Return whether the action opens a screen."""
+        screens = {
+            "pause": self.pause,
+            "blocks": self._blocks,
+            "map": self._map,
+            "console": self._console,
+        }
+        if action in screens:
+            screens[action]()
+        return action in screens
+
+    def show_refusal(self, refusal: Refusal) -> None:
+        """One that was typed comes back in the console, like any other mistake there."""
+        if refusal.number == self._typed and not self._frontend.menus:
+            self._console().show_mistake(refusal.error)
+        else:
+            self._frontend.tell(sentence(str(refusal.error)))
 
     def pause(self) -> None:
         frontend = self._frontend
@@ -58,32 +88,40 @@ class Screens:
         ]
         frontend.open(PauseMenu(self._session.title, answers))
 
-    def blocks(self) -> None:
-        self._frontend.open(BlockMenu(self._session.simulation.chunks.kinds, self._session.hands))
-
-    def console(self) -> None:
+    def _blocks(self) -> None:
         self._frontend.open(
-            Console(self.commands.run, self.commands.complete, self._frontend.history)
+            BlockMenu(self._display.textures, self._session.player, self._session.send)
         )
 
-    def map(self) -> None:
-        simulation, avatar = self._session.simulation, self._session.simulation.avatar
-        places = ({"Home": avatar.home} if avatar.home else {}) | avatar.waypoints
-        self._streamer.update_diffs()
-        pose = self._session.player.pose
-        self._frontend.open(MapMenu(simulation.lattice, pose, places, self._paint, self._travel.go))
+    def _console(self) -> Console:
+        console = Console(self._interpreter.run, self._interpreter.complete, self._frontend.history)
+        self._frontend.open(console)
+        return console
+
+    def _send_typed(self, command: Command) -> None:
+        self._typed = self._session.send(command)
+
+    def _map(self) -> None:
+        player = self._session.player
+        places = {**({"Home": player.home} if player.home else {}), **player.waypoints}
+        here = {name: pose for name, pose in places.items() if pose.body == player.body.name}
+        self._display.streamer.update_diffs()
+        self._frontend.open(MapMenu(player.body.lattice, player.pose, here, self._paint, self._go))
+
+    def _go(self, goal: Vector | Pose) -> None:
+        self._session.send(Teleport(goal) if isinstance(goal, Pose) else Travel(goal))
 
     def take_dropped(self, path: Path) -> None:
         """A model is held, an image offers a planet, and a zip or a folder is a texture pack."""
         frontend, suffix = self._frontend, path.suffix.lower()
         if suffix == ".zip" or path.is_dir():
-            blocks_in_pack(str(path))
+            read_pack(str(path), self._registry)
             frontend.preferences.change(texture_pack=str(path))
             frontend.tell(f"Texture pack: {path.name}")
         elif suffix in HEIGHT_MAP_SUFFIXES:
-            frontend.open(NewWorld(self.leave, path))
+            frontend.open(NewWorld(self._registry, self.leave, path))
         else:
-            self._session.workshop.load(path)
+            self._files.load(path)
             frontend.menus.clear()
 
     def leave(self, request: WorldRequest | None = None) -> None:
@@ -92,7 +130,7 @@ class Screens:
             self._finish(request)
             return
         text = (
-            f"Your latest edits are only in memory: {self._session.autosave.problem}."
+            f"Your latest edits are only in memory: {self._session.problem}."
             " Make room and try again, or save elsewhere with the console's save command."
         )
 
@@ -108,29 +146,23 @@ class Screens:
         return sorted({*pack_names(), self._frontend.preferences.settings.texture_pack} - {""})
 
     def _finish(self, request: WorldRequest | None) -> None:
-        self.next_world, self.finished = request and Save.of(request), True
+        self.next_session, self.finished = request and Session.open(request, self._registry), True
 
     def _list_worlds(self) -> None:
         self._session.flush()
-        self._frontend.open(WorldList(self.leave, self._session.path, self._rename))
+        self._frontend.open(WorldList(self._registry, self.leave, self._session.path, self._rename))
 
     def _rename(self, title: str) -> None:
-        save = self._session.save
-        save.metadata = replace(save.metadata, title=title)
         self._frontend.menus[0].title = title
-        if not self._session.flush():
-            raise PlanetcraftError(self._session.autosave.problem)
+        self._session.rename(title)
 
     def _save(self, words: str) -> str:
-        self._session.flush()
-        self._session.save.save(arguments.path(unquoted(words)) if words else None)
-        self._session.flush()
-        self._session.remember()
+        self._session.save(arguments.path(unquoted(words)) if words else None)
         return f"Saved {self._session.path}"
 
     def _paint(self, projection: Projection) -> Pieces:
-        map_painter = MapPainter(self._streamer.chunks.terrain, self._streamer.diffs, projection)
-        return {
-            piece[:2]: self._workers.submit(map_painter.paint, piece)
-            for piece in map_painter.pieces()
-        }
+        streamer, submit = self._display.streamer, self._session.workers.submit
+        painter = MapPainter(
+            streamer.chunks.terrain, self._display.textures, streamer.diffs, projection
+        )
+        return {piece[:2]: submit(painter.paint, piece) for piece in painter.pieces()}

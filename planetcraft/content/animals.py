@@ -1,17 +1,17 @@
 """The animals of `assets/animals.toml`."""
 
-from functools import cache
+from importlib.resources.abc import Traversable
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from planetcraft.content.files import ASSETS, Entry, read_toml
+from planetcraft.content.files import Entry, read_toml
 
 Point = tuple[float, float, float]
 Movement = Literal["still", "left", "right", "head", "wing"]
 
 
-class Part(Entry):
+class Part(Entry, frozen=True):
     size: Point
     at: Point
     skin: str
@@ -22,7 +22,7 @@ class Part(Entry):
     paired: bool = False
 
 
-class AnimalType(Entry):
+class AnimalType(Entry, frozen=True):
     # Any wider and it could reach past the columns that collision looks at.
     width: Annotated[float, Meta(ge=2, le=15)]
     height: Annotated[float, Meta(ge=2, le=32)]
@@ -32,6 +32,5 @@ class AnimalType(Entry):
     parts: tuple[Part, ...]
 
 
-@cache
-def builtin_breeds() -> dict[str, AnimalType]:
-    return read_toml(ASSETS / "animals.toml", dict[str, AnimalType])
+def read_animals(folder: Traversable) -> dict[str, AnimalType]:
+    return read_toml(folder / "animals.toml", dict[str, AnimalType])

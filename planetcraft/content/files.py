@@ -1,6 +1,5 @@
 """Reads the files in `assets/`."""
 
-from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import TypeVar
 
@@ -8,13 +7,25 @@ import msgspec
 
 from planetcraft.errors import PlanetcraftError
 
-ASSETS = files("planetcraft.assets")
-
 _Schema = TypeVar("_Schema")
 
 
-class Entry(msgspec.Struct, forbid_unknown_fields=True):
+class Entry(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     """A table in a content file. A misspelt key is an error, never ignored."""
+
+
+class Frozen:
+    """Takes no more changes once it has called `freeze`, so any thread or world can share it."""
+
+    _is_frozen = False
+
+    def freeze(self) -> None:
+        self._is_frozen = True
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if self._is_frozen:
+            raise AttributeError(f"{type(self).__name__} is frozen, so {name} cannot be set")
+        super().__setattr__(name, value)
 
 
 def read_toml(file: Traversable, schema: type[_Schema]) -> _Schema:

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping
 from fnmatch import translate
-from functools import cache, lru_cache
+from functools import lru_cache
+from importlib.resources.abc import Traversable
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from planetcraft.content.arrays import Bytes, Floats
-from planetcraft.content.blocks import AIR, KEEP, Blocks, builtin_blocks
-from planetcraft.content.files import ASSETS, Entry, read_toml
+from planetcraft.content.arrays import Floats, Pixels
+from planetcraft.content.blocks import AIR, KEEP
+from planetcraft.content.files import Entry, read_toml
+from planetcraft.content.tiles import Textures
 
 _STATE = re.compile(r"(?:([^:\[]*):)?([^\[]*)\[?([^\]]*)")
 _LONGEST_STATE = 256
@@ -23,7 +25,7 @@ _PATTERN_COST = 0.5
 _MOST_CHROMA = 60
 
 
-class _MappingsFile(Entry):
+class _MappingsFile(Entry, frozen=True):
     otherwise: str
     plain: tuple[str, ...]
     colors: dict[str, str]
@@ -42,11 +44,12 @@ class Match(NamedTuple):
 
 
 class BlockMappings:
-    def __init__(self, kinds: Blocks) -> None:
-        self._kinds, self._file = kinds, read_toml(ASSETS / "foreign.toml", _MappingsFile)
+    def __init__(self, folder: Traversable, textures: Textures) -> None:
+        blocks = textures.blocks
+        self._blocks, self._file = blocks, read_toml(folder / "foreign.toml", _MappingsFile)
         self._wools = {theirs: f"{ours}_wool" for ours, theirs in self._file.colors.items()}
         self._states = {ours: f"{theirs}_wool" for theirs, ours in self._wools.items()}
-        self._states |= {name: name for name in kinds.names if name not in self._states}
+        self._states |= {name: name for name in blocks.names if name not in self._states}
         self._states |= self._file.names
         self._exact = {state.partition("[")[0]: ours for ours, state in self._states.items()}
         self._fallbacks = [
@@ -55,7 +58,9 @@ class BlockMappings:
         ]
         self._nearest = lru_cache(maxsize=4096)(self._fallback)
         self._plain = [*self._wools.values(), *self._file.plain]
-        tiles = _lab(kinds.tiles[[kinds.table.tiles[kinds.id_of(it), 0] for it in self._plain]])
+        tiles = _lab(
+            textures.pixels[[blocks.table.tiles[blocks.id_of(it), 0] for it in self._plain]]
+        )
         self._tones, self._patterns = tiles.mean(axis=(1, 2)), tiles.var(axis=(1, 2)).sum(axis=1)
 
     def match(self, state: str) -> Match:
@@ -69,10 +74,10 @@ class BlockMappings:
             return Match(name, name, KEEP, True)
         ours = self._exact.get(name, "")
         # Nobody could ever take an unbreakable block away again.
-        is_exact = bool(ours) and not self._kinds.table.unbreakable[self._kinds.id_of(ours)]
+        is_exact = bool(ours) and not self._blocks.table.unbreakable[self._blocks.id_of(ours)]
         ours = ours if is_exact else self._nearest(name)
         is_exact = (is_exact and domain == _HOME) or name in ("cave_air", "void_air")
-        return Match(f"{domain}:{name}", ours, self._kinds.id_of(ours), is_exact)
+        return Match(f"{domain}:{name}", ours, self._blocks.id_of(ours), is_exact)
 
     def match_legacy(self, number: int, variant: int) -> Match:
         """By the numbers that blocks had before Minecraft 1.13."""
@@ -81,21 +86,21 @@ class BlockMappings:
         name = names[variant % len(names)].replace("*", color)
         return self.match(f"{name}[level={variant}]")
 
-    def match_colors(self, colors: Bytes, materials: Mapping[int, str]) -> list[Match]:
+    def match_colors(self, colors: Pixels, materials: Mapping[int, str]) -> list[Match]:
         """`materials` names the block for some of them outright."""
         differences = ((self._tones - _lab(colors)[:, None]) ** 2).sum(axis=2)
         nearest = np.argmin(differences + _PATTERN_COST * self._patterns, axis=1)
         names = [materials.get(index) or self._plain[it] for index, it in enumerate(nearest)]
         return [
-            Match(f"#{bytes(color).hex()}", name, self._kinds.id_of(name), False)
+            Match(f"#{bytes(color).hex()}", name, self._blocks.id_of(name), False)
             for color, name in zip(colors, names, strict=True)
         ]
 
     def state_of(self, block: int) -> str:
         """A flow becomes air: its source will fill that again."""
-        table = self._kinds.table
+        table = self._blocks.table
         flows = table.liquid[block] != AIR and not table.source[block]
-        return f"{_HOME}:{self._states[self._kinds.names[AIR if flows else block]]}"
+        return f"{_HOME}:{self._states[self._blocks.names[AIR if flows else block]]}"
 
     def textures_of(self, tile: str) -> list[str]:
         """What a tile may be called in a Minecraft resource pack, the newest name first."""
@@ -111,7 +116,7 @@ class BlockMappings:
         return next(chain(by_rule, by_color), self._file.otherwise)
 
 
-def _lab(colors: Bytes) -> Floats:
+def _lab(colors: Pixels) -> Floats:
     """Colours in a space where distance is about what the eye sees."""
     picture = Image.fromarray(np.ascontiguousarray(colors[..., :3]).reshape(1, -1, 3))
     bands = np.stack([np.asarray(band) for band in picture.convert("LAB").split()], axis=-1)
@@ -119,8 +124,3 @@ def _lab(colors: Bytes) -> Floats:
     chroma = np.linalg.norm(lab[..., 1:], axis=-1, keepdims=True)
     lab[..., 1:] *= _MOST_CHROMA / np.maximum(chroma, _MOST_CHROMA)
     return lab
-
-
-@cache
-def builtin_mappings() -> BlockMappings:
-    return BlockMappings(builtin_blocks())

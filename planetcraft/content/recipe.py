@@ -1,14 +1,14 @@
 """The schema of a terrain recipe. `assets/terrain/v1.toml` explains each key."""
 
-from functools import cache
+from importlib.resources.abc import Traversable
 from itertools import pairwise
 from typing import Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from planetcraft.content.files import ASSETS, Entry, read_toml
-from planetcraft.errors import PlanetcraftError
+from planetcraft import arguments
+from planetcraft.content.files import Entry, read_toml
 
 NEWEST = "v1"
 
@@ -22,7 +22,7 @@ Names = Annotated[tuple[str, ...], Meta(min_length=1)]
 Field = Literal["altitude", "inland", "uplift", "warmth", "moisture", "town", "grove", "ragged"]
 
 
-class Noise(Entry):
+class Noise(Entry, frozen=True):
     wavelength: Positive
     finest: Annotated[float, Meta(ge=1)]
     gain: Share = 0.5
@@ -30,7 +30,7 @@ class Noise(Entry):
     floor: Share = 0.0
 
 
-class Relief(Entry):
+class Relief(Entry, frozen=True):
     scale_by_size: Knots
     flat_size: Positive
     continents: Noise
@@ -52,7 +52,7 @@ class Relief(Entry):
                 raise ValueError(f"the points of {name} must be in rising order")
 
 
-class Climate(Entry):
+class Climate(Entry, frozen=True):
     warmth: Noise
     moisture: Noise
     ragged: Noise
@@ -60,13 +60,13 @@ class Climate(Entry):
     patch_wavelength: Positive
 
 
-class Band(Entry):
+class Band(Entry, frozen=True):
     top: str
     soil: str
     below: float = 1e9
 
 
-class Cover(Entry):
+class Cover(Entry, frozen=True):
     rock: str
     soil_depth: Layer
     beds: tuple[Band, ...] = ()
@@ -75,7 +75,7 @@ class Cover(Entry):
     freezes_below: float = -1e9
 
 
-class Growth(Entry):
+class Growth(Entry, frozen=True):
     name: str
     chance: Share
     on: Names
@@ -86,7 +86,7 @@ class Growth(Entry):
     near_trees: Annotated[float, Meta(ge=0)] = 1.0
 
 
-class Biome(Entry):
+class Biome(Entry, frozen=True):
     name: str
     ground: Annotated[tuple[Band, ...], Meta(min_length=1)]
     sea: bool = False
@@ -101,7 +101,7 @@ class Biome(Entry):
     ambience: str = "meadow"
 
 
-class LSystem(Entry):
+class LSystem(Entry, frozen=True):
     axiom: str
     angle: float
     step: Length
@@ -111,7 +111,7 @@ class LSystem(Entry):
     wobble: Share = 0.25
 
 
-class Species(Entry):
+class Species(Entry, frozen=True):
     shape: LSystem
     wood: str
     foliage: str = "air"
@@ -120,7 +120,7 @@ class Species(Entry):
     submerged: bool = False
 
 
-class River(Entry):
+class River(Entry, frozen=True):
     chance: Share
     width: Length
     upstream: LSystem
@@ -128,14 +128,14 @@ class River(Entry):
     fork: Length = 0.0
 
 
-class Rivers(Entry):
+class Rivers(Entry, frozen=True):
     spacing: Annotated[float, Meta(ge=64, le=4096)]
     valley: Length
     highest: float
     kinds: dict[str, River]
 
 
-class City(Entry):
+class City(Entry, frozen=True):
     biome: str
     street: str
     pavement: str
@@ -148,14 +148,14 @@ class City(Entry):
     storeys: Annotated[tuple[Annotated[int, Meta(ge=1, le=12)], ...], Meta(min_length=1)]
 
 
-class Ore(Entry):
+class Ore(Entry, frozen=True):
     name: str
     veins: Annotated[int, Meta(ge=0, le=256)]
     size: Annotated[int, Meta(ge=1, le=256)]
     layers: tuple[Layer, Layer]
 
 
-class Caves(Entry):
+class Caves(Entry, frozen=True):
     caverns: Noise
     tunnels: Noise
     mouths: Noise
@@ -166,12 +166,12 @@ class Caves(Entry):
     lava_below: Layer
 
 
-class Habit(Entry):
+class Habit(Entry, frozen=True):
     share: Share | None = None
     likes: dict[Field, float] | None = None
 
 
-class HeightMap(Entry):
+class HeightMap(Entry, frozen=True):
     coast: Length
     peak: Annotated[float, Meta(ge=0, le=80)]
     depths: Knots
@@ -182,7 +182,7 @@ class HeightMap(Entry):
     biomes: dict[str, Habit]
 
 
-class Recipe(Entry):
+class Recipe(Entry, frozen=True):
     """A stage that the recipe leaves out is off."""
 
     cover: Cover
@@ -205,6 +205,21 @@ class Recipe(Entry):
         if self.city and all(b.name != self.city.biome or b.level is None for b in self.biomes):
             raise ValueError(f"the city needs a biome named {self.city.biome!r} that has a level")
 
+    def block_names(self) -> set[str]:
+        cover, city = self.cover, self.city
+        bands = [*cover.beds, *(band for biome in self.biomes for band in biome.ground)]
+        names = {cover.rock, cover.ice, *(ore.name for ore in self.ores)}
+        names.update(*((band.top, band.soil) for band in bands))
+        names.update(*((it.wood, it.foliage) for it in self.species.values()))
+        for biome in self.biomes:
+            names.update(
+                *(it.on for it in biome.trees), *((it.name, *it.on) for it in biome.plants)
+            )
+        if city:
+            names.update((city.street, city.pavement, city.floor, city.post, city.lamp))
+            names.update((city.window,), city.walls, city.roofs)
+        return names
+
     def following_a_map(self) -> "Recipe":
         """What a real planet uses: no invented rivers, and biomes that leave its shapes alone."""
         style, biomes = self.height_map, []
@@ -216,8 +231,8 @@ class Recipe(Entry):
         return replace(self, biomes=tuple(biomes), rivers=None)
 
 
-def recipe_names() -> list[str]:
-    files = (file.name for file in (ASSETS / "terrain").iterdir())
+def recipe_names(folder: Traversable) -> list[str]:
+    files = (file.name for file in (folder / "terrain").iterdir())
     return ["default", *sorted(name[:-5] for name in files if name.endswith(".toml"))]
 
 
@@ -226,8 +241,6 @@ def fixed_name(name: str) -> str:
     return NEWEST if name == "default" else name
 
 
-@cache
-def builtin_recipe(name: str) -> Recipe:
-    if name not in recipe_names():
-        raise PlanetcraftError(f"terrain must be one of {', '.join(recipe_names())}, not {name!r}")
-    return read_toml(ASSETS / "terrain" / f"{fixed_name(name)}.toml", Recipe)
+def read_recipe(folder: Traversable, name: str) -> Recipe:
+    arguments.one_of("terrain", name, recipe_names(folder))
+    return read_toml(folder / "terrain" / f"{fixed_name(name)}.toml", Recipe)

@@ -1,13 +1,13 @@
 """The palettes of `assets/sky.toml`."""
 
-from functools import cache
+from importlib.resources.abc import Traversable
 
-from planetcraft.content.files import ASSETS, Entry, read_toml
+from planetcraft.content.files import Entry, read_toml
 
 Color = tuple[float, float, float]
 
 
-class Palette(Entry):
+class Palette(Entry, frozen=True):
     zenith: Color
     horizon: Color
     glow: Color
@@ -15,13 +15,12 @@ class Palette(Entry):
     ambient: Color
 
 
-class Palettes(Entry):
+class Palettes(Entry, frozen=True):
     night: Palette
     dawn: Palette
     noon: Palette
     dusk: Palette
 
 
-@cache
-def builtin_palettes() -> Palettes:
-    return read_toml(ASSETS / "sky.toml", Palettes)
+def read_palettes(folder: Traversable) -> Palettes:
+    return read_toml(folder / "sky.toml", Palettes)

@@ -6,31 +6,44 @@ from importlib.resources.abc import Traversable
 import numpy as np
 from PIL import Image
 
-from planetcraft.content.arrays import Bytes
+from planetcraft.content.arrays import Pixels
+from planetcraft.content.blocks import Blocks
+from planetcraft.content.files import Frozen
 from planetcraft.errors import PlanetcraftError
 
 TILE_SIZE = 16
 
 
-def load_tiles(folder: Traversable, names: Sequence[str]) -> Bytes:
+class Textures(Frozen):
+    """The pictures that blocks are drawn with: the game's own, or a texture pack's."""
+
+    def __init__(self, blocks: Blocks, pixels: Pixels) -> None:
+        self.blocks, self.pixels = blocks, pixels
+        self.colors = np.array([average_color(tile) for tile in pixels])[blocks.table.tiles]
+        """[state, side, rgb]: as seen from afar."""
+        self.pixels.flags.writeable = self.colors.flags.writeable = False
+        self.freeze()
+
+
+def load_tiles(folder: Traversable, names: Sequence[str]) -> Pixels:
     """Return RGBA pixels as [tile, row from the top, column, channel]."""
     return np.stack([_load_tile(folder / f"{name}.png") for name in names])
 
 
-def average_color(tile: Bytes) -> Bytes:
+def average_color(tile: Pixels) -> Pixels:
     """The colour that a tile blends to in the distance, as its last mipmap has it."""
     weights = tile[..., 3:] + 1e-6
     mean = (tile[..., :3] * weights).sum(axis=(0, 1)) / weights.sum()
     return np.array(mean.round(), np.uint8)
 
 
-def without_fringe(tile: Bytes) -> Bytes:
+def without_fringe(tile: Pixels) -> Pixels:
     """Mipmaps average unseen texels in too, so those take the colour of the rest."""
     tile[tile[..., 3] == 0, :3] = average_color(tile)
     return tile
 
 
-def _load_tile(file: Traversable) -> Bytes:
+def _load_tile(file: Traversable) -> Pixels:
     try:
         with file.open("rb") as stream, Image.open(stream) as image:
             if image.size != (TILE_SIZE, TILE_SIZE):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import miniaudio
 
 from planetcraft.audio.mixer import Mixer
-from planetcraft.content.sounds import RATE, builtin_sounds
+from planetcraft.content.sounds import RATE
 
 _BUFFER_MILLISECONDS = 30
 # The null backend would pretend that there is a device.
@@ -18,8 +18,10 @@ _REAL_BACKENDS = [
 
 
 class AudioDevice:
-    def __init__(self, backends: Sequence[miniaudio.Backend] = _REAL_BACKENDS) -> None:
-        self.mixer = Mixer(builtin_sounds())
+    def __init__(
+        self, mixer: Mixer, backends: Sequence[miniaudio.Backend] = _REAL_BACKENDS
+    ) -> None:
+        self.mixer = mixer
         self._device: miniaudio.PlaybackDevice | None = None
         stream = self._stream()
         next(stream)

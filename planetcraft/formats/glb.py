@@ -10,8 +10,9 @@ from PIL import Image
 from trimesh.visual import TextureVisuals
 from trimesh.visual.material import PBRMaterial
 
-from planetcraft.content.arrays import Bytes, Floats, Longs
-from planetcraft.content.blocks import AIR, CUBE, LIQUID, PLANT, TORCH, Blocks
+from planetcraft.content.arrays import Floats, Longs, Pixels, States
+from planetcraft.content.blocks import AIR, CUBE, LIQUID, OPAQUE, PLANT, TORCH, BlockTable
+from planetcraft.content.tiles import Textures
 from planetcraft.formats.model import FormatError
 from planetcraft.meshing.quads import CORNERS
 from planetcraft.planet.seams import SIDE_STEPS
@@ -24,18 +25,19 @@ _GUTTER = 2
 _NEAREST = 9728
 
 
-def glb_bytes(blocks: Bytes, kinds: Blocks) -> bytes:
-    if not (parts := list(_faces(blocks, kinds))):
+def glb_bytes(blocks: States, textures: Textures) -> bytes:
+    table = textures.blocks.table
+    if not (parts := list(_faces(blocks, table))):
         raise FormatError("there is nothing but air in the box")
     corners, owners, tiles = (np.concatenate(values) for values in zip(*parts, strict=True))
     used, places = np.unique(tiles, return_inverse=True)
-    atlas, texels = _atlas(kinds.tiles[used])
+    packed, texels = _packed_tiles(textures.pixels[used])
     scene = trimesh.Scene()
     for surface, mode in enumerate(_ALPHA_MODES):
-        if (chosen := kinds.table.surface[owners] == surface).any():
+        if (chosen := table.surface[owners] == surface).any():
             material = PBRMaterial(
                 mode.lower(),
-                baseColorTexture=atlas,
+                baseColorTexture=packed,
                 metallicFactor=0.0,
                 roughnessFactor=1.0,
                 alphaMode=mode,
@@ -49,11 +51,13 @@ def glb_bytes(blocks: Bytes, kinds: Blocks) -> bytes:
     return trimesh.exchange.gltf.export_glb(scene, False, tree_postprocessor=_keep_pixels_sharp)
 
 
-def _faces(blocks: Bytes, kinds: Blocks) -> Iterator[tuple[Longs, Bytes, Longs]]:
+def _faces(blocks: States, table: BlockTable) -> Iterator[tuple[Longs, States, Longs]]:
     """For batches of quads: their corners, their blocks and their tiles."""
-    table, total = kinds.table, 0
+    total = 0
     # A flow is drawn as its source is, and so is the water around a plant.
-    bulk = np.where(table.shape == CUBE, np.arange(len(table.shape)), table.liquid).astype(np.uint8)
+    bulk = np.where(table.shape == CUBE, np.arange(len(table.shape)), table.liquid).astype(
+        np.uint16
+    )
     bulky, sprites = bulk[blocks], np.isin(table.shape, (PLANT, TORCH))[blocks]
     padded, (a, b, c) = np.pad(bulky, 1), blocks.shape
     for side, corners in enumerate((*CORNERS, *_CROSSED)):
@@ -61,7 +65,7 @@ def _faces(blocks: Bytes, kinds: Blocks) -> Iterator[tuple[Longs, Bytes, Longs]]
         if side < len(SIDE_STEPS):
             i, j, up = np.add(SIDE_STEPS[side], 1)
             beyond, owners = padded[i : i + a, j : j + b, up : up + c], bulky
-            hides = table.opaque | ((table.shape == LIQUID) & (table.light > 0))
+            hides = table.opaque | ((table.shape == LIQUID) & (table.surface == OPAQUE))
             shown = (bulky != AIR) & (beyond != bulky) & ~hides[beyond]
         if (total := total + int(np.count_nonzero(shown))) > MOST_FACES:
             raise FormatError(f"it would have more than the limit of {MOST_FACES:,} faces")
@@ -71,17 +75,17 @@ def _faces(blocks: Bytes, kinds: Blocks) -> Iterator[tuple[Longs, Bytes, Longs]]
             yield np.argwhere(shown)[:, None] + corners, found, tiles
 
 
-def _atlas(tiles: Bytes) -> tuple[Image.Image, Floats]:
+def _packed_tiles(tiles: Pixels) -> tuple[Image.Image, Floats]:
     """One picture of the tiles, and where each one's corners are in it, from the bottom left."""
     across, side = isqrt(len(tiles) - 1) + 1, tiles.shape[1]
     pitch = side + 2 * _GUTTER
-    atlas = Image.new("RGBA", (across * pitch,) * 2)
+    packed = Image.new("RGBA", (across * pitch,) * 2)
     origins = np.array([divmod(index, across) for index in range(len(tiles))]) * pitch
     for tile, origin in zip(tiles, origins.tolist(), strict=True):
         bordered = np.pad(tile, ((_GUTTER,) * 2, (_GUTTER,) * 2, (0, 0)), "edge")
-        atlas.paste(Image.fromarray(bordered), tuple(origin))
-    texels = (origins[:, None] + _GUTTER + side * _TEXELS) / atlas.width
-    return atlas, texels * (1, -1) + (0, 1)
+        packed.paste(Image.fromarray(bordered), tuple(origin))
+    texels = (origins[:, None] + _GUTTER + side * _TEXELS) / packed.width
+    return packed, texels * (1, -1) + (0, 1)
 
 
 def _keep_pixels_sharp(tree: dict[str, Any]) -> None:

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from planetcraft.content.arrays import Bytes
-from planetcraft.content.blocks import AIR, KEEP
 from planetcraft.content.mappings import Match
 from planetcraft.limits import MOST_CELLS
 from planetcraft.planet.box import describe_extent
 from planetcraft.planet.lattice import LAYERS
+from planetcraft.world.volume import Volume
 
 LONGEST_SIDE = 4096
 
@@ -22,17 +21,8 @@ class FormatError(Exception):
 
 
 class Model(NamedTuple):
-    blocks: Bytes  # [i, j, up]
+    volume: Volume
     substituted: dict[str, str]  # foreign name to ours
-
-    @property
-    def count(self) -> int:  # type: ignore[override]
-        """How many blocks it has, air aside."""
-        return int(np.count_nonzero(self.blocks != AIR) - np.count_nonzero(self.blocks == KEEP))
-
-    def turned(self, turns: int) -> "Model":
-        """Anticlockwise from above."""
-        return self._replace(blocks=np.rot90(self.blocks, turns))
 
 
 def checked_extent(sides: Iterable[int]) -> tuple[int, int, int]:
@@ -54,11 +44,11 @@ def translated(indices: NDArray[np.integer], palette: Sequence[Match | None]) ->
     """Only what is used is reported as substituted."""
     used = np.zeros(max(int(indices.max()) + 1, len(palette)), np.bool_)
     used[indices] = True
-    blocks, substituted = np.zeros(len(used), np.uint8), {}
+    blocks, substituted = np.zeros(len(used), np.uint16), {}
     for index in np.flatnonzero(used).tolist():
         if index >= len(palette) or not (match := palette[index]):
             raise FormatError(f"it uses block {index}, which its palette lacks")
         blocks[index] = match.block
         if not match.is_exact:
             substituted[match.foreign] = match.name
-    return Model(blocks[indices], dict(sorted(substituted.items())))
+    return Model(Volume(blocks[indices]), dict(sorted(substituted.items())))

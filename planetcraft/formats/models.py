@@ -2,25 +2,25 @@
 
 from pathlib import Path
 
-from planetcraft.content.arrays import Bytes
-from planetcraft.content.blocks import Blocks
-from planetcraft.content.mappings import builtin_mappings
+from planetcraft.content.mappings import BlockMappings
+from planetcraft.content.tiles import Textures
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import check_file, write_whole
 from planetcraft.formats.model import FormatError, Model
 from planetcraft.formats.schematics import read_schematic, sponge_bytes
 from planetcraft.formats.vox import LARGEST_FILE, read_vox
+from planetcraft.world.volume import Volume
 
 READERS = dict.fromkeys((".schem", ".schematic", ".litematic"), read_schematic) | {".vox": read_vox}
 WRITTEN = (".schem", ".glb")
 
 
-def read_model(path: Path) -> Model:
+def read_model(path: Path, mappings: BlockMappings) -> Model:
     if path.suffix.lower() not in READERS:
         raise PlanetcraftError(f"cannot use {path}: a model's name ends in {', '.join(READERS)}")
     check_file(path, LARGEST_FILE)
     try:
-        return READERS[path.suffix.lower()](path, builtin_mappings())
+        return READERS[path.suffix.lower()](path, mappings)
     except FormatError as error:
         raise PlanetcraftError(f"cannot use {path}: {error}") from error
     except OSError as error:
@@ -32,15 +32,15 @@ def check_export_path(path: Path) -> None:
         raise PlanetcraftError(f"cannot write {path}: its name must end in {' or '.join(WRITTEN)}")
 
 
-def write_model(path: Path, blocks: Bytes, kinds: Blocks) -> None:
+def write_model(path: Path, volume: Volume, textures: Textures, mappings: BlockMappings) -> None:
     check_export_path(path)
     try:
         if path.suffix.lower() == ".glb":
             # Imported here because trimesh takes half a second to load.
             from planetcraft.formats.glb import glb_bytes
 
-            write_whole(path, glb_bytes(blocks, kinds))
+            write_whole(path, glb_bytes(volume.states, textures))
         else:
-            write_whole(path, sponge_bytes(blocks, builtin_mappings()))
+            write_whole(path, sponge_bytes(volume.states, mappings))
     except FormatError as error:
         raise PlanetcraftError(f"cannot write {path}: {error}") from error

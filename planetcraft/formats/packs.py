@@ -11,10 +11,10 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 from PIL import Image, PngImagePlugin
 
-from planetcraft.content.arrays import Bytes
-from planetcraft.content.blocks import Blocks, builtin_blocks
-from planetcraft.content.mappings import BlockMappings, builtin_mappings
-from planetcraft.content.tiles import TILE_SIZE, average_color, without_fringe
+from planetcraft.content.arrays import Pixels
+from planetcraft.content.mappings import BlockMappings
+from planetcraft.content.registry import Registry
+from planetcraft.content.tiles import TILE_SIZE, Textures, average_color, without_fringe
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import check_file, read_limited
 from planetcraft.formats.model import FormatError
@@ -40,14 +40,16 @@ def pack_names() -> list[str]:
     return []
 
 
-def blocks_in_pack(name: str) -> Blocks:
+def read_pack(name: str, registry: Registry) -> Textures:
     """`name` is in the folder of packs, or is a path. An empty one gives the game's own tiles."""
-    kinds, path = builtin_blocks(), packs_folder() / name
+    path = packs_folder() / name
     if not name:
-        return kinds
+        return registry.textures
     try:
         with _opened(path) as (names, read):
-            return kinds.retiled(_Pack(names, read, builtin_mappings()).tiles(kinds))
+            return Textures(
+                registry.blocks, _Pack(names, read, registry.mappings).tiles(registry.textures)
+            )
     except FormatError as error:
         raise PlanetcraftError(f"cannot use the texture pack {path}: {error}") from error
     except (OSError, EOFError, ValueError, RuntimeError, BadZipFile, zlib.error) as error:
@@ -79,8 +81,8 @@ class _Pack:
         self._files = {(it[1].lower(), it[2].lower()): it[0] for it in matches}
         self._read, self._mappings = read, mappings
 
-    def tiles(self, kinds: Blocks) -> Bytes:
-        own = dict(zip(kinds.tile_names, kinds.tiles, strict=True))
+    def tiles(self, textures: Textures) -> Pixels:
+        own = dict(zip(textures.blocks.tile_names, textures.pixels, strict=True))
         found = {name: it for name in own if (it := self._tile(name, own))}
         if not found:
             raise FormatError(f"it has no block's picture in {_OURS}/ or {_THEIRS}/")
@@ -89,7 +91,7 @@ class _Pack:
         pictures = (found.get(name) or Image.fromarray(tile) for name, tile in own.items())
         return np.stack([without_fringe(np.array(_fitted(it, side))) for it in pictures])
 
-    def _tile(self, name: str, own: dict[str, Bytes]) -> Image.Image | None:
+    def _tile(self, name: str, own: dict[str, Pixels]) -> Image.Image | None:
         if ours := self._first(_OURS, [name]):
             return ours
         if not (picture := self._first(_THEIRS, self._mappings.textures_of(name))):
@@ -126,7 +128,7 @@ def _fitted(picture: Image.Image, side: int) -> Image.Image:
     return picture.resize((side, side), how)
 
 
-def _tinted(picture: Image.Image, like: Bytes) -> Image.Image:
+def _tinted(picture: Image.Image, like: Pixels) -> Image.Image:
     """A grey picture takes the average colour of our own tile. A coloured one is left alone."""
     pixels = np.array(picture)
     grey = average_color(pixels)

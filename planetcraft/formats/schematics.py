@@ -15,12 +15,13 @@ import numpy as np
 from nbtlib import ByteArray, Compound, Int, LongArray, Short
 from numpy.typing import NDArray
 
-from planetcraft.content.arrays import Bytes
+from planetcraft.content.arrays import Bytes, States
 from planetcraft.content.blocks import KEEP
 from planetcraft.content.mappings import BlockMappings, Match
 from planetcraft.formats.model import LONGEST_SIDE, FormatError, Model, checked_extent, translated
 from planetcraft.formats.nbt import field, read_nbt
 from planetcraft.limits import MOST_CELLS
+from planetcraft.world.volume import Volume
 
 Indices = NDArray[np.uint16]
 _LONGEST_PALETTE = 2**16
@@ -40,19 +41,16 @@ def read_schematic(path: Path, mappings: BlockMappings) -> Model:
     raise FormatError("it is NBT, but not a schematic")
 
 
-def sponge_bytes(blocks: Bytes, mappings: BlockMappings) -> bytes:
+def sponge_bytes(blocks: States, mappings: BlockMappings) -> bytes:
     """Version 2, which more tools read than 3."""
     along_i, along_j, height = blocks.shape
     if max(along_i, along_j) > LONGEST_SIDE:
         raise FormatError(f"no side of a schematic may be over {LONGEST_SIDE:,} blocks")
     palette: dict[str, int] = {}
-    places = np.zeros(256, np.uint16)
+    places = np.zeros(int(blocks.max()) + 1, np.uint16)
     for block in np.unique(blocks).tolist():
         places[block] = palette.setdefault(mappings.state_of(block), len(palette))
-    indices = places[blocks[:, ::-1].T].ravel()
-    if len(palette) > 128:
-        # As varints, where an index from 128 to 255 is its own byte and then a 1.
-        indices = np.insert(indices, np.flatnonzero(indices >= 128) + 1, 1)
+    indices = _as_varints(places[blocks[:, ::-1].T].ravel())
     tags = {
         "Version": Int(2),
         "DataVersion": Int(_DATA_VERSION),
@@ -61,7 +59,7 @@ def sponge_bytes(blocks: Bytes, mappings: BlockMappings) -> bytes:
         "Length": Short(along_j),
         "PaletteMax": Int(len(palette)),
         "Palette": Compound({state: Int(index) for state, index in palette.items()}),
-        "BlockData": ByteArray(indices.astype(np.int8)),
+        "BlockData": ByteArray(indices.view(np.int8)),
     }
     nbtlib.File(tags, root_name="Schematic").write(stream := BytesIO())
     return gzip.compress(stream.getvalue(), 6, mtime=0)
@@ -106,7 +104,7 @@ def _litematic(root: dict[str, Any], mappings: BlockMappings) -> Model:
     lows, sizes = places + np.minimum(sizes + 1, 0), np.abs(sizes)
     lows -= lows.min(axis=0)
     blocks, substituted = (
-        np.full(checked_extent((lows + sizes).max(axis=0)), KEEP, np.uint8),
+        np.full(checked_extent((lows + sizes).max(axis=0)), KEEP, np.uint16),
         dict[str, str](),
     )
     if sizes.prod(axis=1).sum() > MOST_CELLS:
@@ -121,9 +119,11 @@ def _litematic(root: dict[str, Any], mappings: BlockMappings) -> Model:
         )
         indices = _upright(_packed_bits(np.asarray(longs), bits, prod(extent)), extent)
         part = translated(indices, [mappings.match(_state(entry)) for entry in listed])
-        blocks[:, ::-1][x : x + along_i, z : z + along_j, y : y + height] = part.blocks[:, ::-1]
+        blocks[:, ::-1][x : x + along_i, z : z + along_j, y : y + height] = part.volume.states[
+            :, ::-1
+        ]
         substituted |= part.substituted
-    return Model(blocks, substituted)
+    return Model(Volume(blocks), substituted)
 
 
 def _state(entry: Any) -> str:
@@ -171,6 +171,14 @@ def _varints(data: Bytes, count: int) -> Indices:
         indices[done : done + len(ends)] = values
         done += len(ends)
     return indices
+
+
+def _as_varints(indices: Indices) -> Bytes:
+    if indices.max() < 128:
+        return indices.astype(np.uint8)
+    shifted = indices[:, None] >> np.array([0, 7, 14], np.uint16)
+    is_used = (shifted > 0) | (True, False, False)
+    return (shifted & 127 | (shifted > 127) * np.uint8(128))[is_used].astype(np.uint8)
 
 
 def _packed_bits(longs: NDArray[np.int64], bits: int, count: int) -> Indices:

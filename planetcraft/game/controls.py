@@ -21,3 +21,5 @@ class Controls:
     def __post_init__(self) -> None:
         for name in ("forward", "right"):
             arguments.real(name, getattr(self, name), -1, 1)
+        for name in ("jump", "sneak", "sprint"):
+            arguments.switch(name, getattr(self, name))

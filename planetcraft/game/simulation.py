@@ -1,71 +1,154 @@
-"""One world in motion: its blocks, players, animals and clock."""
+"""The one door into a game: commands wait here, and the tick carries them out."""
 
-from collections import deque
+from concurrent.futures import Executor
+from typing import NamedTuple
 
-from planetcraft.game.avatar import Avatar
-from planetcraft.game.editor import Editor
-from planetcraft.game.happenings import GameEvent
-from planetcraft.game.herd import Herd
-from planetcraft.game.movement import TICK
-from planetcraft.game.player import Player
-from planetcraft.physics.collider import overlaps
+from planetcraft.errors import DamagedError, PlanetcraftError
+from planetcraft.game.commands import Command, Join
+from planetcraft.game.constants import OPERATOR, TICK
+from planetcraft.game.dispatch import carry_out
+from planetcraft.game.editing.builder import Builder, Job
+from planetcraft.game.entities.animals import AnimalSystem
+from planetcraft.game.events import Refusal, Reply
+from planetcraft.game.game import Game
+from planetcraft.game.players.motion import chunks_on_path, move_player
+from planetcraft.game.players.player import Player
 from planetcraft.planet.lattice import Cell
-from planetcraft.planet.terrain.generator import Terrain
-from planetcraft.world.block_updates import BlockUpdates
-from planetcraft.world.chunks import Chunks
+from planetcraft.planet.seams import ChunkKey
 
-DAY_SECONDS = 20 * 60
-_MOST_HAPPENINGS = 256
+_TICKS_BETWEEN_LOADS = 6
+
+
+class Sent(NamedTuple):
+    sender: int
+    number: int
+    command: Command
+
+
+class RecordedTick(NamedTuple):
+    commands: list[Sent]
+    passes_time: bool
 
 
 class Simulation:
-    def __init__(self, terrain: Terrain) -> None:
-        self.chunks, self.lattice = Chunks(terrain), terrain.lattice
-        self.players: list[Player] = []
-        self.updates, self.herd = BlockUpdates(self.chunks, TICK), Herd(self.chunks)
-        self.editor = Editor(self.chunks, self.updates)
-        self.events: deque[GameEvent] = deque(maxlen=_MOST_HAPPENINGS)
-        """The latest, until someone takes them."""
-        self.ticks = 0
-        self.hour = 12.0
-        """Solar time at longitude 0."""
-        self.day_seconds: float = DAY_SECONDS
-        """0 stops the sun."""
-        self.avatar = Avatar()
-        self._owed = 0.0
+    def __init__(self, game: Game) -> None:
+        self.game, self._animals = game, AnimalSystem(game)
+        self.recording: list[RecordedTick] | None = None
+        """If it is a list, each tick is added to it. `replay` makes the same game of that."""
+        self._queue: list[Sent] = []
+        self._sent, self._paused_seconds = 0, 0.0
 
-    @property
-    def progress(self) -> float:
-        """How much of the next tick has passed, from 0 to 1."""
-        return max(self._owed / TICK, 0.0)
+    def load_on(self, executor: Executor) -> None:
+        """From now on, have the chunks round each player made ahead of need."""
+        for body in self.game.bodies.values():
+            body.chunks.executor = executor
 
-    @property
-    def seconds(self) -> float:
-        return self.ticks * TICK + self._owed
+    def send(self, sender: int, command: Command) -> int:
+        """Return the number that any reply or refusal will carry."""
+        self._sent += 1
+        self._queue.append(Sent(sender, self._sent, command))
+        return self._sent
 
-    def spawn(self, cell: Cell) -> Player:
-        self.players.append(Player(self.chunks, cell, self.events.append))
-        return self.players[-1]
-
-    def step(self, seconds: float) -> None:
-        self._owed += seconds
+    def step(self, seconds: float, paused: bool = False) -> None:
+        """Run the ticks that are due. If none is, commands get one in which no time passes."""
         # The margin keeps sixty steps of a sixtieth from rounding down to fifty-nine ticks.
-        while self._owed > TICK * (1 - 1e-6):
-            self._owed -= TICK
-            self._tick()
+        due, game = TICK * (1 - 1e-6), self.game
+        if paused:
+            self._paused_seconds += seconds
+            while self._paused_seconds > due:
+                self._paused_seconds -= TICK
+                self.tick(passes_time=False)
+        else:
+            game.since_tick += seconds
+            while game.since_tick > due:
+                game.since_tick -= TICK
+                self.tick()
+        if self._queue:
+            self.tick(passes_time=False)
 
-    def is_occupied(self, cell: Cell) -> bool:
-        bodies = [player.body for player in self.players] + self.herd.bodies()
-        return any(overlaps(self.lattice, body, cell) for body in bodies)
+    def finish(self) -> None:
+        """Tick, with time standing still, until every command and large edit is done."""
+        while self._queue or any(builder.job for builder in self._builders()):
+            self.tick(passes_time=False)
 
-    def _tick(self) -> None:
-        self.ticks += 1
-        if self.day_seconds:
-            self.hour = (self.hour + 24 * TICK / self.day_seconds) % 24
-        for player in self.players:
-            player.tick()
-        self.updates.tick()
-        self.herd.tick(self.ticks, [player.body for player in self.players])
-        for index in self.herd.animals["calls"].nonzero()[0]:
-            animal = self.herd.census()[index]
-            self.events.append(GameEvent("call", animal.position, animal=animal.kind))
+    def execute(self, sender: int, command: Command) -> str:
+        """For a caller that waits: return the command's reply, or raise its refusal."""
+        self.finish()
+        events, number = self.game.subscribe(), self.send(sender, command)
+        self.finish()
+        for event in events.take():
+            if isinstance(event, Refusal) and event.number == number:
+                raise event.error
+            if isinstance(event, Reply) and event.number == number:
+                return event.text
+        return ""
+
+    def join(self, name: str = "", at: tuple[str, Cell] | None = None) -> Player:
+        self.execute(OPERATOR, Join(name, at))
+        return next(reversed(self.game.players.values()))
+
+    def replay(self, recording: list[RecordedTick]) -> None:
+        for commands, passes_time in recording:
+            self._queue = list(commands)
+            self.tick(passes_time)
+
+    def tick(self, passes_time: bool = True) -> None:
+        commands, self._queue = self._queue, []
+        if self.recording is not None:
+            self.recording.append(RecordedTick(commands, passes_time))
+        for builder in self._builders():
+            if builder.job:
+                self._advance(builder)
+        for sent in commands:
+            self._carry_out(sent)
+        if passes_time:
+            self._pass_time()
+
+    def _builders(self) -> list[Builder]:
+        return [self.game.operator, *self.game.players.values()]
+
+    def _carry_out(self, sent: Sent) -> None:
+        game, (sender, number, command) = self.game, sent
+        # One who has left since may still have commands on their way.
+        if not (builder := game.operator if sender == OPERATOR else game.players.get(sender)):
+            return
+        try:
+            outcome = carry_out(game, builder, command)
+            if isinstance(outcome, Job):
+                builder.begin(outcome, number)
+                self._advance(builder)
+            elif outcome:
+                game.events.emit(Reply(sender, number, outcome))
+        except DamagedError:
+            raise
+        except PlanetcraftError as error:
+            game.events.emit(Refusal(sender, number, error))
+
+    def _advance(self, builder: Builder) -> None:
+        if text := builder.advance():
+            self.game.events.emit(Reply(builder.id, builder.job_number, text))
+
+    def _pass_time(self) -> None:
+        game = self.game
+        game.ticks += 1
+        if game.day_seconds:
+            game.hour = (game.hour + 24 * TICK / game.day_seconds) % 24
+        if game.ticks % _TICKS_BETWEEN_LOADS == 1:
+            self._load_round_players()
+        for player in game.players.values():
+            move_player(player, game.events)
+        for body in game.bodies.values():
+            body.updates.tick()
+        self._animals.tick()
+
+    def _load_round_players(self) -> None:
+        """A chunk that is needed before it is ready is waited for, so timing changes nothing."""
+        wanted: dict[str, set[ChunkKey]] = {name: set() for name in self.game.bodies}
+        for player in self.game.players.values():
+            wanted[player.body.name].update(chunks_on_path(player))
+        for name, keys in wanted.items():
+            chunks = self.game.bodies[name].chunks
+            chunks.keep_around("players", keys)
+            chunks.receive(lambda: True)
+            for key in keys:
+                chunks.prefetch_around(key)

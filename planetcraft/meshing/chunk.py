@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Ints, Longs, Text
+from planetcraft.content.arrays import Bytes, Ints, Light, Longs, States, Words
 from planetcraft.content.blocks import AIR, BlockTable
 from planetcraft.jit import helper, inlined, kernel, lowest_bit, unsigned
 from planetcraft.meshing import layout
@@ -29,16 +29,19 @@ _USUAL_QUADS = 12_000
 
 class ChunkMesh(NamedTuple):
     key: ChunkKey
-    quads: Text  # [quad, corner, word]
+    quads: Words  # [quad, corner, word]
     starts: Ints  # [group * SECTIONS + section]: its first quad; the last entry is the total
     openings: Bytes  # [section, pocket, side, rectangle]
     sunlit: int  # a bit for each section that has a face in sky light
 
 
-def mesh_chunk(table: BlockTable, key: ChunkKey, blocks: Bytes, light: Bytes) -> ChunkMesh:
+def mesh_chunk(table: BlockTable, key: ChunkKey, blocks: States, light: Light) -> ChunkMesh:
     masks = np.empty((SECTIONS, PADDED, PADDED), np.int64)
     openings = np.zeros((SECTIONS, POCKETS, 6, 4), np.uint8)
-    unvisited, scratch = np.empty((CHUNK, CHUNK), np.int64), np.empty(STACK_SIZE, np.int64)
+    unvisited, scratch = (
+        np.empty((CHUNK, CHUNK), np.int64),
+        np.empty(max(STACK_SIZE, len(table.shape)), np.int64),
+    )
     sections = _survey(table, blocks.ravel(), masks, unvisited, scratch, openings)
     openings[sections:, 0] = 0, CHUNK, 0, CHUNK
     count, room, salt = _USUAL_QUADS, 0, (key.i * 7919 + key.j) * 6 + key.face
@@ -55,7 +58,7 @@ def mesh_chunk(table: BlockTable, key: ChunkKey, blocks: Bytes, light: Bytes) ->
 @kernel
 def _survey(
     table: BlockTable,
-    blocks: Bytes,
+    blocks: States,
     masks: Longs,
     unvisited: Longs,
     scratch: Longs,

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Floats, Ints, Singles, Text
-from planetcraft.content.blocks import BlockTable
+from planetcraft.content.arrays import Bytes, Floats, Ints, Pixels, States, Words
 from planetcraft.jit import helper, kernel
 from planetcraft.meshing import layout
-from planetcraft.meshing.layout import FAR_CELLS, FAR_FLARE, FAR_GRAIN, FAR_SEA, FAR_WATER, get, put
+from planetcraft.meshing.layout import FAR_CELLS, FAR_GRAIN, FAR_SEA, FAR_WATER, put
 from planetcraft.meshing.quads import CORNERS
 from planetcraft.planet.lattice import (
     CHUNK,
@@ -23,7 +22,7 @@ from planetcraft.planet.lattice import (
     ground_from_grid,
 )
 from planetcraft.planet.seams import SIDE_STEPS, TOP, WALLS
-from planetcraft.planet.vectors import Vector, length, scaled, subtract
+from planetcraft.planet.vectors import Vector, length, subtract
 
 _HALF = FAR_CELLS // 2
 # A wall shares its top edge exactly. Its foot flares, and is deeper by this share of a cell, which
@@ -53,7 +52,7 @@ class Overview(NamedTuple):
     """What shows of a node from above, as [i, j] arrays."""
 
     surface: Ints  # the layer above the highest block or liquid
-    top: Bytes  # the highest block that is not water
+    top: States  # the highest block that is not water
     depth: Ints  # of the water over it
     glow: Bytes  # block light
     built: Bytes  # 1 where the land stands out enough that it must not be averaged away
@@ -62,10 +61,10 @@ class Overview(NamedTuple):
 
 class FarTile(NamedTuple):
     node: Node
-    quads: Text  # [quad, corner, word]
+    quads: Words  # [quad, corner, word]
     starts: Ints  # [quarter]: its first quad; the last entry is the total
     bounds: Floats  # [quarter, (ground x, y, z, spread, lowest altitude, highest altitude)]
-    picture: Bytes  # [i, j, rgba]
+    picture: Pixels  # [i, j, rgba]
 
 
 class _TileBuilder(NamedTuple):
@@ -73,14 +72,14 @@ class _TileBuilder(NamedTuple):
     node: Node
     heights: Floats  # [i, j], in layers
     decks: Floats  # [(bottom, top), i, j]
-    walls: Bytes  # [i, j, rgb]
-    quads: Text
+    walls: Pixels  # [i, j, rgb]
+    quads: Words
 
 
-def mesh_far(lattice: Lattice, table: BlockTable, node: Node, overview: Overview) -> FarTile:
-    picture = _picture(table, node, overview)
+def mesh_far(lattice: Lattice, colors: Pixels, node: Node, overview: Overview) -> FarTile:
+    picture = _picture(colors, node, overview)
     # A far wall stands for a slope of many small steps, so it is part tread and part riser.
-    blend = 0.5 * table.color[overview.top, 0] + 0.45 * picture[..., :3]
+    blend = 0.5 * colors[overview.top, 0] + 0.45 * picture[..., :3]
     walls = _by_cell(blend).mean(axis=2).astype(np.uint8)
     quads = np.empty((11 * FAR_CELLS**2, 4, 2), np.uint32)
     heights = _heights(node, overview)
@@ -90,13 +89,6 @@ def mesh_far(lattice: Lattice, table: BlockTable, node: Node, overview: Overview
     starts, bounds = np.zeros(5, np.int32), np.empty((4, 6))
     _write_quarters(builder, float((overview.surface - overview.depth).min()), starts, bounds)
     return FarTile(node, quads[: starts[-1]].copy(), starts, bounds, picture)
-
-
-def corners_of(lattice: Lattice, node: Node, quads: Text) -> Singles:
-    """[quad, corner, axis], from the middle of the tile at sea level. The twin of `far.vert`."""
-    corners = np.empty((len(quads), 4, 3), np.float32)
-    _fill_corners(lattice, node, quads, corners)
-    return corners
 
 
 def _by_cell(samples: Floats | Ints) -> Floats:
@@ -120,12 +112,12 @@ def _heights(node: Node, overview: Overview) -> Floats:
     return np.asarray(SEA_LEVEL - _SINK + np.floor(heights / step + 0.5) * step, np.float64)
 
 
-def _picture(table: BlockTable, node: Node, overview: Overview) -> Bytes:
+def _picture(colors: Pixels, node: Node, overview: Overview) -> Pixels:
     spacing = span_of(node.level) / len(overview.surface)
     # Stands in for the ambient occlusion that darkens the foot of each step.
     slope = np.hypot(*np.gradient(overview.surface)) / spacing
     picture = np.empty((*slope.shape, 4), np.uint8)
-    picture[..., :3] = table.color[overview.top, TOP] * (1 - 0.16 * np.minimum(slope, 1))[..., None]
+    picture[..., :3] = colors[overview.top, TOP] * (1 - 0.16 * np.minimum(slope, 1))[..., None]
     water = np.minimum(FAR_WATER + 4 * overview.depth, 255)
     picture[..., 3] = np.where(overview.depth > 0, water, overview.glow)
     return picture
@@ -164,10 +156,10 @@ def _write_quarters(builder: _TileBuilder, lowest: float, starts: Ints, bounds: 
                         )
                     count += 6
         starts[quarter + 1] = count
-        middle = _ground(lattice, node, first_i + _HALF / 2, first_j + _HALF / 2)
+        middle = ground_in_tile(lattice, node, first_i + _HALF / 2, first_j + _HALF / 2)
         spread = 0.0
         for corner in range(4):
-            at = _ground(
+            at = ground_in_tile(
                 lattice,
                 node,
                 first_i + corner // 2 * 1.0 * _HALF,
@@ -180,24 +172,8 @@ def _write_quarters(builder: _TileBuilder, lowest: float, starts: Ints, bounds: 
         bounds[quarter, 5] = altitude_from_layer(lattice, high)
 
 
-@kernel
-def _fill_corners(lattice: Lattice, node: Node, quads: Text, corners: Singles) -> None:
-    middle = _ground(lattice, node, float(_HALF), float(_HALF))
-    for quad in range(len(quads)):
-        for corner in range(4):
-            attributes, place = quads[quad, corner]
-            flare = FAR_FLARE * (get(layout.FAR_ALONG, place) - 1)
-            faces_j = get(layout.FAR_SIDE, attributes) & 1
-            i = get(layout.FAR_I, attributes) + flare * faces_j
-            j = get(layout.FAR_J, attributes) + flare * (1 - faces_j)
-            altitude = FAR_GRAIN * (get(layout.FAR_ALTITUDE, place) - FAR_SEA)
-            point = scaled(_ground(lattice, node, i, j), 1 + altitude / lattice.radius)
-            for axis, offset in enumerate(subtract(point, middle)):
-                corners[quad, corner, axis] = offset
-
-
 @helper
-def _ground(lattice: Lattice, node: Node, i: float, j: float) -> Vector:
+def ground_in_tile(lattice: Lattice, node: Node, i: float, j: float) -> Vector:
     cell = 1 << node.level
     x, y = (node.i * FAR_CELLS + i) * cell, (node.j * FAR_CELLS + j) * cell
     return ground_from_grid(lattice, node.face, x, y)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from planetcraft.jit import inlined
+from planetcraft.limits import MOST_TILES
 from planetcraft.planet.lattice import CHUNK, LAYERS
 
 SECTIONS = LAYERS // CHUNK
@@ -16,13 +17,14 @@ class Field(NamedTuple):
 
 
 def _fields(*widths: int) -> list[Field]:
+    assert sum(widths) <= 32, "the fields must fit in one word"
     return [Field(sum(widths[:index]), bits) for index, bits in enumerate(widths)]
 
 
-# A chunk's vertex is two words: where it is, and how it looks.
+# A chunk's vertex is two words: where it is, and its attributes.
 AT_I, AT_J, AT_LAYER, SUBMERGED = _fields(9, 9, 13, 1)
 TILE, SIDE, CORNER, MOTION, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(
-    9, 3, 2, 2, 2, 6, 6, 2
+    (MOST_TILES - 1).bit_length(), 3, 2, 2, 2, 6, 6, 2
 )
 # So is a far tile's. FAR_ALONG is 1, or 0 or 2 to move the foot of a wall along it by FAR_FLARE of
 # a cell. FAR_ALTITUDE counts steps of FAR_GRAIN metres, with the sea at FAR_SEA.

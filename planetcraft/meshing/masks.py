@@ -1,6 +1,6 @@
 """Sixteen layers of a column as the bits of one integer, so that they are compared all at once."""
 
-from planetcraft.content.arrays import Bytes, Longs
+from planetcraft.content.arrays import Longs, States
 from planetcraft.content.blocks import AIR, LIQUID, BlockTable
 from planetcraft.jit import helper, inlined
 from planetcraft.meshing.layout import SECTIONS
@@ -31,7 +31,7 @@ def layers_of(mask: int, plane: int, rise: int) -> int:
 
 
 @helper
-def fill_masks(planes: Longs, blocks: Bytes, masks: Longs) -> int:
+def fill_masks(planes: Longs, blocks: States, masks: Longs) -> int:
     """Fill [section, i + 1, j + 1]. Return how many sections it takes to hold every block."""
     sections = 0
     for first in range(0, len(blocks), PADDED_LAYERS):
@@ -51,7 +51,7 @@ def fill_masks(planes: Longs, blocks: Bytes, masks: Longs) -> int:
 
 
 @inlined
-def _any(blocks: Bytes) -> bool:
+def _any(blocks: States) -> bool:
     found = False
     for index in range(len(blocks)):
         found |= blocks[index] != AIR

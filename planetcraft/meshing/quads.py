@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Longs
+from planetcraft.content.arrays import Bytes, Light, Longs, States
 from planetcraft.content.blocks import LIQUID, TRANSLUCENT, BlockTable
 from planetcraft.jit import inlined, unsigned
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import FINE, SECTIONS, put
 from planetcraft.planet.lattice import CHUNK
 from planetcraft.planet.seams import SIDE_STEPS, WALLS
-from planetcraft.world.light import BLOCK, SKY, level_of
+from planetcraft.world.light_flood import BLOCK, SKY, level_of
 from planetcraft.world.padding import PADDED, PADDED_LAYERS
 
 _STRIDES = np.array([PADDED * PADDED_LAYERS, PADDED_LAYERS, 1])
@@ -32,8 +32,8 @@ Four = tuple[int, int, int, int]
 class MeshBuilder(NamedTuple):
     """A padded chunk, flattened, and the quads made from it so far."""
 
-    blocks: Bytes
-    light: Bytes
+    blocks: States
+    light: Light
     quads: Longs  # [quad, corner]: both words
     buckets: Bytes  # [quad]: group * SECTIONS + section
     count: Longs  # type: ignore[assignment]
@@ -73,7 +73,7 @@ def style_of(table: BlockTable, block: int, side: int) -> int:
         finish = layout.GLOWING
     elif table.shape[block] == LIQUID:
         finish = layout.WATERY
-    elif table.sways[block]:
+    elif table.foliage[block]:
         finish = layout.FOLIAGE
     tile = table.tiles[block, side] + 0
     return put(layout.TILE, tile) | put(layout.SIDE, side) | put(layout.FINISH, finish)

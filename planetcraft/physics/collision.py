@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Bytes, Floats, Longs
+from planetcraft.content.arrays import Bools, Floats, Longs, States
 from planetcraft.jit import helper
 from planetcraft.planet.lattice import (
     Lattice,
     column_from_position,
+    curvature,
     ground_from_grid,
-    is_round,
     up_at,
 )
 from planetcraft.planet.seams import NO_FACE, unfold
@@ -33,7 +33,7 @@ class CollisionGrid(NamedTuple):
 
     lattice: Lattice
     directory: Directory
-    blocks: Bytes
+    blocks: States
     solid: Bools
     ceiling: int  # nothing is in the way from this layer up
     columns: Longs  # [AROUND]
@@ -43,9 +43,14 @@ class CollisionGrid(NamedTuple):
 def collision_grid(chunks: Chunks) -> CollisionGrid:
     """Good until another chunk loads."""
     notes = np.empty(AROUND, np.int64), np.empty((AROUND, 4, 2))
-    solid = chunks.kinds.table.solid
+    solid = chunks.blocks.table.solid
     return CollisionGrid(
-        chunks.lattice, chunks.directory, chunks.columns.blocks, solid, chunks.ceiling, *notes
+        chunks.lattice,
+        chunks.store.directory,
+        chunks.store.columns.blocks,
+        solid,
+        chunks.ceiling,
+        *notes,
     )
 
 
@@ -72,7 +77,7 @@ def trace_outline(
     for corner in range(4):
         x, y = float(i + _OUTLINE[corner][0]), float(j + _OUTLINE[corner][1])
         offset = subtract(ground_from_grid(lattice, face, x, y), ground)
-        stretch = 1.0 / (1.0 + dot(offset, up) / lattice.radius) if is_round(lattice) else 1.0
+        stretch = 1.0 / (1.0 + dot(offset, up) * curvature(lattice))
         outline[corner, 0] = dot(offset, right) * stretch
         outline[corner, 1] = dot(offset, forward) * stretch
 

@@ -6,20 +6,17 @@ from dataclasses import dataclass
 from planetcraft.content.blocks import LIQUID, NO_SHAPE
 from planetcraft.errors import PlanetcraftError
 from planetcraft.jit import kernel
+from planetcraft.planet.horizon import distance_down_to
 from planetcraft.planet.lattice import (
     Cell,
     Lattice,
-    altitude_from_layer,
-    altitude_from_position,
     cell_from_position,
-    is_round,
     layer_from_position,
     scale_at,
-    up_at,
 )
 from planetcraft.planet.seams import neighbors
-from planetcraft.planet.vectors import Vector, advanced, dot
-from planetcraft.world.chunks import Chunks
+from planetcraft.planet.vectors import Vector, advanced
+from planetcraft.world.reader import ChunkReader
 
 MAX_CELLS = 8192
 _STRIDE = 0.5
@@ -38,12 +35,15 @@ class Hit:
 
 
 def cast_ray(
-    chunks: Chunks, origin: Vector, direction: Vector, reach: float, wades: bool = True
+    chunks: ChunkReader, origin: Vector, direction: Vector, reach: float, wades: bool = True
 ) -> Hit | None:
     """Air is passed through, and liquids if it `wades`. `direction` has unit length."""
-    lattice, shapes = chunks.lattice, chunks.kinds.table.shape
+    lattice, shapes = chunks.lattice, chunks.blocks.table.shape
     passed = (NO_SHAPE, LIQUID) if wades else (NO_SHAPE,)
     cell, distance = cell_from_position(lattice, origin), 0.0
+    if cell.layer < 0:
+        # Towards the centre, cells shrink to nothing and cannot be marched through.
+        return Hit(cell, cell._replace(layer=cell.layer + 1), distance)
     # A ray that starts inside a block meets it at once, as if from just behind.
     behind = _leave_cell(lattice, origin, advanced((0.0, 0.0, 0.0), direction, -1.0), 0.0)[1]
     before, ahead = _toward(lattice, cell, behind), cell
@@ -54,7 +54,7 @@ def cast_ray(
             return Hit(cell, before, distance)
         if cell.layer > chunks.ceiling:
             point = advanced(origin, direction, distance)
-            distance += _distance_down_to(lattice, point, direction, chunks.ceiling + 0.5)
+            distance += distance_down_to(lattice, point, direction, chunks.ceiling + 0.5)
             if distance > reach or distance == math.inf:
                 return None
             cell = ahead = cell_from_position(lattice, advanced(origin, direction, distance))
@@ -63,21 +63,6 @@ def cast_ray(
             distance, ahead = _leave_cell(lattice, origin, direction, distance)
         before, cell = cell, _toward(lattice, cell, ahead)
     raise PlanetcraftError(f"a ray may cross at most {MAX_CELLS:,} cells; give a shorter reach")
-
-
-def _distance_down_to(lattice: Lattice, point: Vector, direction: Vector, layer: float) -> float:
-    """How far a ray goes before it has sunk to a layer. Infinite if it never does."""
-    here, there = altitude_from_position(lattice, point), altitude_from_layer(lattice, layer)
-    sink = -dot(direction, up_at(lattice, point))
-    if not is_round(lattice):
-        return (here - there) / sink if sink > 0 else math.inf
-    along, excess = (
-        sink * (lattice.radius + here),
-        (here - there) * (2 * lattice.radius + here + there),
-    )
-    if sink <= 0 or along * along < excess:
-        return math.inf
-    return excess / (along + math.sqrt(along * along - excess))
 
 
 def _toward(lattice: Lattice, cell: Cell, goal: Cell) -> Cell:

@@ -8,7 +8,8 @@ Coordinate spaces (docs/lattice.md has the reasons):
     layer     continuous height: the floor of layer 128 is sea level
     position  a point in space, in metres
 
-Only this module, `seams`, `places` and `shaders/lattice.glsl` know which shape is in use.
+Only `planet/` and the vertex shaders convert between these. Code elsewhere may ask `is_round`
+where the two shapes differ by design, as the sky and the level of detail do.
 """
 
 import math
@@ -61,6 +62,11 @@ def planet_lattice(size: int) -> Lattice:
     return Lattice(size, radius, math.log1p(1 / radius))
 
 
+def lattice_of(size: int) -> Lattice:
+    """Size 0 is the flat world."""
+    return planet_lattice(size) if size else FLAT
+
+
 def has_cell(lattice: Lattice, cell: Cell) -> bool:
     """Whether a block can be stored there."""
     across = range(lattice.size) if lattice.size else range(-2 * FLAT_REACH, 2 * FLAT_REACH)
@@ -71,6 +77,12 @@ def has_cell(lattice: Lattice, cell: Cell) -> bool:
 @helper
 def is_round(lattice: Lattice) -> bool:
     return lattice.size > 0
+
+
+@helper
+def curvature(lattice: Lattice) -> float:
+    """Of the sea: one over its radius, and 0 where it is flat."""
+    return 1.0 / lattice.radius if is_round(lattice) else 0.0
 
 
 @helper

@@ -1,5 +1,6 @@
 """Which columns and chunks lie side by side. All 24 edge crossings follow from the face frames."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from planetcraft.jit import helper
@@ -72,8 +73,9 @@ def neighbors(lattice: Lattice, cell: Cell) -> tuple[Cell, ...]:
     )
 
 
-def chunks_around(lattice: Lattice, key: ChunkKey) -> list[ChunkKey]:
+@lru_cache(maxsize=2048)
+def chunks_around(lattice: Lattice, key: ChunkKey) -> tuple[ChunkKey, ...]:
     """A chunk and all that touch it: nine, or eight at a corner of the cube."""
     size, (face, i, j) = lattice.size // CHUNK, key
     found = (unfold(size, face, i + di, j + dj) for di in (0, -1, 1) for dj in (0, -1, 1))
-    return [ChunkKey(*other) for other in found if other[0] != NO_FACE]
+    return tuple(ChunkKey(*other) for other in found if other[0] != NO_FACE)

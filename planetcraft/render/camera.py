@@ -15,8 +15,8 @@ from planetcraft.planet.lattice import (
     scale_at,
     up_at,
 )
-from planetcraft.planet.vectors import Vector, cross, pitched
-from planetcraft.render.gl.context import Size
+from planetcraft.planet.vectors import Vector, cross, dot, pitched
+from planetcraft.render.gl.context import Rectangle, Size
 from planetcraft.render.view import View
 
 # In layers. The corners of the near plane stay inside the player's head.
@@ -58,3 +58,27 @@ def camera_for(view: View, size: Size) -> Camera:
     ).T
     split = near * _SPLIT_OVER_NEAR
     return Camera(eye, layer, scale, up, gaze, right, screen_up, slopes, near, split, projection)
+
+
+def rectangles_round(
+    camera: Camera, size: Size, direction: Vector, angle: float
+) -> list[Rectangle]:
+    """The part of the screen, if any, that holds everything within a small angle of a direction."""
+    ahead = dot(direction, camera.gaze)
+    if ahead + angle < 1 / math.hypot(1, *camera.slopes):
+        return []
+    if ahead < 2 * angle:
+        return [(0, 0, *size)]
+    slopes = np.array([dot(direction, camera.right), dot(direction, camera.screen_up)]) / ahead
+    reach = angle * np.hypot(1, slopes) / (ahead - angle)
+    low, high = (
+        np.clip((it / camera.slopes + 1) / 2, 0, 1) * size
+        for it in (slopes - reach, slopes + reach)
+    )
+    x, y, right, top = (
+        math.floor(low[0]),
+        math.floor(low[1]),
+        math.ceil(high[0]),
+        math.ceil(high[1]),
+    )
+    return [(x, y, right - x, top - y)] if x < right and y < top else []

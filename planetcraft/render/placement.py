@@ -9,6 +9,7 @@ from planetcraft.planet.lattice import (
     CHUNK,
     FACE_FRAMES,
     Lattice,
+    curvature,
     ground_from_grid,
     ground_from_position,
     is_round,
@@ -16,7 +17,7 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.vectors import Vector, dot, scaled, subtract
-from planetcraft.render.gl.uniforms import Frame
+from planetcraft.render.gl.uniforms import FrameUniforms
 
 _LARGEST_WARPED = 4096
 # Corners are rounded to this, so that sums along a shared edge are exact in either order.
@@ -76,13 +77,13 @@ def anchored(lattice: Lattice, eye: Vector, placements: Floats) -> Singles:
     return (placements - (*_anchor(lattice, eye), 0.0)).astype(np.float32)
 
 
-def set_lattice(frame: Frame, lattice: Lattice, eye: Vector) -> None:
+def set_lattice(uniforms: FrameUniforms, lattice: Lattice, eye: Vector) -> None:
     anchor, curved = _anchor(lattice, eye), is_round(lattice)
-    frame.set(
+    uniforms.set(
         anchor=subtract(anchor, eye),
         anchor_up=scaled(anchor, 1 / lattice.radius) if curved else up_at(lattice, eye),
         size=lattice.size,
-        curvature=1 / lattice.radius if curved else 0,
+        curvature=curvature(lattice),
         radius=lattice.radius,
         growth=lattice.growth,
         sea_thickness=lattice.radius * lattice.growth if curved else 1,

@@ -13,7 +13,6 @@ from planetcraft.planet.lattice import CHUNK, Lattice, altitude_from_layer, up_a
 from planetcraft.planet.seams import WALLS, ChunkKey, beside, wall_back
 from planetcraft.render.gl.meshes import QUAD_INDICES, Mesh, MeshDrawer, ResidentTile
 from planetcraft.render.placement import chunk_corners, fixed_placement
-from planetcraft.render.software.throttle import DrawThrottle
 from planetcraft.render.visibility.portals import NO_SLOT, ChunkGraph, empty_graph
 
 _FIRST_CAPACITY = 512
@@ -39,7 +38,7 @@ class TerrainMeshes:
         self.shown_bounds, self.shown_placements = np.zeros((0, 4, 6)), np.zeros((0, 4, 4))
         self.shown_starts = np.zeros((0, 5), np.int32)
         self._free = list(reversed(range(_FIRST_CAPACITY)))
-        self.indices, self.throttle = gl.buffer(reserve=4), DrawThrottle(gl)
+        self.indices = gl.buffer(reserve=4)
         self._drawers: dict[tuple[moderngl.Program, moderngl.Buffer], MeshDrawer] = {}
 
     def drawer(self, program: moderngl.Program, indices: moderngl.Buffer) -> MeshDrawer:

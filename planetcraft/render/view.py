@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from planetcraft.content.arrays import Floats
-from planetcraft.content.sky import Color
+from planetcraft.content.sky import Color, Palettes
+from planetcraft.content.tiles import Textures
 from planetcraft.planet.lattice import Cell, Lattice
 from planetcraft.planet.vectors import Vector
 from planetcraft.settings import RenderSettings
@@ -50,6 +51,8 @@ class Held(NamedTuple):
 @dataclass(frozen=True)
 class View:
     lattice: Lattice
+    textures: Textures
+    palettes: Palettes
     weather: Weather
     settings: RenderSettings
     eye: Vector

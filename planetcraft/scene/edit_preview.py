@@ -1,4 +1,4 @@
-"""Draws a builder's draft: boxes as outlines bent onto the planet, and a held model as beads."""
+"""Draws a selection as an outline bent onto the planet, and a held model as beads."""
 
 import math
 from functools import lru_cache
@@ -6,9 +6,10 @@ from itertools import product
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Floats, Longs
-from planetcraft.content.blocks import AIR, KEEP, BlockTable
-from planetcraft.game.drafting import Draft
+from planetcraft.content.arrays import Floats, Longs, States
+from planetcraft.content.blocks import AIR, KEEP
+from planetcraft.game import aim
+from planetcraft.game.state import PlayerState
 from planetcraft.planet.box import Box, ground_beyond, misfit
 from planetcraft.planet.lattice import Lattice, position_from_ground
 from planetcraft.render.view import Boxes, Lines
@@ -22,24 +23,29 @@ _HALF_STEPS = np.array([(0, 0, 0), (0.5, 0, 0), (0, 0.5, 0), (0, 0, 0.5)])
 
 
 class EditPreview:
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
-        self._sampled: tuple[Bytes, tuple[Longs, Bytes, int]] | None = None
+    def __init__(self, player: PlayerState) -> None:
+        self._player = player
+        self._sampled: tuple[States, tuple[Longs, States, int]] | None = None
         self._placed: tuple[Box, Boxes] | None = None
 
-    def lines(self) -> tuple[Lines, ...]:
-        draft = self._draft
-        boxes = (draft.selection, _SELECTED), (draft.footing, _HELD)
+    def figures(self, progress: float) -> tuple[tuple[Lines, ...], tuple[Boxes, ...]]:
+        player = self._player
+        selection, model = aim.selection_box(player, progress), aim.model_box(player, progress)
+        return self._lines(selection, model), self._beads(model)
+
+    def _lines(self, selection: Box | None, model: Box | None) -> tuple[Lines, ...]:
+        lattice, boxes = self._player.body.lattice, ((selection, _SELECTED), (model, _HELD))
         return tuple(
-            Lines(_outline(draft.lattice, box), _REFUSED if misfit(draft.lattice, box) else color)
+            Lines(_outline(lattice, box), _REFUSED if misfit(lattice, box) else color)
             for box, color in boxes
             if box
         )
 
-    def beads(self, table: BlockTable) -> tuple[Boxes, ...]:
-        lattice, held, box = self._draft.lattice, self._draft.held, self._draft.footing
-        if held is None or box is None or misfit(lattice, box):
+    def _beads(self, box: Box | None) -> tuple[Boxes, ...]:
+        body, model = self._player.body, self._player.clipboard
+        if model is None or box is None or misfit(body.lattice, box):
             return ()
+        lattice, table, held = body.lattice, body.chunks.blocks.table, model.volume.states
         if not self._sampled or self._sampled[0] is not held:
             self._sampled, self._placed = (held, _outer_cells(held)), None
         cells, blocks, stride = self._sampled[1]
@@ -82,7 +88,7 @@ def _outline(lattice: Lattice, box: Box) -> Floats:
     return np.concatenate(segments)
 
 
-def _outer_cells(blocks: Bytes) -> tuple[Longs, Bytes, int]:
+def _outer_cells(blocks: States) -> tuple[Longs, States, int]:
     """Evenly spaced cells of a model's outside, their blocks, and how far apart they are."""
     stride = max(math.ceil((blocks.size / _MOST_ACROSS**3) ** (1 / 3)), 1)
     while True:

@@ -1,17 +1,17 @@
 """Poses the animals, as boxes for the renderer."""
 
 import math
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from planetcraft.content.animals import Movement, builtin_breeds
+from planetcraft.content.animals import Movement
 from planetcraft.content.arrays import Floats, Longs
-from planetcraft.content.blocks import MAX_LIGHT, Blocks
+from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.content.registry import Registry
 from planetcraft.errors import PlanetcraftError
-from planetcraft.game.instinct import Animals
-from planetcraft.game.simulation import Simulation
+from planetcraft.game.state import Entities, GameState
 from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import Lattice, position_from_ground, scale_at, up_at
 from planetcraft.planet.noise import mix
@@ -26,7 +26,7 @@ from planetcraft.planet.vectors import (
     vector_of,
 )
 from planetcraft.render.view import Boxes
-from planetcraft.world.light import BLOCK, SKY
+from planetcraft.world.light_flood import BLOCK, SKY
 
 _MOVEMENTS = get_args(Movement)
 _WING = _MOVEMENTS.index("wing")
@@ -36,9 +36,9 @@ _Axes = tuple[Vector, Vector, Vector]
 
 
 class _Parts(NamedTuple):
-    """Every part of every breed, in layers."""
+    """Every part of every kind, in layers."""
 
-    breed: Longs
+    kind: Longs
     movement: Longs
     size: Floats
     at: Floats
@@ -46,10 +46,10 @@ class _Parts(NamedTuple):
     tiles: Floats
 
 
-@cache
-def _parts(blocks: Blocks) -> _Parts:
-    rows = []
-    for breed, parts in enumerate(breed.parts for breed in builtin_breeds().values()):
+@lru_cache(maxsize=2)
+def _parts(registry: Registry) -> _Parts:
+    rows, blocks = [], registry.blocks
+    for kind, parts in enumerate(kind.parts for kind in registry.animals.values()):
         for part in parts:
             skins = part.flanks or part.skin, part.face or part.skin, part.skin
             if missing := set(skins) - set(blocks.tile_names):
@@ -61,26 +61,26 @@ def _parts(blocks: Blocks) -> _Parts:
                     np.multiply(point, (mirror, 1, 1)) / 16 for point in (part.at, part.pivot)
                 )
                 rows.append(
-                    (breed, _MOVEMENTS.index(moves), np.divide(part.size, 16), at, pivot, tiles)
+                    (kind, _MOVEMENTS.index(moves), np.divide(part.size, 16), at, pivot, tiles)
                 )
     return _Parts(*map(np.array, zip(*rows, strict=True)))
 
 
-def animal_boxes(simulation: Simulation) -> tuple[Boxes, ...]:
-    animals, parts = simulation.herd.animals, _parts(simulation.chunks.kinds)
+def animal_boxes(game: GameState, body: str) -> tuple[Boxes, ...]:
+    animals, parts = game.entities_on(body), _parts(game.registry)
     if not len(animals):
         return ()
-    owners, chosen = np.nonzero(animals["breed"][:, None] == parts.breed)
+    owners, chosen = np.nonzero(animals["kind"][:, None] == parts.kind)
     places, windows = np.empty((len(owners), 4, 3)), np.empty((len(owners), 3))
     windows[:] = 0, 0, 1
-    _pose(simulation.lattice, animals, parts, simulation.progress, simulation.seconds, places)
+    _pose(game.bodies[body].lattice, animals, parts, game.progress, game.seconds, places)
     light = (animals["light"][owners, None] >> (SKY, BLOCK) & MAX_LIGHT) / MAX_LIGHT
     return (Boxes(places[:, 0], places[:, 1:], parts.tiles[chosen], windows, light),)
 
 
 @kernel
 def _pose(
-    lattice: Lattice, animals: Animals, parts: _Parts, progress: float, now: float, places: Floats
+    lattice: Lattice, animals: Entities, parts: _Parts, progress: float, now: float, places: Floats
 ) -> None:
     """Fill [box, (middle, right, ahead, up), axis]."""
     box = 0
@@ -92,8 +92,8 @@ def _pose(
         feet = position_from_ground(lattice, ground, layer)
         body = scaled(cross(forward, up), scale), scaled(forward, scale), scaled(up, scale)
         angles = _angles(animal, now)
-        for part in range(len(parts.breed)):
-            if parts.breed[part] == animal["breed"]:
+        for part in range(len(parts.kind)):
+            if parts.kind[part] == animal["kind"]:
                 at, pivot = vector_of(parts.at[part]), vector_of(parts.pivot[part])
                 angle, is_wing = angles[parts.movement[part]], parts.movement[part] == _WING
                 axes = _turned(body, -angle if is_wing and at[0] < 0 else angle, is_wing)

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from planetcraft.content.arrays import Floats, Longs
+from planetcraft.content.tiles import Textures
 from planetcraft.jit import kernel
 from planetcraft.meshing.far import Node, Overview, span_of
 from planetcraft.planet.lattice import CHUNK, SEA_LEVEL, Lattice, column_from_position
@@ -34,8 +35,11 @@ class Piece(NamedTuple):
 class MapPainter:
     """Any thread may paint its pieces."""
 
-    def __init__(self, terrain: Terrain, diffs: SurfaceDiffs, projection: Projection) -> None:
+    def __init__(
+        self, terrain: Terrain, textures: Textures, diffs: SurfaceDiffs, projection: Projection
+    ) -> None:
         self._terrain, self._diffs, self._projection = terrain, diffs, projection
+        self._colors = textures.colors
         size = terrain.lattice.size or 2**30
         # Columns to a texel: the power of two that is nearest to a pixel's width.
         self._step = min(2 ** max(round(math.log2(projection.metres_a_pixel)), 0), size // _TEXELS)
@@ -52,7 +56,7 @@ class MapPainter:
         reach = max(round(1 / self._projection.metres_a_pixel), 1)
         y, x = np.mgrid[-reach : piece.height, -reach : piece.width] + 0.5
         surface, top, depth = self._sample(self._projection.grounds(x + piece.x, y + piece.y))
-        color = self._terrain.blocks.table.color[top, TOP].astype(float)
+        color = self._colors[top, TOP].astype(float)
         bed = np.pad(surface - depth, ((reach, 0), (reach, 0)), "edge")
         slope = (bed[reach:, reach:] - bed[:-reach, :-reach]) / math.sqrt(self._step)
         color *= (1 + 0.3 * np.tanh(slope / 2.5) + 0.002 * (surface - SEA_LEVEL))[..., None]

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from planetcraft.content.arrays import Floats
+from planetcraft.content.arrays import Floats, Pixels
 from planetcraft.content.blocks import MAX_LIGHT
-from planetcraft.game.happenings import GameEvent
-from planetcraft.game.movement import GRAVITY
+from planetcraft.content.tiles import Textures
+from planetcraft.game.constants import GRAVITY
+from planetcraft.game.events import BlockEvent
 from planetcraft.planet.lattice import cell_from_position, layer_from_position, scale_at, up_at
 from planetcraft.planet.places import east_and_north
 from planetcraft.render.view import Boxes
-from planetcraft.world.chunks import Chunks
+from planetcraft.world.reader import ChunkReader
 
 MOST_PARTICLES = 600
 _CHIPS, _DROPS = 26, 34
@@ -26,24 +27,24 @@ _PARTICLE = np.dtype(
 
 
 class Particles:
-    def __init__(self, chunks: Chunks) -> None:
+    def __init__(self, chunks: ChunkReader) -> None:
         self._chunks, self._random = chunks, np.random.default_rng(0)
         self._all = np.zeros(0, _PARTICLE)
 
     def __len__(self) -> int:
         return len(self._all)
 
-    def react(self, event: GameEvent) -> None:
-        if event.what not in ("break", "splash"):
+    def react(self, event: BlockEvent, textures: Textures) -> None:
+        if event.action not in ("break", "splash"):
             return
         chunks, uniform, origin = self._chunks, self._random.uniform, event.position
-        lattice, splash = chunks.lattice, event.what == "splash"
+        lattice, splash = chunks.lattice, event.action == "splash"
         cell, layer = cell_from_position(lattice, origin), layer_from_position(lattice, origin)
         new = np.zeros(1 + round(_DROPS * event.strength) if splash else _CHIPS, _PARTICLE)
         count, floor = len(new), cell.layer
         while (
             floor > cell.layer - _LONGEST_FALL
-            and not chunks.kinds.table.solid[chunks.block(cell._replace(layer=floor - 1))]
+            and not chunks.blocks.table.solid[chunks.block(cell._replace(layer=floor - 1))]
         ):
             floor -= 1
         new["origin"], new["floor"] = origin, floor - layer
@@ -59,19 +60,21 @@ class Particles:
         new["velocity"][:, 2] += uniform(1.5, 3.0 + 4.0 * event.strength * splash, count)
         new["life"], new["size"] = uniform(0.45, 1.0, count), uniform(0.07, 0.15, count)
         # Spray is white, but a molten splash is its own colour.
-        foams = splash and not chunks.kinds.table.light[event.block]
+        foams = splash and not chunks.blocks.table.burns[event.state]
         new["tile"] = (
-            chunks.kinds.tile_names.index("pack_ice")
+            chunks.blocks.tile_names.index("pack_ice")
             if foams
-            else chunks.kinds.table.tiles[event.block, 0]
+            else chunks.blocks.table.tiles[event.state, 0]
         )
-        new["window"] = np.c_[self._drawn_texels(int(new["tile"][0]), count), np.full(count, 0.125)]
+        new["window"] = np.c_[
+            self._drawn_texels(textures.pixels[int(new["tile"][0])], count), np.full(count, 0.125)
+        ]
         new["light"] = np.divide(chunks.light(cell), MAX_LIGHT)
         self._all = np.concatenate([self._all, new])[-MOST_PARTICLES:]
 
-    def _drawn_texels(self, tile: int, count: int) -> Floats:
+    def _drawn_texels(self, tile: Pixels, count: int) -> Floats:
         """Corners of little windows on a tile, avoiding its clear parts."""
-        alpha = self._chunks.kinds.tiles[tile, :-1, :-1, 3]
+        alpha = tile[:-1, :-1, 3]
         return self._random.choice(np.argwhere(alpha == alpha.max()), count)[:, ::-1] / (
             len(alpha) + 1
         )

@@ -6,16 +6,17 @@ from functools import cache
 
 from PIL import Image
 
-from planetcraft.content.blocks import builtin_blocks
-from planetcraft.game.player import Gaze
-from planetcraft.game.simulation import Simulation
+from planetcraft.content.tiles import Textures
+from planetcraft.game.pose import Gaze
+from planetcraft.game.state import GameState
 from planetcraft.planet.lattice import Lattice, up_at
 from planetcraft.planet.places import east_and_north
 from planetcraft.planet.sun import prime_hour
 from planetcraft.planet.vectors import Vector, dot, length, leveled, unit
 from planetcraft.render.camera import camera_for
+from planetcraft.render.device import profile_of
+from planetcraft.render.factory import make_renderer
 from planetcraft.render.gl.context import Size, Target, headless_context
-from planetcraft.render.renderer import Renderer
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.scene.streamer import ChunkStreamer, InlineExecutor
 from planetcraft.scene.viewpoint import view_from
@@ -35,22 +36,29 @@ class HeadlessRenderer:
 
     def __init__(self) -> None:
         self.gl = headless_context()
-        self.renderer = Renderer(self.gl, builtin_blocks())
+        self.renderer = make_renderer(self.gl, profile_of(self.gl))
         self.streamer: ChunkStreamer | None = None
 
     def photo(
-        self, simulation: Simulation, gaze: Gaze, size: Size, hour: float, settings: RenderSettings
+        self,
+        game: GameState,
+        body: str,
+        gaze: Gaze,
+        size: Size,
+        hour: float,
+        settings: RenderSettings,
+        textures: Textures | None = None,
     ) -> Image.Image:
-        lattice = simulation.lattice
-        view = view_from(simulation, gaze, settings)
+        chunks, lattice = game.bodies[body].chunks, game.bodies[body].lattice
+        view = view_from(game, body, gaze, settings, textures or game.registry.textures)
         view = replace(view, hour=prime_hour(lattice, gaze.eye, hour), still=True)
         camera = camera_for(view, size)
         with self.gl:
-            self.renderer.use_tiles(simulation.chunks.kinds)
-            if self.streamer is None or self.streamer.chunks is not simulation.chunks:
+            if self.streamer is None or self.streamer.chunks is not chunks:
                 self.streamer = ChunkStreamer(
-                    simulation.chunks, TerrainMeshes(self.gl, lattice), InlineExecutor()
+                    chunks, view.textures, TerrainMeshes(self.gl, lattice), InlineExecutor()
                 )
+            self.streamer.use_textures(view.textures)
             self.streamer.complete(
                 gaze.eye, settings, camera.gaze, math.atan(math.hypot(*camera.slopes))
             )

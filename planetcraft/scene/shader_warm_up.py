@@ -46,6 +46,6 @@ def warm_up_shaders(
         replace(view, settings=replace(view.settings, view="albedo")),
     ]
     for each in views:
-        renderer.warm_up_shaders(meshes, each, target)
+        renderer.warm_up(meshes, each, target)
         yield True
     release_compiler(renderer.gl)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from planetcraft.content.arrays import Bools
+from planetcraft.content.tiles import Textures
 from planetcraft.meshing.chunk import ChunkMesh, mesh_chunk
 from planetcraft.meshing.far import FarTile, Node
 from planetcraft.planet.lattice import altitude_from_layer, altitude_from_position, is_round
@@ -21,7 +22,7 @@ from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.scene.overview import SurfaceDiffs, far_tile
 from planetcraft.scene.quadtree import Focus, Tree, grow_tree, leaves_holes, quarters_to_draw
 from planetcraft.settings import RenderSettings
-from planetcraft.world.chunks import Chunks, LoadedChunk
+from planetcraft.world.reader import ChunkReader
 
 _JOBS_AT_ONCE = 32
 # Meshes that have just left the view are kept, in case the player turns back.
@@ -41,8 +42,11 @@ class InlineExecutor(Executor):
 
 
 class ChunkStreamer:
-    def __init__(self, chunks: Chunks, meshes: TerrainMeshes, executor: Executor) -> None:
+    def __init__(
+        self, chunks: ChunkReader, textures: Textures, meshes: TerrainMeshes, executor: Executor
+    ) -> None:
         self.chunks, self.meshes, self._executor = chunks, meshes, executor
+        self._textures, self._changes = textures, chunks.subscribe()
         self.diffs = SurfaceDiffs(chunks)
         self._focus: Focus | None = None
         self._tree: Tree | None = None
@@ -52,10 +56,12 @@ class ChunkStreamer:
         self._missing: list[Node] = []
         self._wanted: set[Node] = set()
         self._urgent: list[Node] = []
-        self._around: dict[Node, list[ChunkKey]] = {}
-        self._jobs: dict[Node | ChunkKey, Future[Any]] = {}
+        self._around: dict[Node, tuple[ChunkKey, ...]] = {}
+        self._jobs: dict[Node, Future[Any]] = {}
         self._abandoned: list[Future[Any]] = []
         self._changed = False
+        self.revision = 0
+        """Counts the times that edits have been shown."""
 
     @property
     def readiness(self) -> float:
@@ -64,7 +70,7 @@ class ChunkStreamer:
 
     @property
     def pending(self) -> int:
-        return len(self._missing) + len(self._jobs) + len(self.diffs.unread)
+        return len(self._missing) + len(self._jobs) + self.chunks.loading + len(self.diffs.unread)
 
     @property
     def has_holes(self) -> bool:
@@ -86,12 +92,13 @@ class ChunkStreamer:
         for job in [job for job in self._abandoned if job.done()]:
             self._abandoned.remove(job)
             job.result()  # for its exception, if it has one
+        self.chunks.receive(has_time)
         for key in [key for key, job in self._jobs.items() if job.done()]:
             self._accept(self._jobs.pop(key).result())
             if not has_time():
                 break
         # Each look makes tiles be built again, so land that keeps changing waits for a lull.
-        if self.diffs.unread and not self._jobs and has_time():
+        if self.diffs.unread and not (self._jobs or self.chunks.loading) and has_time():
             self._outdate(self.diffs.read_one())
         self._start_jobs(has_time)
         if self._changed:
@@ -104,8 +111,10 @@ class ChunkStreamer:
         while self.pending or self._changed:
             self.work(lambda: True)
 
-    def repaint_far_land(self) -> None:
-        self._outdate(node for node in self._built if node.level > 0)
+    def use_textures(self, textures: Textures) -> None:
+        if textures is not self._textures:
+            self._textures = textures
+            self._repaint_far_land()
 
     def update_diffs(self) -> None:
         """Bring the view from above up to date with every edit, now."""
@@ -113,11 +122,14 @@ class ChunkStreamer:
         while self.diffs.unread:
             self._outdate(self.diffs.read_one())
 
+    def _repaint_far_land(self) -> None:
+        self._outdate([node for node in (*self._built, *self._jobs) if node.level > 0])
+
     def _focus_on(self, eye: Vector, settings: RenderSettings) -> Focus:
         quality = QUALITY[settings.quality]
         if quality.far_texels != self._texels:
             self._texels = quality.far_texels
-            self.repaint_far_land()
+            self._repaint_far_land()
         ceiling = float(self.chunks.ceiling)
         return Focus(
             self.chunks.lattice, eye, float(settings.view_distance), quality.far_detail, ceiling
@@ -144,7 +156,7 @@ class ChunkStreamer:
             for node in wanted
             if node.level == 0
         }
-        self.chunks.pin("scenery", set().union(*self._around.values()))
+        self.chunks.keep_around("view", {ChunkKey(*node[1:]) for node in self._around})
         kept = [node for node in tree.nodes if node in self._built]
         for node in kept:
             self._built.move_to_end(node)
@@ -165,10 +177,12 @@ class ChunkStreamer:
                     self._missing.insert(0 if node.level == 0 else len(self._missing), node)
 
     def _show_edits(self) -> None:
-        changes = self.chunks.take_changes()
+        changes = self._changes.take()
+        self.revision += bool(changes.edited)
         self.diffs.unread |= changes.edited
-        self._outdate(Node(0, *key) for key in changes.unhurried - changes.restyled)
-        for key in changes.restyled:
+        # Nobody notices a flow that shows a frame or two late, but their own edit must not wait.
+        self._outdate(Node(0, *key) for key in changes.by_updates - changes.by_players)
+        for key in changes.by_players:
             node = Node(0, *key)
             # A job in flight has the old blocks, and would undo the edit for a moment.
             if (job := self._jobs.pop(node, None)) and not job.cancel():
@@ -180,7 +194,7 @@ class ChunkStreamer:
                 self._outdate([node])
 
     def _mesher(self, key: ChunkKey) -> Callable[[], ChunkMesh]:
-        return partial(mesh_chunk, self.chunks.kinds.table, key, *self.chunks.padded(key))
+        return partial(mesh_chunk, self.chunks.blocks.table, key, *self.chunks.padded(key))
 
     def _start_jobs(self, has_time: Callable[[], bool]) -> None:
         self._missing = [
@@ -188,29 +202,26 @@ class ChunkStreamer:
         ]
         jobs, chunks = self._jobs, self.chunks
         for node in self._missing:
-            if len(jobs) >= _JOBS_AT_ONCE or (jobs and not has_time()):
+            busy = len(jobs) + chunks.loading
+            if busy >= _JOBS_AT_ONCE or (busy and not has_time()):
                 break
             if node in jobs:
                 continue
             if node.level > 0:
                 self._stale.discard(node)
-                marks = self.diffs.within(node)
+                diffs = self.diffs.within(node)
                 jobs[node] = self._executor.submit(
-                    far_tile, chunks.terrain, node, self._texels, marks
+                    far_tile, chunks.terrain, self._textures, node, self._texels, diffs
                 )
                 continue
             absent = [key for key in self._around[node] if key not in chunks]
             for key in absent:
-                if key not in jobs:
-                    jobs[key] = self._executor.submit(chunks.loader(key))
-            if not absent:
+                chunks.request(key)
+            if all(key in chunks for key in absent):
                 self._stale.discard(node)
                 jobs[node] = self._executor.submit(self._mesher(ChunkKey(*node[1:])))
 
-    def _accept(self, result: LoadedChunk | ChunkMesh | FarTile) -> None:
-        if isinstance(result, LoadedChunk):
-            self.chunks.insert(result)
-            return
+    def _accept(self, result: ChunkMesh | FarTile) -> None:
         if isinstance(result, ChunkMesh):
             node = Node(0, *result.key)
             self.meshes.put_chunk(result)

@@ -3,8 +3,9 @@
 import math
 
 from planetcraft.content.blocks import AIR, MAX_LIGHT
-from planetcraft.game.player import Gaze
-from planetcraft.game.simulation import Simulation
+from planetcraft.content.tiles import Textures
+from planetcraft.game.pose import Gaze
+from planetcraft.game.state import GameState
 from planetcraft.meshing.layout import FINE, WAVE_HEIGHT
 from planetcraft.planet.lattice import (
     Cell,
@@ -17,14 +18,16 @@ from planetcraft.planet.vectors import advanced
 from planetcraft.render.view import Immersion, View, Weather
 from planetcraft.scene.entity_models import animal_boxes
 from planetcraft.settings import RenderSettings
-from planetcraft.world.chunks import Chunks
+from planetcraft.world.reader import ChunkReader
 
 # In layers from a liquid's surface.
 _WATERLINE, _CLEAR_OF_SURFACE = 0.2, 0.03
 
 
-def view_from(simulation: Simulation, gaze: Gaze, settings: RenderSettings) -> View:
-    chunks, lattice = simulation.chunks, simulation.lattice
+def view_from(
+    game: GameState, body: str, gaze: Gaze, settings: RenderSettings, textures: Textures
+) -> View:
+    chunks, lattice = game.bodies[body].chunks, game.bodies[body].lattice
     cell = cell_from_position(lattice, gaze.eye)
     sky, block = chunks.light(cell)
     layer = layer_from_position(lattice, gaze.eye)
@@ -32,26 +35,28 @@ def view_from(simulation: Simulation, gaze: Gaze, settings: RenderSettings) -> V
     if abs(above) < _CLEAR_OF_SURFACE:
         nudge = (above - math.copysign(_CLEAR_OF_SURFACE, above)) * scale_at(lattice, layer)
         eye = advanced(eye, up_at(lattice, eye), nudge)
-    molten = bool(chunks.kinds.table.light[chunks.kinds.table.liquid[chunks.block(cell)]])
+    molten = bool(chunks.blocks.table.burns[chunks.blocks.table.liquid[chunks.block(cell)]])
     return View(
         lattice=lattice,
+        textures=textures,
+        palettes=game.registry.sky,
         weather=Weather(chunks.terrain.recipe.cloud_cover, chunks.terrain.cloud_seed),
         settings=settings,
         eye=eye,
         forward=gaze.forward,
         pitch=gaze.pitch,
-        hour=simulation.hour,
-        seconds=simulation.seconds,
+        hour=game.hour,
+        seconds=game.seconds,
         eye_light=(sky / MAX_LIGHT, block / MAX_LIGHT),
         immersion=Immersion(molten, max(above, _CLEAR_OF_SURFACE)) if above > 0 else None,
         at_waterline=abs(above) < _WATERLINE,
-        boxes=animal_boxes(simulation),
+        boxes=animal_boxes(game, body),
     )
 
 
-def _surface_above(chunks: Chunks, cell: Cell, layer: float) -> float:
+def _surface_above(chunks: ChunkReader, cell: Cell, layer: float) -> float:
     """How far above `layer` the surface of the liquid in `cell` is. Negative if below."""
-    table, top = chunks.kinds.table, cell
+    table, top = chunks.blocks.table, cell
     liquid = table.liquid[chunks.block(cell)]
     if liquid == AIR:
         return -1.0

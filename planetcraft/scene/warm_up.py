@@ -6,25 +6,25 @@ module runs as two other processes, which leave the kernels in the cache for the
 
 import subprocess
 import sys
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from msgspec import structs
 
 from planetcraft import jit
-from planetcraft.content.blocks import AIR, builtin_blocks
-from planetcraft.content.recipe import builtin_recipe
-from planetcraft.game.hands import Hands
-from planetcraft.game.simulation import Simulation
+from planetcraft.content.registry import Registry
+from planetcraft.game.constants import PLANET
+from planetcraft.game.warm_up import warm_up_rules
 from planetcraft.meshing.chunk import mesh_chunk
-from planetcraft.meshing.far import Node, Overview, corners_of, mesh_far
+from planetcraft.meshing.far import Node, Overview, mesh_far
 from planetcraft.meshing.layout import FAR_CELLS
-from planetcraft.planet.lattice import FLAT, Cell
-from planetcraft.planet.seams import ChunkKey, chunk_of
+from planetcraft.planet.lattice import FLAT
+from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.render.camera import camera_for
 from planetcraft.render.software.depth_pyramid import DepthReader
 from planetcraft.render.software.occlusion import compile_occlusion
+from planetcraft.render.software.quad_bounds import corners_of
 from planetcraft.render.view import View, Weather
 from planetcraft.render.visibility.culling import compile_culling
 from planetcraft.scene.entity_models import animal_boxes
@@ -32,7 +32,7 @@ from planetcraft.scene.map_painter import find_columns
 from planetcraft.scene.overview import overview_of
 from planetcraft.scene.quadtree import Focus, grow_tree, quarters_to_draw
 from planetcraft.settings import RenderSettings
-from planetcraft.world.padding import PADDED, PADDED_LAYERS
+from planetcraft.world.padding import PADDED_SHAPE
 
 
 class Compilers:
@@ -56,51 +56,62 @@ class Compilers:
         self.wait()
 
 
-def warm_up() -> None:
+def warm_up(registry: Registry) -> None:
     """Load every kernel, compiling any that the cache lacks. Any thread may run it."""
     for part in _PARTS.values():
-        part()
+        part(registry)
 
 
-@cache
-def _terrain() -> Terrain:
+@lru_cache(maxsize=1)
+def _terrain(registry: Registry) -> Terrain:
     # Rivers take time to draw, and their kernels are among the rare stages.
-    recipe = structs.replace(builtin_recipe("default"), rivers=None)
-    return Terrain(FLAT, recipe, builtin_blocks(), seed=0)
+    recipe = structs.replace(registry.recipe("default"), rivers=None)
+    return Terrain(FLAT, recipe, registry.blocks, seed=0)
 
 
-def _compile_the_world() -> None:
-    simulation, cell = Simulation(_terrain()), Cell(0, 24, 24, 5)
-    chunks, player = simulation.chunks, simulation.spawn(cell)
-    chunks.set_block(cell, chunks.kinds.id_of("glass"))
-    chunks.set_block(cell, AIR)
-    simulation.herd.add(simulation.herd.kinds[0], cell)
-    Hands(simulation).aim(player.gaze())
-    simulation.step(0.1)
-    animal_boxes(simulation)
-    chunks.padded(chunk_of(cell))
+def _compile_the_world(registry: Registry) -> None:
+    animal_boxes(warm_up_rules(registry, _terrain(registry)), PLANET)
 
 
-def _compile_drawing() -> None:
-    table, eye = builtin_blocks().table, (0.0, 0.0, 0.0)
-    mesh_chunk(table, ChunkKey(0, 0, 0), *np.zeros((2, PADDED, PADDED, PADDED_LAYERS), np.uint8))
-    layers, blocks = (np.zeros((FAR_CELLS, FAR_CELLS), kind) for kind in (np.int32, np.uint8))
-    bare = Overview(layers, blocks, layers, blocks, blocks, np.stack([layers, layers]))
-    tile = mesh_far(FLAT, table, Node(1, 0, 0, 0), bare)
+def _compile_drawing(registry: Registry) -> None:
+    table, eye = registry.blocks.table, (0.0, 0.0, 0.0)
+    mesh_chunk(
+        table,
+        ChunkKey(0, 0, 0),
+        np.zeros(PADDED_SHAPE, np.uint16),
+        np.zeros(PADDED_SHAPE, np.uint8),
+    )
+    layers, blocks, small = (np.zeros((FAR_CELLS, FAR_CELLS), it) for it in ("i4", "u2", "u1"))
+    bare = Overview(layers, blocks, layers, small, small, np.stack([layers, layers]))
+    tile = mesh_far(FLAT, registry.textures.colors, Node(1, 0, 0, 0), bare)
     corners_of(FLAT, tile.node, tile.quads[:0])
     find_columns(FLAT, np.zeros((1, 3)), np.zeros((1, 3), np.int64))
     tree = grow_tree(Focus(FLAT, eye, 32.0, 1.0, 256.0))
     quarters_to_draw(tree, tree.remoteness > 0)
-    view = View(FLAT, Weather(0, 0), RenderSettings(), eye, (1.0, 0.0, 0.0), 0, 0, 0, (0, 0))
+    view = View(
+        FLAT,
+        registry.textures,
+        registry.sky,
+        Weather(0, 0),
+        RenderSettings(),
+        eye,
+        (1.0, 0.0, 0.0),
+        0,
+        0,
+        0,
+        (0, 0),
+    )
     camera = camera_for(view, (8, 8))
     compile_occlusion(compile_culling(FLAT, camera), DepthReader((8, 8)).build(camera))
     # Last, since by now the other process has compiled the terrain that these need.
     for level in (1, 3):
-        overview_of(_terrain(), Node(level, 0, 0, 0), 32, [])
-    _terrain().compile_rare_stages()
+        overview_of(_terrain(registry), Node(level, 0, 0, 0), 32, [])
+    _terrain(registry).compile_rare_stages()
 
 
 _PARTS = {"world": _compile_the_world, "drawing": _compile_drawing}
 
 if __name__ == "__main__":
-    _PARTS[sys.argv[1]]()
+    from planetcraft.content.builtin import builtin_registry
+
+    _PARTS[sys.argv[1]](builtin_registry())

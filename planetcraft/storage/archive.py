@@ -1,98 +1,111 @@
-"""Saved chunks as blocks. They are stored by name, so that ids are free to change."""
+"""Saved chunks as blocks. States are stored by name, so that ids are free to change."""
 
-import zlib
 from collections.abc import Container, Iterator
 from contextlib import suppress
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes
+from planetcraft.content.arrays import States
 from planetcraft.content.blocks import Blocks
-from planetcraft.errors import DamagedError, PlanetcraftError
+from planetcraft.errors import PlanetcraftError
 from planetcraft.planet.lattice import CHUNK, LAYERS
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.generator import Terrain
-from planetcraft.storage.file import ChunkRow, WorldFile
+from planetcraft.storage.file import WorldFile
+from planetcraft.storage.records import (
+    KEYS_A_ROW,
+    SavedChunk,
+    SavedSurface,
+    chunk_from_number,
+    chunk_number,
+    packed,
+    unpacked,
+)
+from planetcraft.storage.tables import ChunkRow
 from planetcraft.world.surface_diff import SurfaceDiff, surface_diff
+from planetcraft.world.volume import CHUNK_SHAPE, LONGEST_BLOCK_DATA, Volume
 
 _CELLS = CHUNK * CHUNK * LAYERS
-_LONGEST_PALETTE = 2**14
-_KEY_BITS = 29
-_KEY_MIDDLE = 1 << _KEY_BITS - 1
-# Each marked column has i, j and five of its looks. The sixth is a block.
-_NUMBERS, _TOP = 7, 1
+# A column of a surface has i, j and six values, of which the second is a state.
+_SURFACE_ROWS, _TOP = 8, 3
 
 
-def stored_key(face: int, i: int, j: int) -> int:
-    return (face << _KEY_BITS | i + _KEY_MIDDLE) << _KEY_BITS | j + _KEY_MIDDLE
-
-
-def chunk_row(terrain: Terrain, key: ChunkKey, blocks: Bytes) -> ChunkRow:
-    marks = surface_diff(terrain, key, blocks)
-    numbers = np.array([marks.i % CHUNK, marks.j % CHUNK, *np.delete(marks.looks, _TOP, 0)], "<u2")
-    return ChunkRow(
-        stored_key(*key),
-        zlib.compress(_named(terrain.blocks, blocks)),
-        zlib.compress(_named(terrain.blocks, marks.looks[_TOP]) + numbers.tobytes()),
-    )
+def chunk_row(
+    body: str, terrain: Terrain, key: ChunkKey, contents: Volume, names: set[str]
+) -> ChunkRow:
+    """The name of each state that it uses is added to `names`."""
+    palette, indices = _paletted(terrain.blocks, contents.states)
+    data = [(*at, held) for at, held in sorted(contents.data.items())]
+    chunk = SavedChunk(palette, indices.astype(_index_type(palette)).tobytes(), data)
+    diff = surface_diff(terrain, key, contents.states)
+    columns = np.array([diff.i % CHUNK, diff.j % CHUNK, *diff.values], "<u2")
+    tops, columns[_TOP] = _paletted(terrain.blocks, columns[_TOP])
+    names.update(palette)
+    surface = SavedSurface(tops, columns.tobytes())
+    return ChunkRow(body, chunk_number(*key), packed(chunk), packed(surface))
 
 
 class FileArchive:
-    """Any thread may use it."""
+    """One body's chunks. Any thread may use it."""
 
-    def __init__(self, file: WorldFile, kinds: Blocks) -> None:
-        self._file = file
-        self._ids = {name.encode(): block for block, name in enumerate(kinds.exact_names)}
+    def __init__(self, file: WorldFile, body: str, blocks: Blocks) -> None:
+        self.file, self._body, self._blocks = file, body, blocks
 
     def __contains__(self, key: ChunkKey) -> bool:
-        return stored_key(*key) in self._file
+        return self.file.has(self._body, chunk_number(*key))
 
-    def blocks(self, key: ChunkKey) -> Bytes:
+    def contents(self, key: ChunkKey) -> Volume:
         described = f"the chunk at face {key.face}, i {key.i * CHUNK}, j {key.j * CHUNK}"
-        palette, body = self._unpacked(
-            self._file.chunk(stored_key(*key), described).data, described
+        row, database = (
+            self.file.chunk(self._body, chunk_number(*key), described),
+            self.file.database,
         )
-        if len(body) != _CELLS or body.max() >= len(palette):
-            raise self._file.damaged(f"{described} does not hold {_CELLS:,} blocks")
-        return palette[body]
+        chunk = unpacked(database, row.data, SavedChunk, described)
+        kind, data = _index_type(chunk.palette), {(i, j, up): it for i, j, up, it in chunk.data}
+        indices = np.frombuffer(chunk.indices, kind, len(chunk.indices) // kind.itemsize)
+        if len(indices) != _CELLS or indices.max() >= len(chunk.palette):
+            raise database.damaged(f"{described} does not hold {_CELLS:,} blocks")
+        for at, held in data.items():
+            inside = all(0 <= part < side for part, side in zip(at, CHUNK_SHAPE, strict=True))
+            if not inside or len(held) > LONGEST_BLOCK_DATA:
+                raise database.damaged(f"{described} has block data that makes no sense")
+        return Volume(self._states(chunk.palette)[indices].reshape(CHUNK_SHAPE), data)
 
-    def marks(
+    def surface_diffs(
         self, first: ChunkKey, side: int, skipped: Container[ChunkKey]
     ) -> Iterator[SurfaceDiff]:
-        """Of the saved chunks in a square."""
-        keys, low = self._file.keys, stored_key(*first)
-        keys = keys[slice(*np.searchsorted(keys, [low, low + (side << _KEY_BITS)]))]
-        for stored in keys[(keys - low) % (1 << _KEY_BITS) < side].tolist():
-            i, j = divmod(stored - low, 1 << _KEY_BITS)
-            if (key := ChunkKey(first.face, first.i + i, first.j + j)) not in skipped:
-                # Marks only repeat what the chunk holds, so nothing is lost with them.
-                with suppress(DamagedError, IndexError, ValueError):
-                    yield self._marks_in(key, self._file.marks(stored))
+        keys, low = self.file.index.get(self._body, np.empty(0, np.int64)), chunk_number(*first)
+        keys = keys[slice(*np.searchsorted(keys, [low, low + side * KEYS_A_ROW]))]
+        for number in keys[(keys - low) % KEYS_A_ROW < side].tolist():
+            if (key := ChunkKey(*chunk_from_number(number))) not in skipped:
+                # It only repeats what the chunk holds, so nothing is lost with it.
+                with suppress(PlanetcraftError, IndexError, ValueError):
+                    yield self._surface_diff(key, self.file.surface(self._body, number))
 
-    def _marks_in(self, key: ChunkKey, data: bytes) -> SurfaceDiff:
-        palette, body = self._unpacked(data, "a far view")
-        count = len(body) // (1 + 2 * _NUMBERS)
-        numbers = np.frombuffer(body[count:].tobytes(), "<u2").reshape(_NUMBERS, count)
-        i, j = numbers[:2].astype(np.int64) % CHUNK
-        looks = np.minimum(numbers[2:], LAYERS).astype(np.int32)
-        looks = np.insert(looks, _TOP, palette[body[:count]], 0)
-        return SurfaceDiff(key.i * CHUNK + i, key.j * CHUNK + j, looks)
+    def _surface_diff(self, key: ChunkKey, data: bytes) -> SurfaceDiff:
+        surface = unpacked(self.file.database, data, SavedSurface, "a far view")
+        stored = np.frombuffer(surface.columns, "<u2").reshape(_SURFACE_ROWS, -1)
+        columns = np.minimum(stored, LAYERS).astype(np.int32)
+        columns[_TOP] = self._states(surface.palette)[stored[_TOP]]
+        i, j = columns[:2].astype(np.int64) % CHUNK
+        return SurfaceDiff(key.i * CHUNK + i, key.j * CHUNK + j, columns[2:])
 
-    def _unpacked(self, data: bytes, described: str) -> tuple[Bytes, Bytes]:
-        inflated = self._file.inflate(data, _CELLS + _LONGEST_PALETTE, described)
-        line, _, body = inflated.partition(b"\n")
-        names = line.split(b",") if line else []
-        if unknown := [name for name in names if name not in self._ids]:
+    def _states(self, palette: list[str]) -> States:
+        # The placeholders were made on opening, so this is something that a writer has added since.
+        if unknown := [name for name in palette if name not in self._blocks]:
             raise PlanetcraftError(
-                f"{self._file.path} has a block that this version lacks: {str(unknown[0][:60])[1:]}"
+                f"{self.file.path} has a block that its palette lacks: {unknown[0][:60]!a}"
             )
-        return np.array([self._ids[n] for n in names], np.uint8), np.frombuffer(body, np.uint8)
+        return np.array([self._blocks.id_of(name) for name in palette], np.uint16)
 
 
-def _named(kinds: Blocks, blocks: Bytes) -> bytes:
-    """A line of names, then for each block the place of its name in that line."""
-    used = np.flatnonzero(np.bincount(blocks.ravel()))
-    places = np.zeros(256, np.uint8)
+def _paletted(blocks: Blocks, states: States) -> tuple[list[str], States]:
+    """The names in use, and for each cell the place of its name among them."""
+    used = np.flatnonzero(np.bincount(states.ravel()))
+    places = np.zeros(len(blocks.names), np.uint16)
     places[used] = np.arange(len(used))
-    line = ",".join(kinds.exact_names[block] for block in used)
-    return f"{line}\n".encode() + places[blocks].tobytes()
+    return [blocks.state_names[state] for state in used], places[states]
+
+
+def _index_type(palette: list[str]) -> np.dtype[np.unsignedinteger]:
+    return np.dtype("u1" if len(palette) <= 256 else "<u2")

@@ -1,21 +1,30 @@
-"""The records of a saved world that are JSON. A released field never changes its meaning."""
+"""What a saved world holds, as structures. A released field never changes its meaning."""
 
-from typing import Annotated, TypeVar
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
-from planetcraft.content.recipe import Recipe, builtin_recipe
-from planetcraft.game.avatar import Avatar, Pose
-from planetcraft.limits import SEEDS, SIZES
-from planetcraft.storage.file import WorldFile
+from planetcraft.content.recipe import Recipe
+from planetcraft.content.registry import Registry
+from planetcraft.errors import PlanetcraftError
+from planetcraft.game.constants import HOTBAR_SLOTS
+from planetcraft.game.pose import Pose
+from planetcraft.limits import MOST_WAYPOINTS, SEEDS, SIZES
+from planetcraft.storage.database import Database
 
 _Record = TypeVar("_Record")
-_Count = Annotated[int, Meta(ge=0, le=2**53)]
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+_Id = Annotated[int, Meta(ge=1, le=2**53)]
 SavedCell = tuple[int, int, int, int]
+_CELLS_A_RECORD = 200_000
+_KEY_BITS = 29
+KEYS_A_ROW = 1 << _KEY_BITS
 
 
-class Source(Struct, frozen=True):
+class HeightMapSource(Struct, frozen=True):
     """The image that a planet was made from."""
 
     name: str
@@ -24,21 +33,16 @@ class Source(Struct, frozen=True):
 
 
 class WorldMetadata(Struct, frozen=True):
-    """What the world list shows. Untouched land depends on it, the recipe and any elevations."""
+    """The record `label`: what the world list shows."""
 
     title: str
     size: int  # 0 for a flat world
     seed: int
     terrain: str
-    heightmap: Source | None = None
+    heightmap: HeightMapSource | None = None
 
     def __post_init__(self) -> None:
-        if (
-            self.size not in (0, *SIZES)
-            or self.seed not in SEEDS
-            or (self.heightmap and not self.size)
-        ):
-            raise ValueError("no world has such a size or seed")
+        _check_shape(self.size, self.seed, bool(self.heightmap))
 
     def describe(self) -> str:
         shape = f"planet of size {self.size:,}" if self.size else "flat world"
@@ -46,37 +50,147 @@ class WorldMetadata(Struct, frozen=True):
         return f"{shape}, seed {self.seed}, terrain {self.terrain}{image or ''}"
 
 
-class SavedAnimal(Struct):
+class SavedBody(Struct):
+    """The record `BODY/terrain`. Untouched land depends on it alone, and on any elevations."""
+
+    size: int
+    seed: int
+    recipe: Recipe
+    has_elevations: bool
+    gravity: Annotated[float, Meta(gt=0, le=1000)]
+
+    def __post_init__(self) -> None:
+        _check_shape(self.size, self.seed, self.has_elevations)
+
+
+class SavedState(Struct):
+    """The record `state`."""
+
+    ticks: Count = 0
+    hour: Annotated[float, Meta(ge=0, le=24)] = 12.0
+    ceilings: dict[str, Annotated[int, Meta(ge=0, le=256)]] = {}
+    """By body, the layer from which there is only air. For one that is left out, none is known."""
+    next_player: _Id = 1
+    next_entity: _Id = 1
+
+
+class SavedPlayer(Struct):
+    """A record `players/ID`."""
+
+    id: _Id
+    name: str
+    pose: Pose
+    home: Pose | None
+    waypoints: Annotated[dict[str, Pose], Meta(max_length=MOST_WAYPOINTS)]
+    hotbar: Annotated[tuple[str, ...], Meta(min_length=HOTBAR_SLOTS, max_length=HOTBAR_SLOTS)]
+    slot: Annotated[int, Meta(ge=0, lt=HOTBAR_SLOTS)]
+
+
+class AnyEntity(Struct):
+    """What every entity has, in the list that is a record `BODY/entities/KEY`."""
+
+    id: _Id
     kind: str
+
+
+class SavedAnimal(AnyEntity):
     pose: Pose
 
 
-class State(Struct):
-    """All that changes during play, apart from blocks."""
+class SavedUpdates(Struct):
+    """A record `BODY/updates/N`: some of the cells where something may flow or fall."""
 
-    ticks: _Count
-    hour: Annotated[float, Meta(ge=0, le=24)]
-    ceiling: Annotated[int, Meta(ge=0, le=256)]
-    avatar: Avatar
-    animals: Annotated[list[SavedAnimal], Meta(max_length=1000)]
-    disturbed: list[SavedCell]
-    due: list[tuple[_Count, SavedCell]]  # in how many ticks, and where
+    disturbed: Sequence[SavedCell]
+    due: Sequence[tuple[Count, SavedCell]]  # in how many ticks, and where
 
 
-def usual_recipe(metadata: WorldMetadata) -> Recipe:
-    recipe = builtin_recipe(metadata.terrain)
+class SavedChunk(Struct, array_like=True):
+    palette: list[str]
+    indices: bytes
+    data: list[tuple[int, int, int, bytes]] = []
+
+
+class SavedSurface(Struct, array_like=True):
+    palette: list[str]
+    columns: bytes
+
+
+class HasRecords(Protocol):
+    def record(self, name: str) -> bytes: ...
+
+    @property
+    def database(self) -> Database: ...
+
+
+class LoadedRecords(NamedTuple):
+    records: Mapping[str, bytes]
+    database: Database
+
+    def record(self, name: str) -> bytes:
+        if name not in self.records:
+            raise self.database.damaged(f"its {name} is missing")
+        return self.records[name]
+
+
+def usual_recipe(metadata: WorldMetadata, registry: Registry) -> Recipe:
+    recipe = registry.recipe(metadata.terrain)
     return recipe.following_a_map() if metadata.heightmap else recipe
 
 
-_NAMES: dict[type, str] = {WorldMetadata: "label", Recipe: "recipe", State: "state"}
+def chunk_number(face: int, i: int, j: int) -> int:
+    """The key that a chunk is saved under."""
+    return (face * KEYS_A_ROW + i + KEYS_A_ROW // 2) * KEYS_A_ROW + j + KEYS_A_ROW // 2
 
 
-def encoded(*records: WorldMetadata | Recipe | State) -> dict[str, bytes]:
-    return {_NAMES[type(record)]: msgspec.json.encode(record) for record in records}
+def chunk_from_number(number: int) -> tuple[int, int, int]:
+    rest, j = divmod(number, KEYS_A_ROW)
+    face, i = divmod(rest, KEYS_A_ROW)
+    return face, i - KEYS_A_ROW // 2, j - KEYS_A_ROW // 2
 
 
-def read_record(file: WorldFile, kind: type[_Record]) -> _Record:
+def update_records(body: str, updates: SavedUpdates) -> dict[str, bytes]:
+    """In as many parts as it takes to keep each within a record's limit."""
+    starts = range(0, max(len(updates.disturbed), len(updates.due)), _CELLS_A_RECORD)
+    parts = (slice(start, start + _CELLS_A_RECORD) for start in starts)
+    return {
+        f"{body}/updates/{number:04}": msgspec.json.encode(
+            SavedUpdates(updates.disturbed[part], updates.due[part])
+        )
+        for number, part in enumerate(parts)
+    }
+
+
+def encoded(record: Struct) -> bytes:
+    """What would not read back is refused, so that the last good save stands."""
     try:
-        return msgspec.json.decode(file.record(_NAMES[kind]), type=kind)
+        msgspec.json.decode(data := msgspec.json.encode(record), type=type(record))
+    except (msgspec.MsgspecError, UnicodeError) as error:
+        raise PlanetcraftError(f"cannot save what would not open again: {error}") from error
+    return data
+
+
+def decoded(database: Database, data: Any, kind: type[_Record], name: str) -> _Record:
+    try:
+        return msgspec.json.decode(data, type=kind)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise file.damaged(f"its {_NAMES[kind]} makes no sense ({error})") from error
+        raise database.damaged(f"its {name} makes no sense ({error})") from error
+
+
+def read_record(file: HasRecords, name: str, kind: type[_Record]) -> _Record:
+    return decoded(file.database, file.record(name), kind, name)
+
+
+def packed(row: SavedChunk | SavedSurface) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(row))
+
+
+def unpacked(database: Database, data: bytes, kind: type[_Record], described: str) -> _Record:
+    try:
+        return msgspec.msgpack.decode(database.inflate(data, described), type=kind)
+    except (msgspec.MsgspecError, UnicodeError) as error:
+        raise database.damaged(f"{described} makes no sense ({error})") from error
+
+
+def _check_shape(size: int, seed: int, has_elevations: bool) -> None:
+    if size not in (0, *SIZES) or seed not in SEEDS or (has_elevations and not size):
+        raise ValueError("no world has such a size or seed")

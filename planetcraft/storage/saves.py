@@ -9,74 +9,94 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
-from planetcraft.content.blocks import builtin_blocks
-from planetcraft.content.recipe import Recipe, fixed_name
-from planetcraft.errors import PlanetcraftError
+from planetcraft.content.recipe import fixed_name
+from planetcraft.content.registry import Registry
+from planetcraft.errors import DamagedError, IncompleteError, PlanetcraftError
+from planetcraft.game.body import Body
+from planetcraft.game.constants import PLANET
+from planetcraft.game.game import Game
 from planetcraft.game.simulation import Simulation
-from planetcraft.planet.lattice import FLAT, Cell, has_cell, planet_lattice
+from planetcraft.planet.lattice import lattice_of
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.planet.terrain.elevations import NO_ELEVATIONS, Elevations
+from planetcraft.planet.terrain.elevations import NO_ELEVATIONS
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.storage.archive import FileArchive, chunk_row
-from planetcraft.storage.file import WorldFile
-from planetcraft.storage.real_planets import elevation_records, read_elevations
+from planetcraft.storage.file import Gaps, Records, WorldFile
+from planetcraft.storage.game_records import read_game, records_of
 from planetcraft.storage.records import (
-    SavedAnimal,
-    State,
+    LoadedRecords,
     WorldMetadata,
+    chunk_from_number,
     encoded,
     read_record,
     usual_recipe,
 )
+from planetcraft.storage.tables import ChunkRow
 from planetcraft.storage.world_list import WorldRequest
-from planetcraft.world.chunks import Unsaved
+from planetcraft.world.source import UnsavedChunk
 
 
 class Snapshot(NamedTuple):
-    records: dict[str, bytes]
-    chunks: Mapping[ChunkKey, Unsaved]
+    records: Records
+    chunks: Mapping[str, Mapping[ChunkKey, UnsavedChunk]]  # by body
+
+    @property
+    def has_edits(self) -> bool:
+        return any(self.chunks.values())
 
 
 class Save:
-    def __init__(
-        self, simulation: Simulation, metadata: WorldMetadata, file: WorldFile | None
-    ) -> None:
-        self.simulation, self.metadata = simulation, metadata
+    def __init__(self, game: Game, metadata: WorldMetadata, file: WorldFile | None = None) -> None:
+        self.game, self.simulation, self.metadata = game, Simulation(game), metadata
+        self.thumbnail = b""
         self.file: WorldFile | None = None
+        self._palette: set[str] = set()  # every state that a saved chunk has had
         if file:
             self._bind(file)
 
     @classmethod
-    def of(cls, request: WorldRequest, read_only: bool = False) -> "Save":
+    def of(cls, request: WorldRequest, registry: Registry, read_only: bool = False) -> "Save":
         """A new world is not written until it is saved."""
         if request.metadata is None:
             assert request.path
-            return cls.open(request.path, read_only)
+            return cls.open(request.path, registry, read_only)
         metadata = replace(request.metadata, terrain=fixed_name(request.metadata.terrain))
         elevations = NO_ELEVATIONS if request.elevations is None else request.elevations
-        simulation = _simulation(metadata, usual_recipe(metadata), elevations)
+        recipe, lattice = usual_recipe(metadata, registry), lattice_of(metadata.size)
+        body = Body(PLANET, Terrain(lattice, recipe, registry.blocks, metadata.seed, elevations))
         if file := WorldFile(request.path) if request.path else None:
             with suppress(OSError):
                 file.claim()
-        return cls(simulation, metadata, file)
+        return cls(Game(registry, [body]), metadata, file)
 
     @classmethod
-    def open(cls, path: Path, read_only: bool = False) -> "Save":
+    def open(cls, path: Path, registry: Registry, read_only: bool = False) -> "Save":
         with ExitStack() as on_failure:
             file = WorldFile.open(path, read_only)
             on_failure.callback(file.close)
-            metadata, state = read_record(file, WorldMetadata), read_record(file, State)
-            recipe = read_record(file, Recipe)
-            elevations = read_elevations(file) if metadata.heightmap else NO_ELEVATIONS
+            # As one moment's records, since a writer may be adding and dropping some.
+            with file.database.transaction():
+                names = set(file.record_names()) - {"thumbnail"}
+                records = LoadedRecords(
+                    {name: file.record(name) for name in sorted(names)}, file.database
+                )
+            metadata = read_record(records, "label", WorldMetadata)
+            palette = read_record(records, "palette", list[str])
             try:
-                simulation = _simulation(metadata, recipe, elevations)
-                _restore(simulation, state)
+                game = read_game(records, registry, palette)
+            except DamagedError:
+                raise
             except PlanetcraftError as error:
                 raise PlanetcraftError(f"cannot open {file.path}: {error}") from error
+            save = cls(game, metadata, file)
+            save._palette.update(palette)
+            with suppress(DamagedError):
+                save.thumbnail = file.record("thumbnail")
             on_failure.pop_all()
-        return cls(simulation, metadata, file)
+        return save
 
     def close(self) -> None:
         if self.file:
@@ -86,68 +106,79 @@ class Save:
         """With a path, go on in a new file there and leave the old one as it was."""
         snapshot, moved = self.snapshot(), path and WorldFile(path)
         if moved and not (self.file and self.file.path == moved.path):
-            with ExitStack() as on_failure:
-                on_failure.callback(moved.close)
-                self._write(moved, snapshot, self.file)
-                on_failure.pop_all()
-            self.close()
-            self._bind(moved)
+            shortfall = self._move_to(moved, snapshot)
         else:
-            self.write(snapshot)
+            shortfall = self.write(snapshot)
         self.confirm(snapshot)
+        if shortfall:
+            raise IncompleteError(shortfall)
 
     def snapshot(self) -> Snapshot:
-        simulation = self.simulation
-        disturbed, due = simulation.updates.pending()
-        state = State(
-            simulation.ticks,
-            simulation.hour,
-            simulation.chunks.ceiling,
-            simulation.avatar,
-            [SavedAnimal(kind, pose) for kind, pose in simulation.herd.poses()],
-            list(disturbed),
-            list(due),
+        records = records_of(self.game) | {"label": encoded(self.metadata)}
+        chunks = {name: body.chunks for name, body in self.game.bodies.items()}
+        return Snapshot(
+            records, {name: it.source.unsaved(it.snapshot) for name, it in chunks.items()}
         )
-        return Snapshot(encoded(self.metadata, state), simulation.chunks.unsaved())
 
-    def write(self, snapshot: Snapshot) -> None:
-        """Any one thread may call this."""
+    def write(self, snapshot: Snapshot) -> str:
+        """Any one thread may call this. Return what had to be left out, if anything."""
         if self.file is None:
             raise PlanetcraftError("this world has no file yet, so save needs a path")
-        self._write(self.file, snapshot, None)
+        rows = self._rows(snapshot)
+        return _shortfall(self.file, self.file.write(self._records(snapshot), rows))
 
     def confirm(self, snapshot: Snapshot) -> None:
-        self.simulation.chunks.mark_saved(snapshot.chunks)
+        for name, saved in snapshot.chunks.items():
+            self.game.bodies[name].chunks.source.mark_saved(saved)
 
-    def _write(self, file: WorldFile, snapshot: Snapshot, base: WorldFile | None) -> None:
-        terrain = self.simulation.chunks.terrain
-        rows = (
-            chunk_row(terrain, key, unsaved.blocks()) for key, unsaved in snapshot.chunks.items()
+    def _move_to(self, moved: WorldFile, snapshot: Snapshot) -> str:
+        old, rows, gaps = self.file, self._rows(snapshot), Gaps()
+        with ExitStack() as on_failure:
+            on_failure.callback(moved.close)
+            whole = old.completed(rows, gaps, self._in_memory) if old and old.exists else rows
+            moved.create(self._records(snapshot), whole)
+            on_failure.pop_all()
+        self._bind(moved)
+        if old:
+            old.close()
+        return _shortfall(moved, gaps)
+
+    def _rows(self, snapshot: Snapshot) -> list[ChunkRow]:
+        return [
+            chunk_row(
+                name, self.game.bodies[name].chunks.terrain, key, it.contents(), self._palette
+            )
+            for name, unsaved in snapshot.chunks.items()
+            for key, it in unsaved.items()
+        ]
+
+    def _records(self, snapshot: Snapshot) -> Records:
+        records = {**snapshot.records, "palette": msgspec.json.encode(sorted(self._palette))}
+        return records | ({"thumbnail": self.thumbnail} if self.thumbnail else {})
+
+    def _in_memory(self, body: str, number: int) -> ChunkRow | None:
+        chunks, key = self.game.body(body).chunks, ChunkKey(*chunk_from_number(number))
+        return (
+            chunk_row(body, chunks.terrain, key, chunks.snapshot(key), set())
+            if key in chunks
+            else None
         )
-        fixed = (
-            {} if file.exists else encoded(terrain.recipe) | elevation_records(terrain.elevations)
-        )
-        file.write(fixed | snapshot.records, rows, base)
 
     def _bind(self, file: WorldFile) -> None:
-        self.file, chunks = file, self.simulation.chunks
-        chunks.archive = FileArchive(file, chunks.kinds)
+        self.file = file
+        for name, body in self.game.bodies.items():
+            if isinstance(archive := body.chunks.source.archive, FileArchive):
+                # The same one, since workers may be about to read from it.
+                archive.file = file
+            else:
+                body.chunks.source.archive = FileArchive(file, name, self.game.registry.blocks)
 
 
-def _simulation(metadata: WorldMetadata, recipe: Recipe, elevations: Elevations) -> Simulation:
-    lattice = planet_lattice(metadata.size) if metadata.size else FLAT
-    return Simulation(Terrain(lattice, recipe, builtin_blocks(), metadata.seed, elevations))
-
-
-def _restore(simulation: Simulation, state: State) -> None:
-    simulation.ticks, simulation.hour, simulation.avatar = state.ticks, state.hour, state.avatar
-    simulation.chunks.ceiling = max(simulation.chunks.ceiling, state.ceiling)
-    for name in state.avatar.hotbar:
-        simulation.chunks.kinds.id_of(name)
-    for animal in state.animals:
-        simulation.herd.put(animal.kind, animal.pose)
-    disturbed = [Cell(*cell) for cell in state.disturbed]
-    due = [(delay, Cell(*cell)) for delay, cell in state.due]
-    if not all(has_cell(simulation.lattice, cell) for cell in disturbed + [it[1] for it in due]):
-        raise PlanetcraftError("it has liquid flowing outside the world")
-    simulation.updates.resume(disturbed, due)
+def _shortfall(file: WorldFile, gaps: Gaps) -> str:
+    if not gaps:
+        return ""
+    return (
+        f"{file.path} is saved, but its old file had been damaged or written over. Of its edited "
+        f"chunks, {gaps['older']:,} may be older than they were, and {gaps['lost']:,} are "
+        "untouched land again"
+    )

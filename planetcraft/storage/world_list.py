@@ -7,6 +7,7 @@ import secrets
 import unicodedata
 from contextlib import closing, suppress
 from datetime import datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,13 +16,15 @@ import msgspec
 from msgspec.structs import replace
 from pathvalidate import sanitize_filename
 
+from planetcraft.content.registry import Registry
 from planetcraft.errors import DamagedError, PlanetcraftError
-from planetcraft.game.avatar import LONGEST_NAME
-from planetcraft.limits import SEEDS
+from planetcraft.limits import LONGEST_NAME, SEEDS
+from planetcraft.names import folded, tidy_name
 from planetcraft.paths import worlds_folder
-from planetcraft.storage.backups import Recovery, backups_of, recover
-from planetcraft.storage.file import WorldFile, beside
+from planetcraft.storage.file import WorldFile
+from planetcraft.storage.opening import backups_of, beside, originals_of
 from planetcraft.storage.records import WorldMetadata, encoded, read_record
+from planetcraft.storage.recovery import Recovery, recover
 
 if TYPE_CHECKING:
     from planetcraft.planet.terrain.elevations import Elevations
@@ -44,7 +47,7 @@ class Listing(NamedTuple):
 
 
 class WorldRequest(NamedTuple):
-    """A world to open, or with a label, one to make."""
+    """A world to open, or with metadata, one to make."""
 
     path: Path | None  # None keeps it in memory
     metadata: WorldMetadata | None = None
@@ -69,7 +72,7 @@ def listing_of(path: Path) -> Listing:
         with closing(WorldFile.open(path, read_only=True)) as file:
             with suppress(DamagedError):
                 thumbnail = file.record("thumbnail")
-            return Listing(path, played, read_record(file, WorldMetadata), thumbnail)
+            return Listing(path, played, read_record(file, "label", WorldMetadata), thumbnail)
     except PlanetcraftError as error:
         return Listing(path, played, None, problem=str(error))
 
@@ -93,15 +96,6 @@ def checked_title(text: str, owner: Path | None = None) -> str:
     return title
 
 
-def tidy_name(text: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(text.split()))
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise PlanetcraftError(f"a name needs 1 to {LONGEST_NAME} characters, not {len(name)}")
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise PlanetcraftError(f"the name {name!a} has a character that cannot be shown")
-    return name
-
-
 def free_title(request: str) -> str:
     taken, request = {folded(it.title) for it in list_worlds()}, request[: LONGEST_NAME - 5]
     titles = (f"{request} {number}" if number > 1 else request for number in count(1))
@@ -112,13 +106,17 @@ def free_path(title: str) -> Path:
     stem = sanitize_filename(title, "_", "universal", _LONGEST_STEM).lstrip(".") or "world"
     paths = (worlds_folder() / f"{stem}{f' {n}' if n > 1 else ''}{SUFFIX}" for n in count(1))
     # A backup that has outlived its world must not be taken for the new one's.
-    return next(p for p in paths if not any(map(os.path.lexists, (p, *backups_of(p)))))
+    return next(
+        p for p in paths if not any(map(os.path.lexists, (p, *backups_of(p), *originals_of(p))))
+    )
 
 
 def rename_world(path: Path, title: str) -> None:
     title = checked_title(title, path)
     with closing(WorldFile.open(path)) as file:
-        file.write(encoded(replace(read_record(file, WorldMetadata), title=title)))
+        records = {name: partial(file.record, name) for name in file.record_names()}
+        metadata = replace(read_record(file, "label", WorldMetadata), title=title)
+        file.write({**records, "label": encoded(metadata)})
 
 
 def delete_world(path: Path) -> None:
@@ -126,16 +124,22 @@ def delete_world(path: Path) -> None:
     with closing(WorldFile(path)) as file:
         try:
             file.claim()
-            for each in (path, Path(f"{path}-journal"), beside(path, "part"), *backups_of(path)):
+            for each in (
+                path,
+                Path(f"{path}-journal"),
+                beside(path, "part"),
+                *backups_of(path),
+                *originals_of(path),
+            ):
                 each.unlink(missing_ok=True)
         except OSError as error:
             raise PlanetcraftError(f"cannot delete {path}: {error.strerror}") from error
 
 
-def recover_world(listing: Listing) -> tuple[Listing, Recovery]:
+def recover_world(listing: Listing, registry: Registry) -> tuple[Listing, Recovery]:
     title = free_title(f"{listing.title[: LONGEST_NAME - 20]} (recovered)")
     path = free_path(title)
-    recovery = recover(listing.path, path, title)
+    recovery = recover(listing.path, path, title, registry)
     return listing_of(path.resolve()), recovery
 
 
@@ -165,7 +169,3 @@ def _recent() -> dict[str, Path]:
 
 def _recent_path() -> Path:
     return worlds_folder() / "recent.json"
-
-
-def folded(title: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(title.split())).casefold()

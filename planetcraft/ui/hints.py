@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from planetcraft.game.drafting import Draft
+from planetcraft.game import aim
+from planetcraft.game.state import PlayerState
 from planetcraft.planet.box import describe_extent, misfit
 from planetcraft.ui.hud import Rows
 
@@ -22,18 +23,21 @@ def first_hints(named: Named) -> Rows:
     )
 
 
-def draft_hints(draft: Draft, named: Named) -> Rows:
-    if box := draft.footing:
+def editing_hints(player: PlayerState, progress: float, named: Named) -> Rows:
+    if box := aim.model_box(player, progress):
         return (
             ("Model", describe_extent(box.extent)),
-            (named("place"), "It does not fit here" if misfit(draft.lattice, box) else "Place it"),
+            (
+                named("place"),
+                "It does not fit here" if misfit(player.body.lattice, box) else "Place it",
+            ),
             (named("turn"), "Turn it"),
-            ("Wheel", f"Raise or lower it: {draft.lift:+}"),
+            ("Wheel", f"Raise or lower it: {player.selection.lift:+}"),
             (named("break"), "Put it away"),
         )
-    if box := draft.selection:
+    if box := aim.selection_box(player, progress):
         size = "Selection", describe_extent(box.extent)
-        if len(draft.corners) == 1:
+        if len(player.selection.corners) == 1:
             return size, (named("select"), "Mark the second corner")
         tools = named("console"), "fill, replace, hollow, copy, export"
         return size, tools, (named("select"), "Drop it")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.tiles import Textures
 from planetcraft.render.gl.context import Size
 from planetcraft.render.passes.overlay import Panel
 from planetcraft.ui import compass
@@ -26,9 +26,9 @@ class Hud(NamedTuple):
     controls: Rows = ()
 
 
-def hud_panels(blocks: Blocks, hud: Hud, size: Size, unit: float) -> list[Panel]:
+def hud_panels(textures: Textures, hud: Hud, size: Size, unit: float) -> list[Panel]:
     (width, height), margin = size, round(12 * unit)
-    bar, cross = _hotbar(blocks, hud.hotbar, hud.slot, unit), _crosshair(unit)
+    bar, cross = _hotbar(textures, hud.hotbar, hud.slot, unit), _crosshair(unit)
     panels = [
         Panel(bar, (width - bar.width) // 2, height - bar.height - margin),
         Panel(cross, (width - cross.width) // 2, (height - cross.height) // 2),
@@ -61,14 +61,14 @@ def _crosshair(unit: float) -> Image.Image:
 
 
 @lru_cache(maxsize=18)
-def _hotbar(blocks: Blocks, hotbar: Sequence[int], chosen: int, unit: float) -> Image.Image:
+def _hotbar(textures: Textures, hotbar: Sequence[int], chosen: int, unit: float) -> Image.Image:
     slot, margin, icon = round(54 * unit), round(4 * unit), round(38 * unit)
     picture = plate((slot * len(hotbar) + 2 * margin, slot + 2 * margin), 10 * unit, BACKING)
     highlight = plate((slot, slot), 7 * unit, (255, 255, 255, 46), TEXT, 2 * unit)
     picture.alpha_composite(highlight, (margin + chosen * slot, margin))
     for index, block in enumerate(hotbar):
         left, inset = margin + index * slot, (slot - icon) // 2
-        picture.alpha_composite(block_icon(blocks, block, icon), (left + inset, margin + inset))
+        picture.alpha_composite(block_icon(textures, block, icon), (left + inset, margin + inset))
         corner = left + round(5 * unit), margin + round(2 * unit)
         color = TEXT if index == chosen else FAINT
         ImageDraw.Draw(picture).text(corner, str(index + 1), color, font(12 * unit))

@@ -5,7 +5,8 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image
 
-from planetcraft.content.blocks import CUBE, LIQUID, Blocks
+from planetcraft.content.blocks import CUBE, LIQUID
+from planetcraft.content.tiles import Textures
 
 _SUPERSAMPLE = 3
 # For the three faces that show: the side, its brightness, and where the tile's top left corner,
@@ -18,9 +19,10 @@ _FACES = (
 
 
 @lru_cache(maxsize=512)
-def block_icon(blocks: Blocks, block: int, pixels: int) -> Image.Image:
+def block_icon(textures: Textures, block: int, pixels: int) -> Image.Image:
     """A cube in three-quarter view, or the plain tile of a block that is not one."""
-    tiles, large = blocks.tiles[blocks.table.tiles[block]], pixels * _SUPERSAMPLE
+    blocks = textures.blocks
+    tiles, large = textures.pixels[blocks.table.tiles[block]], pixels * _SUPERSAMPLE
     if blocks.table.shape[block] not in (CUBE, LIQUID):
         sprite = Image.fromarray(tiles[0])
         left, top, right, bottom = sprite.getbbox() or (0, 0, *sprite.size)

@@ -27,8 +27,8 @@ def unit_for(size: Size, scale: float = 1.0) -> float:
 def plate(
     size: Size, radius: float, fill: Color, rim: Color | None = None, width: float = 0
 ) -> Image.Image:
-    """A rounded rectangle, to paint on."""
-    return _plate(size, radius, fill, rim, width).copy()
+    """A rounded rectangle, to paint on. It has a pixel at least, however small the window."""
+    return _plate((max(size[0], 1), max(size[1], 1)), radius, fill, rim, width).copy()
 
 
 @lru_cache(maxsize=48)

@@ -2,17 +2,20 @@
 
 Only cells beside a change are ever looked at, so still water costs nothing. A tick does a bounded
 amount of work and leaves the rest waiting, so a great flood is slow rather than a stall. What
-follows from a paste waits in a lane of its own, and does not hold up a bucket poured elsewhere.
+follows from a paste waits in a queue of its own, and does not hold up a bucket poured elsewhere.
 """
 
 import heapq
 from collections import deque
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from planetcraft.content.blocks import AIR, TORCH
+from planetcraft.content.blocks import AIR
 from planetcraft.planet.lattice import LAYERS, Cell
 from planetcraft.planet.seams import BOTTOM, TOP, WALLS, neighbors
 from planetcraft.world.chunks import Chunks
+from planetcraft.world.support import hangs_on_walls, is_supported, loses_support
+from planetcraft.world.volume import BlockData
 
 # Looking at a cell costs 1. Changing it costs more, and most if light has to be spread again.
 WORK_A_TICK = 64
@@ -21,17 +24,23 @@ _FALL_SECONDS = 0.06
 _FAR_BEHIND = 30  # ticks
 
 
-class _Lane:
+class Replaced(NamedTuple):
+    cell: Cell
+    state: int
+    data: BlockData
+
+
+class _Queue:
     def __init__(self) -> None:
         self.disturbed: deque[Cell] = deque()
-        self.agenda: list[tuple[int, Cell]] = []  # a heap, by the tick at which each is due
+        self.heap: list[tuple[int, Cell]] = []  # a heap, by the tick at which each is due
         self.due: dict[Cell, int] = {}
 
 
 class BlockUpdates:
     def __init__(self, chunks: Chunks, tick_seconds: float) -> None:
-        self._chunks, self._kinds = chunks, chunks.kinds
-        table, entries = chunks.kinds.table, chunks.kinds.entries
+        self._chunks, self._blocks = chunks, chunks.blocks
+        table, entries = chunks.blocks.table, chunks.blocks.entries
         # Lists, which Python indexes several times faster than arrays.
         self._solid, self._source = table.solid.tolist(), table.source.tolist()
         self._liquid, self._level = table.liquid.tolist(), table.level.tolist()
@@ -41,79 +50,61 @@ class BlockUpdates:
             else 0
             for entry in (entries[self._liquid[block] or block] for block in range(len(entries)))
         ]
-        self._stirs = [
-            bool(delay) or shape == TORCH
-            for delay, shape in zip(self._delays, table.shape.tolist(), strict=False)
-        ]
+        self._needs_support = table.support.astype(bool).tolist()
+        self._on_walls = hangs_on_walls(table).tolist()
         self._now = 0
-        self._lanes = self._prompt, self._bulk = _Lane(), _Lane()
-        self._lane = self._prompt
+        self._queues = self._prompt, self._bulk = _Queue(), _Queue()
+        self._queue = self._prompt
         self._work = 0
 
     @property
     def waiting(self) -> int:
-        return sum(len(lane.disturbed) + len(lane.due) for lane in self._lanes)
+        return sum(len(queue.disturbed) + len(queue.due) for queue in self._queues)
 
     def pending(self) -> tuple[list[Cell], list[tuple[int, Cell]]]:
         """The cells that have changed unnoticed, and those due, with the ticks until each is."""
-        due = [(max(at - self._now, 0), cell) for it in self._lanes for cell, at in it.due.items()]
-        return [cell for lane in self._lanes for cell in lane.disturbed], due
+        due = [(max(at - self._now, 0), cell) for it in self._queues for cell, at in it.due.items()]
+        return [cell for queue in self._queues for cell in queue.disturbed], due
 
     def resume(self, disturbed: Iterable[Cell], due: Iterable[tuple[int, Cell]] = ()) -> None:
         self._bulk.disturbed.extend(disturbed)
         for delay, cell in due:
             self._schedule(self._bulk, cell, delay)
 
-    def set_block(self, cell: Cell, block: int, hurried: bool = True) -> list[tuple[Cell, int]]:
+    def set_block(
+        self, cell: Cell, block: int, data: BlockData = b"", by_player: bool = True
+    ) -> list[Replaced]:
         """Return what was there, and in the cells of the plants and torches that went with it."""
-        chunks, entries = self._chunks, self._kinds.entries
-        replaced = [(cell, chunks.block(cell))]
-        chunks.set_block(cell, block, hurried)
-        around = neighbors(chunks.lattice, cell)
+        chunks = self._chunks
+        replaced = [Replaced(cell, chunks.block(cell), chunks.block_data(cell))]
+        chunks.set_block(cell, block, data, by_player)
+        around = {other: chunks.block(other) for other in neighbors(chunks.lattice, cell)}
         # Or a script that builds without stepping would leave its every block waiting in the save.
-        if self._stirs[block] or any(self._stirs[chunks.block(other)] for other in around):
-            self._lane.disturbed.append(cell)
-        above = cell._replace(layer=cell.layer + 1)
-        plant = chunks.block(above)
-        if entries[plant].rooted and not self.supports(above, plant):
-            replaced += self.set_block(above, self._liquid[plant], hurried)
-        if self._solid[replaced[0][1]] and not self._solid[block]:
-            for other in around:
-                held = chunks.block(other)
-                if self._kinds.table.shape[held] == TORCH and not self.supports(other, held):
-                    replaced += self.set_block(other, AIR, hurried)
+        if any(self._delays[it] for it in (block, *around.values())):
+            self._queue.disturbed.append(cell)
+        for other, held in around.items():
+            if self._needs_support[held] and loses_support(chunks, other, cell, replaced[0].state):
+                replaced += self.set_block(other, self._liquid[held], b"", by_player)
         return replaced
-
-    def supports(self, cell: Cell, block: int) -> bool:
-        """Whether a block could stay in a cell."""
-        entry, chunks = self._kinds.entries[block], self._chunks
-        if entry.rooted:
-            below = chunks.block(cell._replace(layer=cell.layer - 1))
-            return self._solid[below] or (below == block and entry.stands_in is not None)
-        if self._kinds.table.shape[block] == TORCH:
-            return any(
-                self._solid[chunks.block(other)] for other in neighbors(chunks.lattice, cell)[:TOP]
-            )
-        return True
 
     def tick(self) -> None:
         self._now, self._work = self._now + 1, 0
-        # The prompt lane goes last, to be the one that edits between ticks are put in.
+        # The prompt queue goes last, to be the one that edits between ticks are put in.
         is_shared = self._prompt.disturbed or self._prompt.due
         self._serve(self._bulk, WORK_A_TICK // 4 if is_shared else WORK_A_TICK)
         self._serve(self._prompt, WORK_A_TICK)
 
-    def _serve(self, lane: _Lane, most_work: int) -> None:
-        self._lane, halfway = lane, (self._work + most_work) // 2
-        while lane.disturbed and self._work < halfway:
-            self._wake_around(lane.disturbed.popleft())
-        while lane.agenda and lane.agenda[0][0] <= self._now and self._work < most_work:
-            due, cell = heapq.heappop(lane.agenda)
-            if lane.due.get(cell) == due:
-                del lane.due[cell]
-                if self._settle(cell) and self._now - due > _FAR_BEHIND:
+    def _serve(self, queue: _Queue, most_work: int) -> None:
+        self._queue, halfway = queue, (self._work + most_work) // 2
+        while queue.disturbed and self._work < halfway:
+            self._wake_around(queue.disturbed.popleft())
+        while queue.heap and queue.heap[0][0] <= self._now and self._work < most_work:
+            due, cell = heapq.heappop(queue.heap)
+            if queue.due.get(cell) == due:
+                del queue.due[cell]
+                if self._update(cell) and self._now - due > _FAR_BEHIND:
                     # Or a fall that has lost its source would sink as a slab, at great cost.
-                    self._schedule(lane, cell._replace(layer=cell.layer - 1), due - self._now)
+                    self._schedule(queue, cell._replace(layer=cell.layer - 1), due - self._now)
 
     def _wake_around(self, changed: Cell) -> None:
         self._work += 1
@@ -122,22 +113,22 @@ class BlockUpdates:
         paces = [self._delays[block] for block in blocks if self._liquid[block]]
         for cell, block in zip(cells, blocks, strict=True):
             if self._delays[block]:
-                self._schedule(self._lane, cell, self._delays[block])
+                self._schedule(self._queue, cell, self._delays[block])
             elif paces and not self._solid[block]:
-                self._schedule(self._lane, cell, min(paces))
-            if cell != changed and self._kinds.table.shape[block] == TORCH:
-                self._schedule(self._lane, cell, 1)
+                self._schedule(self._queue, cell, min(paces))
+            if cell != changed and self._on_walls[block]:
+                self._schedule(self._queue, cell, 1)
 
-    def _schedule(self, lane: _Lane, cell: Cell, delay: int) -> None:
-        if 0 <= cell.layer < LAYERS and self._now + delay < lane.due.get(cell, 2**62):
-            lane.due[cell] = self._now + delay
-            heapq.heappush(lane.agenda, (self._now + delay, cell))
+    def _schedule(self, queue: _Queue, cell: Cell, delay: int) -> None:
+        if 0 <= cell.layer < LAYERS and self._now + delay < queue.due.get(cell, 2**62):
+            queue.due[cell] = self._now + delay
+            heapq.heappush(queue.heap, (self._now + delay, cell))
 
-    def _settle(self, cell: Cell) -> bool:
+    def _update(self, cell: Cell) -> bool:
         """Return whether a flow has dried up."""
         self._work += 1
         block, around = self._chunks.block(cell), neighbors(self._chunks.lattice, cell)
-        if self._kinds.entries[block].falls:
+        if self._blocks.entries[block].falls:
             below = self._chunks.block(around[BOTTOM])
             if not self._solid[below]:
                 # It changes places with a source while under its surface, so the sea gets no hole.
@@ -146,7 +137,7 @@ class BlockUpdates:
                 self._change(cell, block, self._liquid[below] if sinking else AIR)
                 self._change(around[BOTTOM], below, block)
         elif not self._solid[block]:
-            kept = block if self.supports(cell, block) else AIR
+            kept = block if is_supported(self._chunks, cell, block) else AIR
             if (becomes := self._after_flow(kept, around)) != block:
                 self._change(cell, block, becomes)
                 return becomes == AIR and self._liquid[block] != AIR
@@ -155,10 +146,10 @@ class BlockUpdates:
     def _after_flow(self, block: int, around: tuple[Cell, ...]) -> int:
         """What the liquids around a cell make of the block in it."""
         beside = [self._chunks.block(cell) for cell in around]
-        own, entries = self._liquid[block], self._kinds.entries
+        own, entries = self._liquid[block], self._blocks.entries
         hardened = entries[own].hardens
         if hardened and any(self._liquid[other] not in (AIR, own) for other in beside):
-            return self._kinds.id_of(hardened)
+            return self._blocks.id_of(hardened)
         if self._source[block]:
             return block
         level, liquid, sources = 0, AIR, 0
@@ -174,9 +165,9 @@ class BlockUpdates:
         if sources >= 2 and (self._solid[beside[BOTTOM]] or self._source[beside[BOTTOM]]):
             return liquid
         if (falling := self._liquid[beside[TOP]]) and own in (AIR, falling):
-            return self._kinds.flowing(falling, self._level[falling])
+            return self._blocks.flowing(falling, self._level[falling])
         if level > 0:
-            return self._kinds.flowing(liquid, level)
+            return self._blocks.flowing(liquid, level)
         return AIR if own else block
 
     def _spreads_sideways(self, cell: Cell, block: int, under_goal: int) -> bool:
@@ -195,7 +186,7 @@ class BlockUpdates:
         return self._solid[self._chunks.block(Cell(cell.face, cell.i, cell.j, cell.layer + up))]
 
     def _change(self, cell: Cell, old: int, new: int) -> None:
-        table = self._kinds.table
+        table = self._blocks.table
         relights = table.light[old] != table.light[new] or table.opaque[old] != table.opaque[new]
         self._work += _RELIGHT_WORK if relights else _CHANGE_WORK
-        self.set_block(cell, new, hurried=False)
+        self.set_block(cell, new, by_player=False)

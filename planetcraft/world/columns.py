@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Ints, Longs
+from planetcraft.content.arrays import Ints, Light, Longs, States
 from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS, Lattice
 from planetcraft.planet.seams import WALLS, ChunkKey, beside, wall_back
@@ -20,8 +20,8 @@ _KEY_BITS = 29
 class Columns(NamedTuple):
     """A chunk in slot `s` owns the columns from `s * PER_CHUNK`, in rows of equal i."""
 
-    blocks: Bytes  # [column, layer]
-    light: Bytes  # [column, layer]: sky light in the high four bits, block light in the low
+    blocks: States  # [column, layer]
+    light: Light  # [column, layer]
     links: Ints  # [column, wall]: the column beyond, or MISSING
 
 
@@ -36,7 +36,7 @@ def empty_columns(slots: int) -> Columns:
     # Zeroed pages cost no memory until they are written.
     count = slots * PER_CHUNK
     return Columns(
-        np.zeros((count, LAYERS), np.uint8),
+        np.zeros((count, LAYERS), np.uint16),
         np.zeros((count, LAYERS), np.uint8),
         np.zeros((count, WALLS), np.int32),
     )

@@ -2,20 +2,21 @@
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Bytes, Longs
+from planetcraft.content.arrays import Bools, Light, Longs, States
 from planetcraft.content.blocks import AIR, MAX_LIGHT
 from planetcraft.jit import kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS, Lattice
 from planetcraft.planet.seams import NO_FACE, ChunkKey, unfold
 from planetcraft.world.columns import Columns, Directory, find_column
-from planetcraft.world.light import SKY
+from planetcraft.world.light_flood import SKY
 
 PADDED, PADDED_LAYERS = CHUNK + 2, LAYERS + 2
+PADDED_SHAPE = PADDED, PADDED, PADDED_LAYERS
 
 
 def pad_chunk(
     lattice: Lattice, columns: Columns, directory: Directory, key: ChunkKey
-) -> tuple[Bytes, Bytes]:
+) -> tuple[States, Light]:
     """Return blocks and light as [i + 1, j + 1, layer + 1]. The chunks around must be loaded.
 
     At a corner of the cube the diagonal column does not exist. It reads as air, so that it casts
@@ -24,7 +25,7 @@ def pad_chunk(
     sources = np.empty((PADDED, PADDED), np.int64)
     exists = np.empty((PADDED, PADDED), np.bool_)
     _find_sources(lattice, directory, key, sources, exists)
-    blocks, light = np.empty((2, PADDED, PADDED, PADDED_LAYERS), np.uint8)
+    blocks, light = np.empty(PADDED_SHAPE, np.uint16), np.empty(PADDED_SHAPE, np.uint8)
     blocks[..., 1:-1], light[..., 1:-1] = columns.blocks[sources], columns.light[sources]
     blocks[~exists] = AIR
     blocks[..., 0], light[..., 0] = blocks[..., 1], 0

@@ -2,39 +2,43 @@
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Bytes
-from planetcraft.content.blocks import AIR, KEEP, TORCH, Blocks
+from planetcraft.content.arrays import Bools, States
+from planetcraft.content.blocks import AIR, KEEP, BlockTable
 from planetcraft.planet.lattice import CHUNK
 from planetcraft.planet.seams import BOTTOM, SIDE_STEPS, TOP
+from planetcraft.world.support import hangs_on_walls, holds
+from planetcraft.world.volume import Volume
 
 
-def stencilled(kinds: Blocks, blocks: Bytes, stencil: Bytes) -> Bytes:
-    """What is unbreakable stays, and a plant that has lost its support goes."""
-    table = kinds.table
-    kept = (stencil == KEEP) | table.unbreakable[blocks]
-    after = np.where(kept, blocks, stencil)
-    changed, plants = after != blocks, np.nonzero(kept & table.rooted[blocks])
-    under = plants[0], plants[1], plants[2] - 1
+def stencilled(table: BlockTable, before: Volume, stencil: Volume) -> Volume:
+    """What is unbreakable stays, and a plant that has lost its floor goes."""
+    kept = (stencil.states == KEEP) | table.unbreakable[before.states]
+    after = np.where(kept, before.states, stencil.states)
+    # What a wall could hold may lie in the next chunk, so it is left to block updates.
+    plants = np.nonzero(kept & (table.support == 1 << BOTTOM)[before.states])
+    changed, under = after != before.states, (plants[0], plants[1], plants[2] - 1)
     while True:
-        plant, floor = after[plants], after[under]
-        stacked = (floor == plant) & (table.liquid[plant] != AIR)
-        loose = changed[under] & table.rooted[plant] & ~table.solid[floor] & ~stacked
+        plant = after[plants]
+        loose = changed[under] & ~changed[plants] & ~holds(table, plant, after[under], BOTTOM)
         if not loose.any():
-            return after
+            break
         after[plants] = np.where(loose, table.liquid[plant], plant)
         changed[plants] |= loose
+    data = {at: held for at, held in before.data.items() if kept[at] and not changed[at]}
+    return Volume(after, data | {at: held for at, held in stencil.data.items() if not kept[at]})
 
 
-def restless(kinds: Blocks, padded: Bytes, changed: Bools) -> list[list[int]]:
+def cells_to_update(table: BlockTable, padded: States, changed: Bools) -> list[list[int]]:
     """The (i, j, layer) of the changed cells at or beside which something may now flow or fall."""
-    table, layers = kinds.table, np.flatnonzero(changed.any(axis=(0, 1)))
+    layers = np.flatnonzero(changed.any(axis=(0, 1)))
     low, high = int(layers[0]), int(layers[-1]) + 1
     here = padded[1:-1, 1:-1, low + 1 : high + 1]
     stirs = (table.liquid != AIR) & ~table.source
     found, is_open = stirs[here], ~table.solid & ~table.source
+    on_walls = hangs_on_walls(table)
     for side, (i, j, up) in enumerate(SIDE_STEPS):
         there = padded[1 + i :, 1 + j :, low + 1 + up : high + 1 + up][:CHUNK, :CHUNK]
-        found |= stirs[there] | (~table.solid[here] & (table.shape[there] == TORCH))
+        found |= stirs[there] | (~table.solid[here] & on_walls[there])
         for source, goal, upward in ((here, there, side == TOP), (there, here, side == BOTTOM)):
             liquid, other = table.liquid[source], table.liquid[goal]
             found |= (liquid != AIR) & (

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Bytes, Ints, Longs
+from planetcraft.content.arrays import Bools, Ints, Longs, States
 from planetcraft.content.blocks import CUBE, LIQUID, TRANSLUCENT, BlockTable
 from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL
 from planetcraft.planet.seams import ChunkKey
@@ -19,16 +19,16 @@ class SurfaceDiff(NamedTuple):
 
     i: Longs
     j: Longs
-    looks: Ints  # [(surface, top, depth, glow, bottom of a deck, top of a deck), column]
+    values: Ints  # [(surface, top, depth, glow, bottom of a deck, top of a deck), column]
 
 
-def surface_diff(terrain: Terrain, key: ChunkKey, blocks: Bytes) -> SurfaceDiff:
+def surface_diff(terrain: Terrain, key: ChunkKey, blocks: States) -> SurfaceDiff:
     now, before = (_from_above(terrain.blocks.table, it) for it in (blocks, terrain.generate(key)))
     i, j = np.nonzero((now != before).any(axis=0))
     return SurfaceDiff(key.i * CHUNK + i, key.j * CHUNK + j, now[:, i, j])
 
 
-def _from_above(table: BlockTable, blocks: Bytes) -> Ints:
+def _from_above(table: BlockTable, blocks: States) -> Ints:
     water = table.surface[table.liquid] == TRANSLUCENT
     bulky = np.isin(table.shape, (CUBE, LIQUID)) & ~water
     # A waterfall would hold up whatever it falls from, as a pillar.
@@ -42,7 +42,7 @@ def _from_above(table: BlockTable, blocks: Bytes) -> Ints:
     underside = _above_highest(~filled & (layers < surface[..., None]))
     floor = _above_highest(filled & (layers < underside[..., None]))
     deck = (underside - floor >= _LEAST_GAP) & (underside > SEA_LEVEL) & (floor >= SEA_LEVEL)
-    looks = (
+    values = (
         np.where(deck, floor, surface),
         top,
         surface - bed,
@@ -50,7 +50,7 @@ def _from_above(table: BlockTable, blocks: Bytes) -> Ints:
         underside * deck,
         surface * deck,
     )
-    return np.array(looks, np.int32)
+    return np.array(values, np.int32)
 
 
 def _above_highest(found: Bools) -> Longs:

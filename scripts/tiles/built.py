@@ -79,6 +79,13 @@ def asphalt(canvas: Canvas) -> None:
     canvas.scatter("grey dye", 9, ["4"], ["33"], ["3", "0"])
 
 
+def unknown(canvas: Canvas) -> None:
+    """For a block that a save has and the game lacks."""
+    canvas.paint("violet", np.where(RIM == 0, 0, 1 + (X + Y) // 2 % 2))
+    mark = [".4444.", "44..44", "....44", "...44.", "..44..", "..44..", "", "..44..", "..44.."]
+    canvas.stamp("marble", 5, 3, mark)
+
+
 def wool(canvas: Canvas, ramp: str) -> None:
     """Columns of knitted Vs."""
     canvas.paint(
@@ -90,7 +97,7 @@ TILES: dict[str, Callable[[Canvas], None]] = {
     paint.__name__: paint
     for paint in (
         *(cobblestone, stone_brick, brick, sandstone, sandstone_top),
-        *(glass, lamp, torch, torch_top, mossy_cobblestone, pavement, asphalt),
+        *(glass, lamp, torch, torch_top, mossy_cobblestone, pavement, asphalt, unknown),
     )
 }
 TILES |= {"roof_tile": partial(shingles, ramp="brick"), "slate": partial(shingles, ramp="slate")}

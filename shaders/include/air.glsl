@@ -32,17 +32,7 @@ vec2 air_before(vec3 point, Place place, float sun_height) {
 }
 
 vec4 haze_at(vec2 screen) {
-#ifdef NEARBY
-    // So little of it shows that it need not be smooth.
-    return texelFetch(haze_view, ivec2(screen * vec2(textureSize(haze_view, 0))), 0);
-#else
     return textureLod(haze_view, screen, 0.0);
-#endif
-}
-
-// The same for a vertex, where there is neither fog nor cloud in front of the land.
-vec3 haze_toward(vec3 point) {
-    return air_along(normalize(point)).rgb;
 }
 
 // `exposure` is the sky light at the surface. The air in a cave is not lit.

@@ -18,12 +18,6 @@ float dither(vec2 pixel) {
     return fract(dot(pixel, vec2(0.7548777, 0.5698403)));
 }
 
-// The curve of tone_mapped to within one level, as far as the light on any block goes.
-vec3 roughly_tone_mapped(vec3 color) {
-    vec3 root = sqrt(min(color, 2.56));
-    return root * (1.16498 + 0.17697 * root) + root * root * root * (0.22281 * root - 0.68346);
-}
-
 #ifdef FRAGMENT
 // Leaves mid-tones as the tiles were painted, and rolls highlights off towards white.
 vec3 tone_mapped(vec3 color) {

@@ -3,8 +3,6 @@
 //   0: colour as the tiles store it, with ambient occlusion multiplied in; finish
 //      (far water has FAR_WATER plus its depth in quarter blocks, and counts as WATERY)
 //   1: octahedral normal; sky light; block light
-//
-// With FUSED there is only the first, and its colour is ready for the screen.
 
 #include "octahedron.glsl"
 
@@ -15,22 +13,21 @@ struct Surface {
     int finish;
 };
 
-#ifdef WRITES_GBUFFER
-layout(location = 0) out vec4 color_and_finish;
-
-void write_color(vec3 color, float finish) {
-    color_and_finish = vec4(color, finish / 255.0);
+vec4 packed_color(vec3 color, float finish) {
+    return vec4(color, finish / 255.0);
 }
 
-#ifndef FUSED
+#ifdef WRITES_GBUFFER
+
+layout(location = 0) out vec4 color_and_finish;
 layout(location = 1) out vec4 normal_and_light;
 
 // `folded_normal` comes from square_from_direction, which a vertex shader can afford better.
 void write_surface(vec3 color, float finish, vec2 folded_normal, vec2 light) {
-    write_color(color, finish);
+    color_and_finish = packed_color(color, finish);
     normal_and_light = vec4(folded_normal, light);
 }
-#endif
+
 #else
 uniform sampler2D gbuffer_color;
 uniform sampler2D gbuffer_normal;

@@ -23,7 +23,7 @@ vec3 lit(Surface surface, vec3 point, vec4 haze, vec2 screen) {
     float open = open_share(point, place, day, surface.light.x) * sunlit_share(point, surface.normal, day.toward);
     vec3 albedo = linear_from_encoded(surface.color);
     vec3 color = surface.finish == GLOWING ? glow_of(albedo) : as_seen(albedo, light_on(surface, point, place, day, open));
-#if !defined(FOG) && !defined(NEARBY)
+#ifdef FAR_LAND
     // Far water is seen at a glance or from above, where the sky that it mirrors is close to the haze.
     Mirror mirror = mirror_at(point, surface.normal, day.toward);
     vec3 mirrored = mix(color, haze.rgb * mix(vec3(0.3, 0.5, 0.85), vec3(1.0), min(2.2 * mirror.fresnel, 1.0)), mirror.fresnel);

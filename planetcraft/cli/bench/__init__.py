@@ -1,4 +1,4 @@
 """`planetcraft bench`: fixed scenes through the real game, and the speed of its kernels."""
 
 QUICK_SCENES = "grassland", "forest", "flat", "cave", "orbit", "flight", "edit", "generate", "mesh"
-BENCH_SCENES = (*QUICK_SCENES, "laps", "climb", "earth")
+BENCH_SCENES = (*QUICK_SCENES, "players", "laps", "climb", "earth")

@@ -9,9 +9,11 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 
 from planetcraft.cli.bench import QUICK_SCENES
 from planetcraft.cli.bench.measures import Report, measure
+from planetcraft.cli.bench.players import measure_players
 from planetcraft.cli.bench.runner import running
 from planetcraft.cli.bench.scenes import SCENES
 from planetcraft.cli.bench.throughput import measure_throughput
@@ -20,6 +22,7 @@ from planetcraft.client.frontend import Frontend
 from planetcraft.client.launcher import Launcher
 from planetcraft.client.loading import ClosedError, LoadingScreen
 from planetcraft.client.preferences import Preferences
+from planetcraft.content.builtin import builtin_registry
 from planetcraft.desktop.window import Window
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import picture_bytes, write_whole
@@ -52,13 +55,16 @@ def _measured(
         with _display(flags.window), closing(Window(flags.window, fullscreen=False)) as window:
             frontend = Frontend(window, Preferences(Settings(flags.quality or "auto", vsync=False)))
             setup["graphics"] = f"{window.gl.info['GL_RENDERER']}, {window.gl.info['GL_VERSION']}"
-            setup["quality"] = flags.quality or frontend.suited_quality
+            setup["quality"] = flags.quality or frontend.device.quality
             setup["window"] = "{}x{}".format(*flags.window)
-            with closing(Launcher(frontend, LoadingScreen(frontend))) as launcher:
+            with closing(
+                Launcher(frontend, LoadingScreen(frontend), builtin_registry())
+            ) as launcher:
                 yield from ((scene, _played(launcher, scene, flags, setup)) for scene in played)
     for scene in scenes:
         if scene not in SCENES:
-            yield scene, measure_throughput(scene, flags.seconds)
+            run = measure_players if scene == "players" else partial(measure_throughput, scene)
+            yield scene, run(flags.seconds)
 
 
 def _played(launcher: Launcher, scene: str, flags: Namespace, setup: Report) -> Report:

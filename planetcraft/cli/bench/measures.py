@@ -8,15 +8,13 @@ import psutil
 
 from planetcraft.cli.bench.runner import BenchRunner, during, milliseconds
 from planetcraft.cli.bench.scenes import CLIMB_SECONDS, SCENES
-from planetcraft.content.blocks import AIR
+from planetcraft.game.commands import Attack, SetHeld, Turn, Use
 from planetcraft.jit import KERNELS
-from planetcraft.planet.lattice import Cell, column_from_position
-from planetcraft.planet.vectors import advanced
 
 Report = dict[str, Any]
 _TIMED_SHARE = 0.2
 _LAPS, _LAP_HASTE = 10, 4.0
-_EDITED_BLOCKS, _EDITED_AHEAD = ("stone", "lamp"), 4.0
+_EDITED_BLOCKS, _EDITED_PITCH = ("stone", "lamp"), -0.5
 
 
 def measure(runner: BenchRunner, scene: str, seconds: float) -> Report:
@@ -38,8 +36,8 @@ def _frames(runner: BenchRunner, seconds: float) -> Report:
     times, triangles, holes = [], [], 0
     for _ in during(seconds):
         times.append(runner.frame(haste=1.0))
-        triangles.append(runner.play.display.renderer.triangles)
-        holes += runner.play.streamer.has_holes
+        triangles.append(runner.loop.display.renderer.triangles)
+        holes += runner.loop.display.streamer.has_holes
     return {
         "fps": round(len(times) / sum(times), 1),
         "median_ms": milliseconds(times),
@@ -52,19 +50,18 @@ def _frames(runner: BenchRunner, seconds: float) -> Report:
 
 def _edits(runner: BenchRunner, seconds: float) -> Report:
     """Place and break blocks round the player, up to the moment their meshes are on the GPU."""
-    play, times = runner.play, []
-    simulation, chunks = play.simulation, play.simulation.chunks
+    session, streamer, times = runner.loop.session, runner.loop.display.streamer, []
+    player, chunks = session.player, streamer.chunks
     for count, _ in enumerate(during(seconds)):
-        if count % 2 == 0:
-            play.player.turn(count, 0)
-            ground = advanced(play.player.body.ground, play.player.body.forward, _EDITED_AHEAD)
-            top = chunks.surface(*column_from_position(chunks.lattice, ground))
-            cell = Cell(*top[:3], top.layer + 1)
-        block = AIR if count % 2 else chunks.kinds.id_of(_EDITED_BLOCKS[count // 2 % 2])
-        started = time.perf_counter()
-        simulation.editor.set_block(cell, block)
-        play.streamer.work(lambda: False)
-        times.append(time.perf_counter() - started)
+        session.send(SetHeld(chunks.blocks.id_of(_EDITED_BLOCKS[count // 2 % 2])))
+        session.send(Turn(count // 2 * 2, _EDITED_PITCH - player.pose.pitch))
+        session.step(0)
+        started, revision = time.perf_counter(), streamer.revision
+        session.send(Attack() if count % 2 else Use())
+        session.step(0)
+        streamer.work(lambda: False)
+        if streamer.revision > revision:
+            times.append(time.perf_counter() - started)
         runner.frame()
     return {"median_ms": milliseconds(times), "p99_ms": milliseconds(times, 99)}
 
@@ -81,7 +78,7 @@ def _laps(runner: BenchRunner) -> Report:
 
 def _round_trip(runner: BenchRunner) -> Report:
     """Stand, climb to orbit and come back, staying at each stop until all its land is built."""
-    streamer, times, peaks, holes = runner.play.streamer, [], [], 0
+    streamer, times, peaks, holes = runner.loop.display.streamer, [], [], 0
     for stop in (0, CLIMB_SECONDS, 2 * CLIMB_SECONDS):
         peaks.append(_memory())
         while (is_moving := runner.travelled < stop) or streamer.pending:

@@ -14,37 +14,38 @@ from planetcraft.cli.bench.scenes import HOUR, SEED, BenchScene, Route
 from planetcraft.client.game_loop import GameLoop
 from planetcraft.client.launcher import Launcher
 from planetcraft.errors import PlanetcraftError
+from planetcraft.game.commands import SelectSlot, SetHour, Teleport
 from planetcraft.planet.sun import prime_hour
 from planetcraft.render.gl.context import Target
 from planetcraft.storage.records import WorldMetadata
-from planetcraft.storage.saves import Save
+from planetcraft.storage.session import Session
 from planetcraft.storage.world_list import WorldRequest
 
 _SETTLING_SECONDS = 1.0
 
 
 class BenchRunner:
-    def __init__(self, play: GameLoop, route: Route) -> None:
-        self.play, self._route = play, route
+    def __init__(self, loop: GameLoop, route: Route) -> None:
+        self.loop, self._route = loop, route
         self.travelled, self._last_frame = 0.0, 0.0
 
     def frame(self, haste: float = 0.0) -> float:
         """Return how long it took. At a `haste` of 0 the player stays put."""
-        play, started = self.play, time.perf_counter()
+        loop, started = self.loop, time.perf_counter()
         self.travelled += haste * self._last_frame
-        play.player.take_pose(self._route(self.travelled))
-        play.frame(self._last_frame)
-        window = play.frontend.window
+        loop.session.send(Teleport(self._route(self.travelled)))
+        loop.frame(self._last_frame)
+        window = loop.frontend.window
         window.gl.finish()
-        if play.frontend.menus or window.signal or window.take_close_request():
+        if loop.frontend.menus or window.signal or window.take_close_request():
             raise PlanetcraftError("the benchmark was interrupted; leave its window in front")
         self._last_frame = time.perf_counter() - started
         return self._last_frame
 
     def settle(self) -> None:
         """Build everything in reach, so that no scene is timed with some of its land missing."""
-        while self.play.streamer.pending:
-            self.play.streamer.work(lambda: True)
+        while self.loop.display.streamer.pending:
+            self.loop.display.streamer.work(lambda: True)
             time.sleep(0.002)
         for _ in during(_SETTLING_SECONDS):
             self.frame()
@@ -58,20 +59,20 @@ class BenchRunner:
             laps[name].append(time.perf_counter() - last)
             last = time.perf_counter()
 
-        self.play.display.stopwatch = lap
+        self.loop.display.stopwatch = lap
         for _ in during(seconds):
             last = time.perf_counter()
             self.frame(haste)
             lap("swap")
-        self.play.display.stopwatch = None
+        self.loop.display.stopwatch = None
         return {name: milliseconds(times) for name, times in laps.items()}
 
     def picture(self) -> Image.Image:
-        window = self.play.frontend.window
+        window = self.loop.frontend.window
         screen = window.screen()
         assert screen
         target = Target(window.gl, screen.viewport[2:])
-        self.play.display.paint(target.framebuffer)
+        self.loop.display.paint(target.framebuffer)
         return target.picture()
 
 
@@ -80,14 +81,15 @@ def running(launcher: Launcher, scene: BenchScene) -> Iterator[BenchRunner]:
     """In a world of its own, which is saved as any other is and then thrown away."""
     with TemporaryDirectory() as folder:
         request = WorldRequest(Path(folder, "bench"), WorldMetadata("", scene.size, SEED, "v1"))
-        with closing(Save.of(request)) as save:
-            simulation = save.simulation
-            route = scene.route(simulation.chunks.terrain)
-            simulation.avatar.pose = route(0)
-            simulation.avatar.slot = simulation.avatar.hotbar.index(scene.holds)
-            simulation.hour = prime_hour(simulation.lattice, route(0).ground, HOUR)
-            with launcher.playing(save) as play:
-                yield BenchRunner(play, route)
+        with closing(Session.open(request, launcher.registry)) as session:
+            chunks = session.player.body.chunks
+            route = scene.route(chunks.terrain)
+            session.send(Teleport(route(0)))
+            session.send(SelectSlot(session.player.hotbar.index(chunks.blocks.id_of(scene.holds))))
+            session.send(SetHour(prime_hour(chunks.lattice, route(0).ground, HOUR)))
+            session.step(0)
+            with launcher.playing(session) as loop:
+                yield BenchRunner(loop, route)
 
 
 def during(seconds: float) -> Iterator[None]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.game.avatar import Pose
+from planetcraft.game.pose import Pose
 from planetcraft.limits import DEFAULT_SIZE, SIZES
 from planetcraft.planet.lattice import (
     SEA_LEVEL,

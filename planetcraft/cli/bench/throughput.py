@@ -7,8 +7,7 @@ from itertools import cycle, product
 from random import Random
 
 from planetcraft.cli.bench.scenes import SEED
-from planetcraft.content.blocks import builtin_blocks
-from planetcraft.content.recipe import builtin_recipe
+from planetcraft.content.builtin import builtin_registry
 from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.meshing.chunk import mesh_chunk
 from planetcraft.planet.lattice import CHUNK, LAYERS, planet_lattice
@@ -21,7 +20,8 @@ _MESHED_CHUNKS = 128
 
 def measure_throughput(scene: str, seconds: float) -> dict[str, float]:
     """Over chunks from all round the default planet, in a shuffled order."""
-    terrain = Terrain(planet_lattice(DEFAULT_SIZE), builtin_recipe("v1"), builtin_blocks(), SEED)
+    registry = builtin_registry()
+    terrain = Terrain(planet_lattice(DEFAULT_SIZE), registry.recipe("v1"), registry.blocks, SEED)
     across = range(DEFAULT_SIZE // CHUNK)
     keys = list(map(ChunkKey._make, product(range(6), across, across)))
     Random(SEED).shuffle(keys)

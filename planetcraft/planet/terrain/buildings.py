@@ -2,25 +2,23 @@
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes
-from planetcraft.content.blocks import AIR, Blocks
+from planetcraft.content.arrays import States
+from planetcraft.content.blocks import AIR, KEEP, Blocks
 from planetcraft.content.recipe import City
 from planetcraft.planet.noise import HashRandom
 
 STOREY = 4
 ROOF = 7
 MARGIN = 2
-UNTOUCHED = 255
-"""No block has this id. In a building's box it leaves the world as it is."""
 
 
-def design_building(city: City, blocks: Blocks, random: HashRandom) -> Bytes:
+def design_building(city: City, blocks: Blocks, random: HashRandom) -> States:
     """Return [i, j, layer], centred on the lot. Its lowest layer replaces the top of the ground."""
     wide, deep = (random.choice((9, 11, 13)) for _ in range(2))
     storeys, id_of = random.choice(city.storeys), blocks.id_of
     wall, roof = id_of(random.choice(city.walls)), id_of(random.choice(city.roofs))
     box = np.full(
-        (wide + 2 * MARGIN, deep + 2 * MARGIN, storeys * STOREY + 1 + ROOF), UNTOUCHED, np.uint8
+        (wide + 2 * MARGIN, deep + 2 * MARGIN, storeys * STOREY + 1 + ROOF), KEEP, np.uint16
     )
     house = box[MARGIN:-MARGIN, MARGIN:-MARGIN, : storeys * STOREY + 1]
     house[:] = wall
@@ -41,7 +39,7 @@ def design_building(city: City, blocks: Blocks, random: HashRandom) -> Bytes:
     return box
 
 
-def _add_stairs(house: Bytes, storeys: int, block: int) -> None:
+def _add_stairs(house: States, storeys: int, block: int) -> None:
     """Flights run along the two walls that have no door, in turn, each with a hole above it."""
     for storey in range(storeys - 1):
         flight = house[:, -2 if storey % 2 else 1, storey * STOREY + 1 :]
@@ -50,12 +48,12 @@ def _add_stairs(house: Bytes, storeys: int, block: int) -> None:
         flight[2 : 2 + STOREY, STOREY - 1] = AIR
 
 
-def _add_roof(space: Bytes, wall: int, roof: int, pitched: bool) -> None:
+def _add_roof(space: States, wall: int, roof: int, pitched: bool) -> None:
     """`space` overhangs the walls by one block."""
     if not pitched:
         space[1:-1, 1:-1, 0] = roof
         space[1:-1, 1:-1, 1] = wall
-        space[2:-2, 2:-2, 1] = UNTOUCHED
+        space[2:-2, 2:-2, 1] = KEEP
         return
     for rise in range(min(ROOF, (min(space.shape[:2]) + 3) // 4)):
         inset = 2 * rise

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Bytes, Floats, Ints
+from planetcraft.content.arrays import Bools, Floats, Ints, States
 from planetcraft.content.blocks import AIR, Blocks
 from planetcraft.content.recipe import Caves
 from planetcraft.jit import helper, inlined, kernel
@@ -64,7 +64,12 @@ def fit_caves(caves: Caves | None, blocks: Blocks, noises: NoiseFactory) -> Cave
 
 
 def carve_caves(
-    lattice: Lattice, shapes: CaveShapes, key: ChunkKey, heights: Ints, sealed: Bools, blocks: Bytes
+    lattice: Lattice,
+    shapes: CaveShapes,
+    key: ChunkKey,
+    heights: Ints,
+    sealed: Bools,
+    blocks: States,
 ) -> None:
     """`heights` has a border of one column, so that no cave opens sideways into the sea.
 
@@ -84,7 +89,7 @@ def _carve(
     sealed: Bools,
     posts: Floats,
     profile: Floats,
-    blocks: Bytes,
+    blocks: States,
 ) -> None:
     levels = profile.shape[1]
     for a in range(_POSTS):
@@ -155,7 +160,7 @@ def _blend_posts(posts: Floats, i: int, j: int, levels: int, profile: Floats) ->
 
 @inlined
 def _carve_column(
-    shapes: CaveShapes, profile: Floats, end: int, ceiling: int, column: Bytes
+    shapes: CaveShapes, profile: Floats, end: int, ceiling: int, column: States
 ) -> None:
     """Caverns stay below the layer `ceiling`, and tunnels below `end`."""
     width = shapes.tunnel_width

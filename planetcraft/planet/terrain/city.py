@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Longs
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.arrays import Bytes, Longs, States
+from planetcraft.content.blocks import KEEP, Blocks
 from planetcraft.content.recipe import City, Recipe
 from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import CHUNK, FACE_FRAMES, LAYERS, SEA_LEVEL, Lattice
 from planetcraft.planet.noise import HashRandom, hash_point
 from planetcraft.planet.seams import NO_FACE, ChunkKey, unfold
-from planetcraft.planet.terrain.buildings import ROOF, STOREY, UNTOUCHED, design_building
+from planetcraft.planet.terrain.buildings import ROOF, STOREY, design_building
 from planetcraft.planet.terrain.fields import NoiseFactory
 from planetcraft.planet.terrain.ground import Patch, Survey
 from planetcraft.planet.terrain.vegetation.trees import TopView
@@ -45,7 +45,7 @@ class _Building(NamedTuple):
     i: int
     j: int
     layer: int
-    box: Bytes
+    box: States
 
 
 class Town:
@@ -76,12 +76,12 @@ class Town:
     def pave(self, columns: Longs, survey: Survey) -> None:
         _pave(self._plan, columns, survey)
 
-    def build(self, key: ChunkKey, blocks: Bytes) -> None:
+    def build(self, key: ChunkKey, blocks: States) -> None:
         patch = Patch(key.face, key.i * CHUNK, key.j * CHUNK, 1, CHUNK)
         for layer, box, where in self._sampled(patch):
             room = blocks[where][..., layer : layer + box.shape[2]]
             box = box[..., : LAYERS - layer]
-            np.copyto(room, box, where=box != UNTOUCHED)
+            np.copyto(room, box, where=box != KEEP)
 
     def raise_roofs(self, patch: Patch, ground: Survey, top_view: TopView) -> None:
         plan, table = self._plan, self._blocks.table
@@ -90,7 +90,7 @@ class Town:
         if patch.step > _LOT // 3:
             return
         for layer, box, where in self._sampled(patch):
-            built = box != UNTOUCHED
+            built = box != KEEP
             height = box.shape[2] - built[..., ::-1].argmax(axis=2)
             top, there = (
                 np.take_along_axis(box, height[..., None] - 1, 2)[..., 0],
@@ -103,7 +103,7 @@ class Town:
             top_view.glow[where] = _LAMP_GLOW
             top_view.glow[where][there] = table.light[top[there]]
 
-    def _sampled(self, patch: Patch) -> Iterator[tuple[int, Bytes, tuple[slice, slice]]]:
+    def _sampled(self, patch: Patch) -> Iterator[tuple[int, States, tuple[slice, slice]]]:
         """For each building in a patch: its lowest layer, its samples, and where they lie."""
         step, spacing = patch.step, self._plan.spacing
         spans = (

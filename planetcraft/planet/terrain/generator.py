@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Longs
+from planetcraft.content.arrays import Bytes, Longs, States
 from planetcraft.content.blocks import Blocks
 from planetcraft.content.recipe import Recipe
 from planetcraft.limits import DEFAULT_SIZE
@@ -97,7 +97,7 @@ class Terrain:
             land, grown = self._land_and_trees(patch, patch)
         else:
             land, grown = self.survey(patch), None
-        top_view = TopView(land.height.copy(), land.top.copy(), np.zeros_like(land.top))
+        top_view = TopView(land.height.copy(), land.top.copy(), np.zeros_like(land.biome))
         if grown is None:
             trees.guess_crowns(self._tree_rules, patch, land, top_view)
         else:
@@ -108,13 +108,13 @@ class Terrain:
             self._town.raise_roofs(patch, land, top_view)
         return top_view
 
-    def generate(self, key: ChunkKey) -> Bytes:
+    def generate(self, key: ChunkKey) -> States:
         """Return a chunk's blocks as [i, j, layer]."""
         i, j, materials = key.i * CHUNK, key.j * CHUNK, self._ground.materials
         bordered = Patch(key.face, i - 1, j - 1, 1, CHUNK + 2)
         land, grown = self._land_and_trees(bordered, Patch(key.face, i, j, 1, CHUNK))
         blocks, near_tree = (
-            np.zeros((CHUNK, CHUNK, LAYERS), np.uint8),
+            np.zeros((CHUNK, CHUNK, LAYERS), np.uint16),
             np.zeros((CHUNK, CHUNK), np.bool_),
         )
         ground.fill_chunk(materials, land, blocks)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Bytes, Floats, Ints, Longs
+from planetcraft.content.arrays import Bools, Bytes, Floats, Ints, Longs, States
 from planetcraft.content.blocks import Blocks
 from planetcraft.content.recipe import Recipe
 from planetcraft.jit import kernel
@@ -56,8 +56,8 @@ class Survey(NamedTuple):
     """Bare ground, with one entry for each column that was asked about."""
 
     height: Ints  # how many layers of ground there are
-    top: Bytes
-    soil: Bytes
+    top: States
+    soil: States
     biome: Bytes
     frozen: Bools  # any water here has a lid of ice
 
@@ -99,7 +99,7 @@ def columns_of(lattice: Lattice, patch: Patch) -> Longs:
 
 
 def survey_columns(ground_model: GroundModel, columns: Longs, reaches: Floats, step: int) -> Survey:
-    top, soil, biome = np.zeros((3, len(columns)), np.uint8)
+    (top, soil), biome = np.zeros((2, len(columns)), np.uint16), np.zeros(len(columns), np.uint8)
     survey = Survey(
         np.full(len(columns), SEA_LEVEL, np.int32),
         top,
@@ -163,7 +163,7 @@ def _survey(
 
 
 @kernel
-def fill_chunk(materials: Materials, survey: Survey, blocks: Bytes) -> None:
+def fill_chunk(materials: Materials, survey: Survey, blocks: States) -> None:
     """The survey has a border of one column."""
     for i in range(1, CHUNK + 1):
         for j in range(1, CHUNK + 1):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Ints
+from planetcraft.content.arrays import Ints, States
 from planetcraft.content.blocks import Blocks
 from planetcraft.content.recipe import Ore
 from planetcraft.jit import kernel
@@ -22,7 +22,7 @@ def fit_ores(ores: Sequence[Ore], blocks: Blocks) -> Ints:
 
 
 @kernel
-def lay_ores(ores: Ints, rock: int, seed: int, key: ChunkKey, blocks: Bytes) -> None:
+def lay_ores(ores: Ints, rock: int, seed: int, key: ChunkKey, blocks: States) -> None:
     luck = hash_point(seed, key.face, key.i, key.j)
     for row in range(len(ores)):
         block, veins, size, lowest, highest = ores[row]

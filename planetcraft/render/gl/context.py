@@ -19,7 +19,6 @@ NO_OPENGL = (
     "OpenGL 3.3 is not available ({cause}). Update your graphics driver; on Debian or Ubuntu, "
     "install libegl1, libgl1 and libgl1-mesa-dri"
 )
-_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
 def window_context() -> Context:
@@ -38,18 +37,6 @@ def _create(**options: Any) -> Context:
         raise PlanetcraftError(NO_OPENGL.format(cause=" ".join(str(error).split()))) from error
     gl.gc_mode = "context_gc"
     return gl
-
-
-def is_software(device: str) -> bool:
-    return any(name in device.lower() for name in _SOFTWARE)
-
-
-def suited_quality(device: str) -> str:
-    """Choose by the name that the driver gives, `gl.info["GL_RENDERER"]`."""
-    if is_software(device):
-        return "low"
-    device = device.lower()
-    return "medium" if "intel" in device and "arc" not in device else "high"
 
 
 class Target:

@@ -1,7 +1,7 @@
 """Loads the programs in `shaders/`, and binds textures to them by name."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, cast
@@ -47,9 +47,16 @@ def _lines_of(path: str) -> list[str]:
     return _FOLDER.joinpath(path).read_text("utf-8").splitlines()
 
 
-def shader_source(name: str, prelude: str = "", switches: Iterable[str] = ()) -> str:
+@cache
+def _exists(path: str) -> bool:
+    return _FOLDER.joinpath(path).is_file()
+
+
+def shader_source(name: str, prelude: str = "", switches: Sequence[str] = ()) -> str:
     """Expand each include once. Errors are numbered `file:line`, as listed at the top."""
     included: list[str] = []
+    # With this switch, an include in `software/` stands in for the usual one.
+    folders = ("software", "include") if "FUSED" in switches else ("include",)
 
     def expand(path: str) -> Iterable[str]:
         included.append(path)
@@ -59,8 +66,9 @@ def shader_source(name: str, prelude: str = "", switches: Iterable[str] = ()) ->
             if not (match := _INCLUDE.fullmatch(line)):
                 yield line
                 continue
-            if f"include/{match[1]}" not in included:
-                yield from expand(f"include/{match[1]}")
+            found = next(it for folder in folders if _exists(it := f"{folder}/{match[1]}"))
+            if found not in included:
+                yield from expand(found)
             yield f"#line {number} {file_number}"
 
     body = list(expand(name))

@@ -1,6 +1,5 @@
 """The uniform block and the constants that every shader is given, defined once for both sides."""
 
-import re
 from typing import Any, NamedTuple
 
 import moderngl
@@ -86,26 +85,7 @@ def prelude() -> str:
     return "\n".join([*lines, "layout(std140) uniform Frame {", ";\n".join(_FIELDS), ";} frame;"])
 
 
-def relayed(vertex: str, fragment: str) -> tuple[str, str]:
-    """Rewrite a full-screen pass so that the block's fields reach it as flat inputs.
-
-    Mesa's software renderer checks the bounds of each uniform for every eight pixels, which makes
-    one cost as much as eight multiplications. Flat inputs cost it nothing.
-    """
-    names = sorted(FIELDS.keys() & re.findall(r"(?:frame\.|PALETTE\()(\w+)", fragment))
-    declarations = [FIELDS[name].declaration.replace(" ", " relayed_") for name in names]
-    copies = " ".join(f"relayed_{name} = frame.{name};" for name in names)
-    outputs, inputs = (
-        " ".join(f"flat {way} {it};" for it in declarations) for way in ("out", "in")
-    )
-    fragment = fragment.replace("frame.name[", "relayed_##name[").replace("frame.", "relayed_")
-    return (
-        vertex.replace("} frame;", f"}} frame; {outputs}\n#define RELAY_FRAME {copies}"),
-        fragment.replace("} frame;", f"}} frame; {inputs}"),
-    )
-
-
-class Frame:
+class FrameUniforms:
     """Each pass sets the fields that are its own. Matrices go column by column."""
 
     def __init__(self, gl: moderngl.Context) -> None:

@@ -20,7 +20,7 @@ from planetcraft.planet.noise import smoothstep
 from planetcraft.planet.places import east_and_north
 from planetcraft.render.gl.context import Target
 from planetcraft.render.gl.programs import Programs, bind
-from planetcraft.render.gl.uniforms import CLOUD_OCTAVES, NOISE_PERIOD, Frame
+from planetcraft.render.gl.uniforms import CLOUD_OCTAVES, NOISE_PERIOD, FrameUniforms
 from planetcraft.render.quality import Quality
 from planetcraft.render.view import View
 
@@ -71,7 +71,7 @@ class CloudPass:
         self._map: _Map | None = None
         self._next: _Map | None = None
 
-    def prepare(self, frame: Frame, view: View, quality: Quality) -> None:
+    def prepare(self, uniforms: FrameUniforms, view: View, quality: Quality) -> None:
         lattice, base = view.lattice, _base(view.lattice)
         turn, shift = np.eye(3), np.array([_WIND * view.seconds, 0, 0])
         if is_round(lattice):
@@ -83,7 +83,7 @@ class CloudPass:
         core = min(3 * base + abs(altitude), 1.5 * lattice.radius or math.inf)
         known = self._choose_map(view, quality.cloud_texels, ground, core)
         right, ahead, up = known.axes @ turn
-        frame.set(
+        uniforms.set(
             cloud_right=right,
             cloud_ahead=ahead,
             cloud_up=up,

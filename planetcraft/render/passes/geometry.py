@@ -1,6 +1,6 @@
 """The geometry pass: chunks and far land into the G-buffer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import moderngl
@@ -15,7 +15,7 @@ from planetcraft.render.visibility.culling import CUTOUT, FAR, SOLID, SPRITES, B
 
 
 class GeometryPass:
-    """One frame's. With a sieve it draws in two goes, and other passes can be sent in between."""
+    """One frame's. It can draw in several goes, with other passes in between."""
 
     def __init__(
         self,
@@ -23,10 +23,10 @@ class GeometryPass:
         target: moderngl.Framebuffer,
         meshes: TerrainMeshes,
         view: View,
-        fused: bool,
+        switches: Sequence[str] = (),
     ) -> None:
         self._programs, self._target, self._land, self._view = programs, target, meshes, view
-        self._switches = ["FUSED"] * fused
+        self._switches = switches
         self.triangles = 0
         target.use()
         target.depth_mask = True
@@ -68,7 +68,7 @@ def draw_runs(
         uniform(program, "placement"),
         None,
     )
-    for slot, first, count in meshes.throttle.paced(runs):
+    for slot, first, count in batch.paced(runs):
         if slot != placed:
             placement.write(batch.placements[slot])
             drawer.take(meshes.chunks[slot])
@@ -79,7 +79,7 @@ def draw_runs(
 def _draw_far(meshes: TerrainMeshes, program: moderngl.Program, view: View, batch: Batch) -> None:
     placements = (meshes.shown_placements - np.outer((1, 0, 0, 0), (*view.eye, 0))).astype("f4")
     drawer, placement = meshes.drawer(program, batch.indices), uniform(program, "placement")
-    for index, first, count in meshes.throttle.paced(batch.runs[FAR]):
+    for index, first, count in batch.paced(batch.runs[FAR]):
         tile = meshes.shown_tiles[index]
         placement.write(placements[index])
         bind("source", tile.picture)

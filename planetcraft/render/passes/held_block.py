@@ -20,8 +20,8 @@ _HAND_FOV = math.radians(50)
 
 
 class HeldBlockPass:
-    def __init__(self, programs: Programs, table: BlockTable) -> None:
-        self._programs, self._table = programs, table
+    def __init__(self, programs: Programs) -> None:
+        self._programs = programs
         self._cube = unit_cube(programs.gl)
         self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
 
@@ -31,17 +31,19 @@ class HeldBlockPass:
             self._draw_outline(view, view.target, switches)
         self._programs.gl.disable(moderngl.DEPTH_TEST)
         if view.held:
-            self._draw_held(view.held, camera, switches)
+            self._draw_held(view.held, view.textures.blocks.table, camera, switches)
 
     def _draw_outline(self, view: View, cell: Cell, switches: tuple[str, ...]) -> None:
         program = self._programs.get("outline", "outline", *switches)
         uniform(program, "corners").write((_corners(view.lattice, cell) - view.eye).astype("f4"))
         self._array(program).render()
 
-    def _draw_held(self, held: Held, camera: Camera, switches: tuple[str, ...]) -> None:
+    def _draw_held(
+        self, held: Held, table: BlockTable, camera: Camera, switches: tuple[str, ...]
+    ) -> None:
         program = self._programs.get("held", "held", *switches)
         aspect, blow = camera.slopes[0] / camera.slopes[1], math.sin(math.pi * held.swing)
-        whole = self._table.shape[held.block] in (CUBE, LIQUID)
+        whole = table.shape[held.block] in (CUBE, LIQUID)
         sway = glm.vec3(0.05 * math.cos(held.stride), -0.05 * abs(math.sin(held.stride)), 0)
         place = glm.vec3(
             1.27 * aspect - 0.5 * blow, (-1.5 if whole else -0.95) + 0.2 * blow, -4 - blow
@@ -56,8 +58,8 @@ class HeldBlockPass:
         uniform(program, "clip_from_cube").write(glm.perspective(_HAND_FOV, aspect, 1, 9) * model)
         world_from_eye = glm.mat3((camera.right, camera.screen_up, scaled(camera.gaze, -1)))
         uniform(program, "world_from_cube").write(world_from_eye * glm.mat3(turn))
-        uniform(program, "side_tiles").value = self._table.tiles[held.block].tolist()
-        uniform(program, "glows").value = bool(self._table.light[held.block])
+        uniform(program, "side_tiles").value = table.tiles[held.block].tolist()
+        uniform(program, "glows").value = bool(table.light[held.block])
         self._array(program).render(**({} if whole else {"first": 18, "vertices": 6}))
 
     def _array(self, program: moderngl.Program) -> moderngl.VertexArray:

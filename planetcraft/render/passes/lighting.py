@@ -1,5 +1,6 @@
 """The lighting pass, and the pass that blends water and glass over its result."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import moderngl
@@ -12,7 +13,6 @@ from planetcraft.render.passes.clouds import veil
 from planetcraft.render.passes.geometry import draw_runs
 from planetcraft.render.placement import lattice_switches
 from planetcraft.render.quality import Quality
-from planetcraft.render.software.regions import Regions
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.view import View
 from planetcraft.render.visibility.culling import TRANSLUCENT, Batch
@@ -29,7 +29,7 @@ class ShaderFeatures(NamedTuple):
     fog: bool
     point_lights: int
     stars: bool
-    fused: bool  # nothing varies faster than a block, so the geometry pass lights what it draws
+    far_land: bool
 
     def switches(self) -> list[str]:
         """For a pass that lights land."""
@@ -37,11 +37,10 @@ class ShaderFeatures(NamedTuple):
         return [f"{name.upper()} {int(value)}" for name, value in wanted.items() if value]
 
 
-def features_of(view: View, quality: Quality, starry: bool, may_fuse: bool) -> ShaderFeatures:
+def features_of(view: View, quality: Quality, starry: bool) -> ShaderFeatures:
     lit = view.settings.view == "lit"
     cloudy, foggy = view.weather.cloud_cover > 0, not is_round(view.lattice)
     shadows, clouds_ahead = quality.shadow_texels > 0 and lit, foggy or veil(view, quality) > 0
-    by_pixel = quality.polished or shadows or clouds_ahead or view.lights
     return ShaderFeatures(
         hdr=quality.polished,
         shadows=shadows,
@@ -52,40 +51,44 @@ def features_of(view: View, quality: Quality, starry: bool, may_fuse: bool) -> S
         fog=foggy,
         point_lights=min(len(view.lights), MAX_LIGHTS),
         stars=starry,
-        fused=may_fuse and lit and view.settings.style == "natural" and not by_pixel,
+        far_land=not foggy,
     )
 
 
-def draw_light(
+def light_ground(
     programs: Programs,
     scene: moderngl.Framebuffer,
     features: ShaderFeatures,
-    regions: Regions,
-    discs: list[Rectangle],
+    within: list[Rectangle] | None = None,
 ) -> None:
-    """The depth test sorts ground from sky, since software pays for both sides of a branch."""
-    gl = programs.gl
-    if not features.fused:
-        gl.enable_only(moderngl.NOTHING)
-        nearby = features._replace(clouds_ahead=False).switches()
-        programs.fill(scene, "light_ground", "NEARBY", *nearby, within=regions.nearby)
-        gl.enable_only(moderngl.DEPTH_TEST)
-        gl.depth_func = ">"
-        programs.fill(scene, "light_ground", *features.switches(), within=regions.distant)
-    gl.enable_only(moderngl.DEPTH_TEST)
-    gl.depth_func = "<="
+    """The depth test tells ground from sky, so neither shader needs a branch."""
+    programs.gl.enable_only(moderngl.DEPTH_TEST)
+    programs.gl.depth_func = ">"
+    programs.fill(scene, "light_ground", *features.switches(), within=within)
+    programs.gl.depth_func = "<"
+
+
+def light_sky(
+    programs: Programs,
+    scene: moderngl.Framebuffer,
+    features: ShaderFeatures,
+    discs: list[Rectangle],
+    within: list[Rectangle] | None = None,
+) -> None:
+    """`discs` are the parts of the screen that hold the sun or the moon."""
+    programs.gl.enable_only(moderngl.DEPTH_TEST)
+    programs.gl.depth_func = "<="
     switches = ["HDR"] * features.hdr + ["STARS"] * features.stars
-    programs.fill(scene, "light_sky", *switches, within=regions.sky)
+    programs.fill(scene, "light_sky", *switches, within=within)
     programs.fill(scene, "light_sky", "DISCS", *switches, within=discs)
-    gl.depth_func = "<"
+    programs.gl.depth_func = "<"
 
 
 def draw_translucent(
-    programs: Programs, meshes: TerrainMeshes, view: View, features: ShaderFeatures, batch: Batch
+    programs: Programs, meshes: TerrainMeshes, view: View, switches: Sequence[str], batch: Batch
 ) -> None:
     # From within a liquid it is the back of its surface that shows.
     culls = moderngl.NOTHING if view.immersion else moderngl.CULL_FACE
     programs.gl.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST | culls)
-    switches = *features.switches(), *lattice_switches(view.lattice)
-    program = programs.get("translucent", "translucent", *switches)
+    program = programs.get("translucent", "translucent", *switches, *lattice_switches(view.lattice))
     draw_runs(meshes, program, batch, reversed(batch.runs[TRANSLUCENT]))

@@ -9,7 +9,7 @@ import math
 import moderngl
 import numpy as np
 
-from planetcraft.content.arrays import Floats, Singles
+from planetcraft.content.arrays import Floats
 from planetcraft.meshing.layout import CUTOUT_GROUPS, SECTIONS, SOLID_GROUPS, SPRITE_GROUP
 from planetcraft.planet.noise import smoothstep
 from planetcraft.planet.vectors import cross, scaled
@@ -18,7 +18,7 @@ from planetcraft.render.gl.boxes import BoxBuffer
 from planetcraft.render.gl.context import scissored
 from planetcraft.render.gl.programs import Programs, bind, uniform
 from planetcraft.render.gl.raw import short_depth_texture
-from planetcraft.render.gl.uniforms import MOONRISE, Frame
+from planetcraft.render.gl.uniforms import MOONRISE, FrameUniforms
 from planetcraft.render.passes.geometry import draw_runs
 from planetcraft.render.passes.sky import Daytime
 from planetcraft.render.placement import lattice_switches
@@ -84,7 +84,7 @@ class ShadowPass:
 
     def prepare(
         self,
-        frame: Frame,
+        uniforms: FrameUniforms,
         meshes: TerrainMeshes,
         view: View,
         camera: Camera,
@@ -114,7 +114,7 @@ class ShadowPass:
         old, new = self._maps[0], self._maps[len(self._maps) // 2]
         # Shadows fade out and in again while the maps change from the sun to the moon.
         strength = smoothstep(0.01, 0.08, abs(day.sun_height - MOONRISE))
-        frame.set(
+        uniforms.set(
             old_shadow=old.matrix(camera)[:, :3].ravel(),
             new_shadow=new.matrix(camera)[:, :3].ravel(),
             shadow_blend=min(self._blend, 1.0),
@@ -123,7 +123,7 @@ class ShadowPass:
         )
 
     def draw(
-        self, meshes: TerrainMeshes, camera: Camera, placements: Singles, boxes: BoxBuffer | None
+        self, meshes: TerrainMeshes, camera: Camera, batch: Batch, boxes: BoxBuffer | None
     ) -> None:
         if boxes:
             self._moving = self._moving or _ShadowMap(self._programs.gl, _MOVING_TEXELS)
@@ -133,11 +133,11 @@ class ShadowPass:
             boxes.draw(self._programs.get("box", "box", "SHADOW"))
             bind("moving_shadows", self._moving.texture)
         for shadow_map, slots in self._waiting:
-            self._cast(shadow_map, meshes, slots, camera, placements)
+            self._cast(shadow_map, meshes, slots, camera, batch)
         self._waiting = []
         if meshes.reshaped:
             for shadow_map in self._maps:
-                self._repair(shadow_map, meshes, camera, placements)
+                self._repair(shadow_map, meshes, camera, batch)
         bind("old_shadows", self._maps[0].texture)
         bind("new_shadows", self._maps[len(self._maps) // 2].texture)
 
@@ -160,7 +160,7 @@ class ShadowPass:
         self._blend = 0.0
 
     def _repair(
-        self, shadow_map: _ShadowMap, meshes: TerrainMeshes, camera: Camera, placements: Singles
+        self, shadow_map: _ShadowMap, meshes: TerrainMeshes, camera: Camera, batch: Batch
     ) -> None:
         """Redraw the part of a map that edited chunks cover."""
         (low,), (high,) = shadow_map.extents(np.concatenate(meshes.reshaped)[None])
@@ -172,9 +172,7 @@ class ShadowPass:
             part = x, y, right - x, top - y
             shadow_map.framebuffer.clear(depth=1.0, viewport=part)
             with scissored(shadow_map.framebuffer, part):
-                self._cast(
-                    shadow_map, meshes, shadow_map.casters(meshes, low, high), camera, placements
-                )
+                self._cast(shadow_map, meshes, shadow_map.casters(meshes, low, high), camera, batch)
 
     def _cast(
         self,
@@ -182,7 +180,7 @@ class ShadowPass:
         meshes: TerrainMeshes,
         slots: list[int],
         camera: Camera,
-        placements: Singles,
+        batch: Batch,
     ) -> None:
         slots = [slot for slot in slots if slot in meshes.chunks and meshes.near.sunlit[slot]]
         if not slots:
@@ -198,7 +196,7 @@ class ShadowPass:
             uniform(program, "map_from_point").write(shadow_map.matrix(camera).astype("f4"))
             self._programs.gl.enable_only(moderngl.DEPTH_TEST | culls)
             runs = [run for slot in slots for run in _sunlit_runs(meshes, slot, groups)]
-            draw_runs(meshes, program, Batch([], meshes.indices, placements), runs)
+            draw_runs(meshes, program, batch, runs)
 
 
 def _sunlit_runs(meshes: TerrainMeshes, slot: int, groups: range) -> list[list[int]]:

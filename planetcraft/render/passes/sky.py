@@ -8,18 +8,16 @@ import moderngl
 import numpy as np
 from pyglm import glm
 
-from planetcraft.content.sky import Palette, builtin_palettes
+from planetcraft.content.sky import Palette
 from planetcraft.planet.lattice import SEA_LEVEL, altitude_from_position, is_round
 from planetcraft.planet.noise import mix, smoothstep
 from planetcraft.planet.sun import heavens, local_hour
 from planetcraft.planet.vectors import Vector, add, dot, leveled, scaled, unit
 from planetcraft.render.camera import Camera
-from planetcraft.render.gl.context import Size, Target, shrunk
+from planetcraft.render.gl.context import Rectangle, Size, Target, shrunk
 from planetcraft.render.gl.programs import Programs, bind
-from planetcraft.render.gl.uniforms import AIR_TOP, Frame
-from planetcraft.render.passes.lighting import ShaderFeatures
+from planetcraft.render.gl.uniforms import AIR_TOP, FrameUniforms
 from planetcraft.render.quality import Quality
-from planetcraft.render.software.regions import Regions, in_smaller_picture
 from planetcraft.render.view import View
 
 # Heights below are for a planet of this radius, and grow more slowly than larger ones do.
@@ -51,10 +49,10 @@ class SkyPass:
         self._clouds: list[moderngl.Texture] = []
         self._views: list[moderngl.Texture] = []
 
-    def prepare(self, frame: Frame, view: View, camera: Camera) -> Daytime:
+    def prepare(self, uniforms: FrameUniforms, view: View, camera: Camera) -> Daytime:
         axes = heavens(view.lattice, view.hour)
-        dip, in_space = _set_air(frame, view, camera)
-        palettes = builtin_palettes()
+        dip, in_space = _set_air(uniforms, view, camera)
+        palettes = view.palettes
         # Dawn gives way to dusk at noon and at midnight, when neither shows.
         morning = math.sin(local_hour(view.lattice, view.eye, view.hour) * math.pi / 12)
         for name in Palette.__struct_fields__:
@@ -63,12 +61,12 @@ class SkyPass:
             )
             twilight = glm.mix(glm.vec3(dusk), glm.vec3(dawn), smoothstep(-0.4, 0.4, morning))
             # An eye that sees the day side too is not used to the dark.
-            frame.set(**{name: (*scaled(night, 1 - 0.72 * in_space), *twilight, *noon)})
+            uniforms.set(**{name: (*scaled(night, 1 - 0.72 * in_space), *twilight, *noon)})
         drift = glm.rotate(view.seconds * _NEBULA_DRIFT % math.tau, glm.vec3(0.6, 0, 0.8))
         # The nudge gives the sun a bearing even when it is straight overhead.
         sunward = leveled(add(axes[0], scaled(view.forward, 1e-5)), camera.up)
         lowness = smoothstep(0.5, 0.05, dot(camera.up, axes[0]) + 0.4 * dip) * (1 - in_space)
-        frame.set(
+        uniforms.set(
             sun=axes[0],
             # PyGLM's own `to_tuple` leaks its floats.
             sun_color=tuple(glm.mix(_HIGH_SUN, _LOW_SUN, lowness)),
@@ -87,9 +85,14 @@ class SkyPass:
         bind("sky_table", self._table.texture)
 
     def draw_backdrop(
-        self, screen: Size, quality: Quality, features: ShaderFeatures, regions: Regions
+        self,
+        screen: Size,
+        quality: Quality,
+        stars: bool,
+        clouds: bool,
+        within: list[Rectangle] | None = None,
     ) -> None:
-        """Clouds are marched only where they could show."""
+        """Air, and clouds if asked, behind the whole screen or some parts of it."""
         gl, fill = self._programs.gl, self._programs.fill
         size = shrunk(screen, min(quality.backdrop_shrink, max(screen[1] // _FEWEST_ROWS, 1)))
         if self._backdrop is None or self._backdrop.size != size:
@@ -101,28 +104,31 @@ class SkyPass:
             )
         assert self._marched
         assert self._nebula
-        cloudy = regions.distant if features.clouds_ahead else regions.sky
-        widened = partial(in_smaller_picture, cloudy, (size[0] / screen[0], size[1] / screen[1]))
+        parts = [(0, 0, *screen)] if within is None else within
+        widened = partial(_in_smaller_picture, parts, (size[0] / screen[0], size[1] / screen[1]))
         gl.enable_only(moderngl.NOTHING)
-        if features.clouds:
+        if clouds:
             steps = f"CLOUD_STEPS {quality.cloud_steps}"
             fill(self._marched, "cloud_march", steps, within=widened(margin=3))
             bind("source", self._clouds[0])
             bind("second_source", self._clouds[1])
         bind("nebula_map", self._nebula.texture)
-        stars = ["STARS"] * features.stars
-        # Land that is lit by the pixel needs the haze everywhere.
-        if not features.clouds or (
-            regions.nearby + regions.distant != cloudy and not features.fused
-        ):
-            fill(self._backdrop, "backdrop", *stars)
-        if features.clouds:
-            fill(self._backdrop, "backdrop", "CLOUDS", *stars, within=widened(margin=1))
+        switches = ["CLOUDS"] * clouds + ["STARS"] * stars
+        fill(self._backdrop, "backdrop", *switches, within=widened(margin=1))
         for name, texture in zip(_VIEWS, self._views, strict=True):
             bind(name, texture)
 
 
-def _set_air(frame: Frame, view: View, camera: Camera) -> tuple[float, float]:
+def _in_smaller_picture(
+    rectangles: list[Rectangle], shares: tuple[float, float], margin: int
+) -> list[Rectangle]:
+    """Rounded outwards, and widened by `margin` of that picture's pixels."""
+    corners = np.array(rectangles).reshape(-1, 2, 2).cumsum(axis=1) * shares
+    low, high = np.maximum(np.floor(corners[:, 0]) - margin, 0), np.ceil(corners[:, 1]) + margin
+    return list(map(tuple, np.c_[low, high - low].astype(int).tolist()))
+
+
+def _set_air(uniforms: FrameUniforms, view: View, camera: Camera) -> tuple[float, float]:
     """Return the sine of the horizon's dip, and how far into space the eye is from 0 to 1."""
     curved = is_round(view.lattice)
     radius = view.lattice.radius if curved else _FLAT_RADIUS
@@ -134,12 +140,12 @@ def _set_air(frame: Frame, view: View, camera: Camera) -> tuple[float, float]:
     height = mix(height, min(rim, max(height, 0.015 * altitude)), in_space)
     haze_height = _HAZE_HEIGHT * growth**0.2
 
-    def dip_to(frontend: float) -> float:
-        return math.sqrt(1 - min((radius + frontend) / max(radius + altitude, 1e-9), 1) ** 2)
+    def dip_to(shell: float) -> float:
+        return math.sqrt(1 - min((radius + shell) / max(radius + altitude, 1e-9), 1) ** 2)
 
     dip = min(dip_to(0), 1 - 1e-6)
     top = -dip_to(AIR_TOP * height) if altitude > AIR_TOP * height else 1.0
-    frame.set(
+    uniforms.set(
         eye_outward=scaled(camera.up, 1 + altitude / radius),
         altitude=altitude,
         air_curvature=1 / radius,

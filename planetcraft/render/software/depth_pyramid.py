@@ -6,7 +6,7 @@ from typing import NamedTuple
 import moderngl
 import numpy as np
 
-from planetcraft.content.arrays import Singles, Text
+from planetcraft.content.arrays import Singles, Words
 from planetcraft.jit import inlined, kernel
 from planetcraft.render.camera import Camera
 from planetcraft.render.gl.context import Size, shrunk
@@ -27,6 +27,7 @@ class Pyramid(NamedTuple):
 
 class DepthReader:
     def __init__(self, size: Size) -> None:
+        self.size = size
         columns, rows = shrunk(size, FINEST)
         self._depths, self._band = np.empty(size[::-1], np.uint32), np.empty(size[0], np.uint32)
         self._pyramid = Pyramid(*size, np.zeros((_LEVELS, rows, columns), np.float32))
@@ -45,7 +46,7 @@ class DepthReader:
 
 
 @kernel
-def _fill_finest(depths: Text, band: Text, near: float, split: float, finest: Singles) -> None:
+def _fill_finest(depths: Words, band: Words, near: float, split: float, finest: Singles) -> None:
     height, width = depths.shape
     for row in range(finest.shape[0]):
         for x in range(width):

@@ -2,32 +2,33 @@
 
 Quads that showed in the last frame are drawn first. Every quad is then tested against the depths
 that those left, and any that has come into view is drawn too. So the picture is the same as
-without the sieve, however the camera moves.
+without this, however the camera moves.
 """
 
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import moderngl
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Floats, Longs, Singles, Text
+from planetcraft.content.arrays import Bytes, Floats, Longs, Singles, Words
 from planetcraft.jit import helper, inlined, kernel
-from planetcraft.meshing.far import corners_of
 from planetcraft.meshing.layout import FINE
-from planetcraft.planet.lattice import CHUNK, LAYERS, Lattice, ground_from_grid, is_round, up_at
+from planetcraft.planet.lattice import (
+    CHUNK,
+    LAYERS,
+    Lattice,
+    curvature,
+    ground_from_grid,
+    up_at,
+)
 from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import Vector, add, advanced, scaled, subtract
-from planetcraft.render.gl.meshes import (
-    BUNCH,
-    QUAD_INDICES,
-    Mesh,
-    QuadBounds,
-    ResidentTile,
-    bounds_of,
-)
+from planetcraft.render.gl.meshes import QUAD_INDICES, Mesh, ResidentTile
 from planetcraft.render.software.depth_pyramid import Pyramid, may_show
+from planetcraft.render.software.quad_bounds import BUNCH, QuadBounds, bounds_of, corners_of
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.visibility.culling import (
     FAR,
@@ -59,11 +60,26 @@ class _Ground(NamedTuple):
     curvature: float
 
 
+class _History:
+    """Which of a mesh's quads showed in the last frame that it was in."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        self.marks, self.any = np.zeros(mesh.quad_count, np.uint8), False
+
+
+class _InView(NamedTuple):
+    owner: int
+    mesh: Mesh
+    runs: Longs
+    history: _History
+
+
 class OcclusionCuller:
     def __init__(self, gl: moderngl.Context) -> None:
         self._buffer = gl.buffer(reserve=4, dynamic=True)
         self._indices = np.empty((0, len(QUAD_INDICES)), np.uint32)
-        self._meshes: list[tuple[int, Mesh, Longs]] = []
+        self._in_view: list[_InView] = []
+        self._histories = WeakKeyDictionary[Mesh, _History]()
         # Of the meshes in view.
         self._corners: dict[Mesh, Singles] = {}
         self._bounds: dict[Mesh, tuple[QuadBounds, QuadBounds]] = {}
@@ -72,32 +88,39 @@ class OcclusionCuller:
         runs = visible.runs
         if len(self._indices) < (most := int(runs[:, 3].sum())):
             self._indices = np.empty((2 * most, len(QUAD_INDICES)), np.uint32)
-        self._meshes = list(_by_mesh(meshes, runs))
-        return self._batch([it for it in self._meshes if it[1].has_marks], visible, tested=False)
+        self._in_view = [
+            _InView(owner, mesh, its, self._history(mesh))
+            for owner, mesh, its in _by_mesh(meshes, runs)
+        ]
+        return self._batch([it for it in self._in_view if it.history.any], visible, tested=False)
 
     def newly_seen(self, meshes: TerrainMeshes, visible: Visible, pyramid: Pyramid) -> Batch:
         """With all the translucent quads that show, since those are drawn after the rest."""
         search, fresh = visible.search, []
         lens, eye = _lens(search), search.eye
         self._outline_meshes(meshes.lattice)
-        for owner, mesh, runs in self._meshes:
+        for each in self._in_view:
+            owner, mesh, runs, history = each
             if isinstance(mesh, ResidentTile):
                 origin = subtract(mesh.placement[0, :3].tolist(), eye)
-                marks = _test_tile(pyramid, lens, origin, self._corners[mesh], runs, mesh.marks)
+                marks = _test_tile(pyramid, lens, origin, self._corners[mesh], runs, history.marks)
             else:
                 place = search.lattice, eye, search.altitudes, *meshes.keys[owner]
-                marks = _test_chunk(pyramid, lens, *place, *self._bounds[mesh], runs, mesh.marks)
-            if mesh.has_marks and not marks:
+                marks = _test_chunk(pyramid, lens, *place, *self._bounds[mesh], runs, history.marks)
+            if history.any and not marks:
                 # Those out of sight too, since the mesh will be passed over until some show again.
-                mesh.marks.fill(0)
-            mesh.has_marks = marks != 0
+                history.marks.fill(0)
+            history.any = marks != 0
             if marks >> _SHOWS & 1:
-                fresh.append((owner, mesh, runs))
+                fresh.append(each)
         return self._batch(fresh, visible, tested=True)
+
+    def _history(self, mesh: Mesh) -> _History:
+        return self._histories.get(mesh) or self._histories.setdefault(mesh, _History(mesh))
 
     def _outline_meshes(self, lattice: Lattice) -> None:
         corners, bounds, self._corners, self._bounds = self._corners, self._bounds, {}, {}
-        for _, mesh, _ in self._meshes:
+        for _, mesh, _, _ in self._in_view:
             if not isinstance(mesh, ResidentTile):
                 self._bounds[mesh] = bounds.get(mesh) or bounds_of(mesh.read_quads())
             elif mesh in corners:
@@ -105,12 +128,10 @@ class OcclusionCuller:
             else:
                 self._corners[mesh] = corners_of(lattice, mesh.node, mesh.read_quads())
 
-    def _batch(
-        self, meshes: list[tuple[int, Mesh, Longs]], visible: Visible, tested: bool
-    ) -> Batch:
+    def _batch(self, chosen: list[_InView], visible: Visible, tested: bool) -> Batch:
         listed, count = np.empty((len(visible.runs), 4), np.int64), 0
-        for _, mesh, runs in meshes:
-            count = _list_marked(runs, mesh.marks, tested, self._indices, listed, count)
+        for _, _, runs, history in chosen:
+            count = _list_marked(runs, history.marks, tested, self._indices, listed, count)
         if count:
             indices = self._indices[: listed[count - 1, 2:].sum()]
             self._buffer.orphan(indices.nbytes)
@@ -145,7 +166,7 @@ def _by_mesh(meshes: TerrainMeshes, runs: Longs) -> Iterator[tuple[int, Mesh, Lo
 
 @kernel
 def _list_marked(
-    runs: Longs, marks: Bytes, tested: bool, indices: Text, listed: Longs, count: int
+    runs: Longs, marks: Bytes, tested: bool, indices: Words, listed: Longs, count: int
 ) -> int:
     """Add one mesh's wanted quads to `indices`, and their runs to the first `count` listed."""
     end = listed[count - 1, 2] + listed[count - 1, 3] if count else 0
@@ -223,7 +244,7 @@ def _fit_ground(lens: Floats, lattice: Lattice, eye: Vector, face: int, i: int, 
         _through(lens, scaled(add(after_j, before_j), 0.5 / _HALF**2)),
         _through(lens, scaled(subtract(after_both, add(after_i, after_j)), 1 / _HALF**2)),
         _through(lens, up_at(lattice, middle)),
-        1.0 / lattice.radius if is_round(lattice) else 0.0,
+        curvature(lattice),
     )
 
 

@@ -1,6 +1,7 @@
 """Turns what can be seen into lists of quads to draw, nearest first."""
 
 import math
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import moderngl
@@ -46,6 +47,8 @@ class Batch(NamedTuple):
     runs: list[list[list[int]]]  # by kind, rows of (slot or index, first quad in `indices`, count)
     indices: moderngl.Buffer
     placements: Singles
+    paced: Callable[[Iterable[list[int]]], Iterable[list[int]]] = iter
+    """Runs go through this on their way to be drawn."""
 
     @property
     def triangles(self) -> int:

@@ -14,7 +14,15 @@ from planetcraft.content.arrays import Bools, Bytes, Floats, Ints, Longs
 from planetcraft.jit import helper, inlined, kernel
 from planetcraft.meshing.layout import GROUPS, SECTIONS
 from planetcraft.meshing.pockets import POCKETS
-from planetcraft.planet.lattice import CHUNK, LAYERS, Lattice, altitude_from_layer, is_round, up_at
+from planetcraft.planet.lattice import (
+    CHUNK,
+    LAYERS,
+    Lattice,
+    altitude_from_layer,
+    curvature,
+    is_round,
+    up_at,
+)
 from planetcraft.planet.noise import mix
 from planetcraft.planet.seams import BOTTOM, TOP, WALLS
 from planetcraft.planet.vectors import Vector, advanced, cross, dot, subtract, unit
@@ -91,7 +99,7 @@ def corner_of(near: ChunkGraph, slot: int, corner: int) -> Vector:
 @helper
 def bulge(lattice: Lattice) -> float:
     """How much farther from the centre a chunk's middle is than the plane of its corners."""
-    return 1.0 + 110.0 / lattice.radius**2 if is_round(lattice) else 1.0
+    return 1.0 + 110.0 * curvature(lattice) ** 2
 
 
 @kernel
@@ -258,7 +266,7 @@ def _narrowed(
     lattice, rows = search.lattice, search.projection
     # Columns are not quite evenly spaced, least of all on a small planet.
     slack = 0.15 + (50.0 / lattice.size if is_round(lattice) else 0.0)
-    curvature = 1.0 / lattice.radius if is_round(lattice) else 0.0
+    bend = curvature(lattice)
     swollen = (lattice.radius + search.altitudes[box[5]]) * (bulge(lattice) - 1.0)
     left = bottom = math.inf
     right = top = -math.inf
@@ -271,7 +279,7 @@ def _narrowed(
             _across(near, slot, 1, x, y),
             _across(near, slot, 2, x, y),
         )
-        up = advanced((0.0, 0.0, 0.0 if is_round(lattice) else 1.0), ground, curvature)
+        up = advanced((0.0, 0.0, 0.0 if is_round(lattice) else 1.0), ground, bend)
         altitude = search.altitudes[box[5]] + swollen if index & 4 else search.altitudes[box[4]]
         point = subtract(advanced(ground, up, altitude), search.eye)
         across, upward, ahead = _row(rows, 0, point), _row(rows, 1, point), _row(rows, 3, point)

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from planetcraft.content.blocks import AIR, Blocks
-from planetcraft.game.hands import Hands
+from planetcraft.content.tiles import Textures
+from planetcraft.game.commands import SelectSlot, Send, SetHeld, ShiftSlot
+from planetcraft.game.state import PlayerState
 from planetcraft.ui.menus.base import MARGIN, Box, Handlers, Input, Menu, Widget, scroll_bar
 from planetcraft.ui.menus.text_field import TextField
 from planetcraft.ui.menus.visuals import Slot, Text
@@ -12,23 +13,16 @@ from planetcraft.ui.style import ACCENT, FAINT
 _COLUMNS, _ROWS, _PITCH, _TOP = 15, 6, 53, 66
 
 
-def block_title(blocks: Blocks, block: int) -> str:
-    return blocks.names[block].replace("_", " ").capitalize()
-
-
 class BlockMenu(Menu):
     title, toggle = "Blocks", "blocks"
 
-    def __init__(self, blocks: Blocks, hands: Hands) -> None:
+    def __init__(self, textures: Textures, player: PlayerState, send: Send) -> None:
         super().__init__()
-        self._blocks, self._hands, self._first_row = blocks, hands, 0
-        self._search = TextField(hint="Type to search")
-        ids = map(blocks.id_of, dict.fromkeys(blocks.names))
-        self._all = [it for it in ids if it != AIR and not blocks.entries[it].unbreakable]
-        self.focus = str(hands.held)
+        self._textures, self._player, self._send, self._first_row = textures, player, send, 0
+        self._search, self.focus = TextField(hint="Type to search"), str(player.held)
 
     def widgets(self) -> list[Widget]:
-        found, blocks, hands = self._found(), self._blocks, self._hands
+        found, textures, player = self._found(), self._textures, self._player
         first = self._first_row * _COLUMNS
         on: Handlers = {"accept": lambda: self._take(found[0]) if found else None}
         widgets = [
@@ -38,16 +32,18 @@ class BlockMenu(Menu):
             row, column = divmod(index, _COLUMNS)
             box = Box(MARGIN + _PITCH * column, _TOP + _PITCH * row, 48, 48)
             on = {"accept": partial(self._take, block), "reach": partial(self._reveal, row)}
-            widgets.append(Widget(box, Slot(blocks, block), str(block), on))
-        for slot, block in enumerate(hands.hotbar):
+            widgets.append(Widget(box, Slot(textures, block), str(block), on))
+        for slot, block in enumerate(player.hotbar):
             box, visual = (
                 Box(MARGIN + _PITCH * slot, 420, 48, 48),
-                Slot(blocks, block, slot == hands.slot),
+                Slot(textures, block, slot == player.slot),
             )
             widgets.append(
-                Widget(box, visual, f"slot {slot}", {"accept": partial(hands.choose, slot)})
+                Widget(
+                    box, visual, f"slot {slot}", {"accept": partial(self._send, SelectSlot(slot))}
+                )
             )
-        named = block_title(blocks, int(self.focus) if self.focus.isdigit() else hands.held)
+        named = textures.blocks.title(int(self.focus) if self.focus.isdigit() else player.held)
         hint = "Click puts it in the slot. 1 to 9 change slots."
         return [
             *widgets,
@@ -61,9 +57,9 @@ class BlockMenu(Menu):
     def obey(self, given: Input) -> None:
         typing = self.focus == "search" or self._search.text
         if given.action.startswith("slot_"):
-            self._hands.choose(int(given.action[-1]) - 1)
+            self._send(SelectSlot(int(given.action[-1]) - 1))
         elif given.action in ("previous_slot", "next_slot"):
-            self._hands.choose(self._hands.slot + (1 if given.action == "next_slot" else -1))
+            self._send(ShiftSlot(1 if given.action == "next_slot" else -1))
         elif given.command in ("type", "erase") and (typing or given.action != self.toggle):
             self._search.edit(given.command, given.text)
             self.focus, self._first_row = "search", 0
@@ -80,10 +76,18 @@ class BlockMenu(Menu):
         return -(-len(self._found()) // _COLUMNS)
 
     def _found(self) -> list[int]:
-        words, names = self._search.text.lower().replace("_", " ").split(), self._blocks.names
-        found = [block for block in self._all if all(word in names[block] for word in words)]
+        words, names = (
+            self._search.text.lower().replace("_", " ").split(),
+            self._textures.blocks.names,
+        )
+        found = [
+            block
+            for block in self._textures.blocks.placeable
+            if all(word in names[block] for word in words)
+        ]
         return sorted(found, key=lambda block: names[block] != "_".join(words))
 
     def _take(self, block: int) -> None:
-        self._hands.hotbar[self._hands.slot], self.focus = block, str(block)
+        self._send(SetHeld(block))
+        self.focus = str(block)
         self._search.edit("select_all")

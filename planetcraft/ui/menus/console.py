@@ -65,6 +65,12 @@ class Console(Menu):
             case _:
                 self._line.edit(given.command, given.text)
 
+    def show_mistake(self, error: PlanetcraftError) -> None:
+        """Of the last line, which is put back to be corrected."""
+        self._answer, self._color = sentence(str(error)), ALARM
+        self._line.replace("".join(self._history[-1:]))
+        self._line.edit("select_all")
+
     def _offer(self, lines: list[str]) -> None:
         shared = os.path.commonprefix(lines)  # noqa: RUF071
         if len(shared) >= len(self._line.text):
@@ -80,8 +86,7 @@ class Console(Menu):
         try:
             self._answer, self._color = self._run(text) if text else "", TEXT
         except PlanetcraftError as error:
-            self._answer, self._color = sentence(str(error)), ALARM
-            self._line.edit("select_all")
+            self.show_mistake(error)
             return
         self._line.replace("")
         if not self._answer:

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 from PIL import Image, ImageDraw
 
-from planetcraft.game.avatar import Pose
+from planetcraft.game.pose import Pose
 from planetcraft.planet.lattice import Lattice, is_round
 from planetcraft.planet.places import describe_place, heading_from_forward
 from planetcraft.planet.projection import Projection, whole_planet

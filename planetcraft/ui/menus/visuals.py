@@ -7,7 +7,7 @@ from typing import Protocol
 
 from PIL import Image, ImageDraw, ImageOps
 
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.tiles import Textures
 from planetcraft.render.gl.context import Size
 from planetcraft.ui.fonts import font, shortened, wrapped
 from planetcraft.ui.icons import block_icon
@@ -116,14 +116,14 @@ class Line:
 
     def paint(self, size: Size, unit: float, focused: bool) -> Image.Image:
         picture = plate(size, 7 * unit, SUNKEN, ACCENT if focused else TRACK, 1.5 * unit)
-        inset, visual = round(INSET * unit), font(18 * unit, self.text)
+        inset, typeface = round(INSET * unit), font(18 * unit, self.text)
         inner = Image.new("RGBA", (max(size[0] - 2 * inset, 1), size[1]), (*TEXT[:3], 0))
-        caret, draw = visual.getlength(self.text[: self.caret]), ImageDraw.Draw(inner)
+        caret, draw = typeface.getlength(self.text[: self.caret]), ImageDraw.Draw(inner)
         left, top, foot = min(inner.width - 3 * unit - caret, 0), 0.22 * size[1], 0.78 * size[1]
         if focused and self.selected:
-            draw.rectangle((0, top, visual.getlength(self.text), foot), LIT)
+            draw.rectangle((0, top, typeface.getlength(self.text), foot), LIT)
         shown, color = (self.text, TEXT) if self.text else (f" {self.hint}", TRACK)
-        draw.text((left, size[1] / 2), shown, color, visual, anchor="lm")
+        draw.text((left, size[1] / 2), shown, color, typeface, anchor="lm")
         if focused:
             draw.rectangle((left + caret, top, left + caret + unit, foot), ACCENT)
         picture.alpha_composite(inner, (inset, 0))
@@ -132,14 +132,14 @@ class Line:
 
 @dataclass(frozen=True)
 class Slot:
-    blocks: Blocks
+    textures: Textures
     block: int
     chosen: bool = False
 
     def paint(self, size: Size, unit: float, focused: bool) -> Image.Image:
         picture, side = _ground(size, unit, focused, self.chosen), round(0.74 * size[0])
         corner = (size[0] - side) // 2, (size[1] - side) // 2
-        picture.alpha_composite(block_icon(self.blocks, self.block, side), corner)
+        picture.alpha_composite(block_icon(self.textures, self.block, side), corner)
         return picture
 
 
@@ -197,6 +197,6 @@ def _write(
     align: str = "l",
 ) -> float:
     """Return how wide it came out."""
-    line, visual = shortened(text, pixels, room), font(pixels, text)
-    ImageDraw.Draw(picture).text((round(at[0]), round(at[1])), line, color, visual, f"{align}m")
-    return visual.getlength(line)
+    line, typeface = shortened(text, pixels, room), font(pixels, text)
+    ImageDraw.Draw(picture).text((round(at[0]), round(at[1])), line, color, typeface, f"{align}m")
+    return typeface.getlength(line)

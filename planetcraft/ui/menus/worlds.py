@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from planetcraft.content.registry import Registry
 from planetcraft.limits import DEFAULT_SIZE, SIZES
 from planetcraft.storage import world_list
 from planetcraft.storage.real_planets import with_heightmap
@@ -36,6 +37,7 @@ class WorldList(Menu):
 
     def __init__(
         self,
+        registry: Registry,
         play: Callable[[WorldRequest], object],
         playing: Path | None = None,
         rename_playing: Callable[[str], object] | None = None,
@@ -43,6 +45,7 @@ class WorldList(Menu):
     ) -> None:
         super().__init__()
         self._play, self._playing, self._rename_playing = play, playing, rename_playing
+        self._registry = registry
         self._damaged, self._first, self._chosen = damaged, 0, 0
         self._refresh(damaged or playing)
 
@@ -54,7 +57,8 @@ class WorldList(Menu):
             *scroll_bar(Box(499, 64, 4, _ROWS * _ROW - 6), self._first, _ROWS, len(self._worlds)),
             *(self._details(self._worlds[self._chosen]) if self._worlds else ()),
             *self.footer(
-                ("New world", lambda: NewWorld(self._play).open_on(self.stack)), (leave, self.close)
+                ("New world", lambda: NewWorld(self._registry, self._play).open_on(self.stack)),
+                (leave, self.close),
             ),
         ]
 
@@ -142,22 +146,20 @@ class WorldList(Menu):
         question.open_on(self.stack)
 
     def _recover(self, world: Listing) -> None:
-        made, (whole, older, lost) = world_list.recover_world(world)
+        made, recovery = world_list.recover_world(world, self._registry)
         self._refresh(made.path)
-        text = (
-            f"Of its edited chunks, {whole:,} came from the world's own file, {older:,} came from "
-            f"a backup, and {lost:,} could not be found and are untouched land again. "
-            "The damaged file is as it was."
-        )
+        text = f"{recovery.describe()} The damaged file is as it was."
         Question(f"Made {made.title}", text, "OK").open_on(self.stack)
 
 
 class NewWorld(Menu):
     size, title = (680, 380), "New world"
 
-    def __init__(self, play: Callable[[WorldRequest], object], image: Path | None = None) -> None:
+    def __init__(
+        self, registry: Registry, play: Callable[[WorldRequest], object], image: Path | None = None
+    ) -> None:
         super().__init__()
-        self._image, self._ocean = image, _OCEANS[0]
+        self._registry, self._image, self._ocean = registry, image, _OCEANS[0]
         self._play, self._flat, self._size = play, False, DEFAULT_SIZE
         self._name = TextField(world_list.free_title(image.stem if image else "New world"))
         self._seed = TextField(hint="A number or any text. Leave it empty for a surprise")
@@ -197,7 +199,7 @@ class NewWorld(Menu):
         request = WorldRequest(world_list.free_path(title), metadata)
         if self._image:
             request = with_heightmap(
-                request, self._image, self._ocean if self._ocean >= 0 else None
+                request, self._image, self._ocean if self._ocean >= 0 else None, self._registry
             )
         self._play(request)
 

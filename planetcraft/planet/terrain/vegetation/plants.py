@@ -1,6 +1,6 @@
 """Grass, flowers and kelp: whatever stands in one column."""
 
-from planetcraft.content.arrays import Bools, Bytes
+from planetcraft.content.arrays import Bools, States
 from planetcraft.jit import kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL, Lattice
 from planetcraft.planet.noise import hash_point
@@ -21,12 +21,12 @@ from planetcraft.planet.terrain.vegetation.rules import (
 def sow_plants(
     lattice: Lattice,
     rules: Rules,
-    liquids: Bytes,
+    liquids: States,
     seed: int,
     key: ChunkKey,
     survey: Survey,
     near_tree: Bools,
-    blocks: Bytes,
+    blocks: States,
 ) -> None:
     """The survey has a border of one column. `liquids` says what each block stands in."""
     for a in range(CHUNK):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Floats, Ints, Longs
-from planetcraft.content.blocks import MAX_BLOCKS, Blocks
+from planetcraft.content.blocks import Blocks
 from planetcraft.content.recipe import Growth
 from planetcraft.jit import inlined
 from planetcraft.planet.lattice import SEA_LEVEL, Lattice, ground_from_grid
@@ -45,7 +45,7 @@ def fit_rules(
     patch_wavelength: float,
 ) -> Rules:
     rules = [rule for biome in by_biome for rule in biome]
-    soils = np.zeros((len(rules), MAX_BLOCKS), np.bool_)
+    soils = np.zeros((len(rules), len(blocks.names)), np.bool_)
     counts, limits = np.empty((len(rules), 4), np.int64), np.empty((len(rules), 6))
     for row, rule in enumerate(rules):
         soils[row, [blocks.id_of(name) for name in rule.on]] = True

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Bytes, Ints, Longs
+from planetcraft.content.arrays import Bools, Bytes, Ints, Longs, States
 from planetcraft.content.blocks import AIR
 from planetcraft.jit import inlined, kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL, Lattice, ground_from_grid
@@ -42,7 +42,7 @@ class TopView(NamedTuple):
     """The highest block, water aside, of each sample of a patch."""
 
     height: Ints  # the layer above it
-    top: Bytes
+    top: States
     glow: Bytes  # block light
 
 
@@ -120,7 +120,7 @@ def _column_of(size: int, tree: Longs, di: int, dj: int) -> tuple[int, int, int]
 
 @kernel
 def plant_trees(
-    tree_rules: TreeRules, trees: Longs, key: ChunkKey, blocks: Bytes, near_tree: Bools
+    tree_rules: TreeRules, trees: Longs, key: ChunkKey, blocks: States, near_tree: Bools
 ) -> None:
     size, templates = tree_rules.lattice.size, tree_rules.templates
     first_i, first_j = key.i * CHUNK, key.j * CHUNK

@@ -1,0 +1,49 @@
+"""All the content that a world is made of, as one frozen value that is passed to what needs it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.resources.abc import Traversable
+from types import MappingProxyType
+
+from planetcraft.content.animals import AnimalType, read_animals
+from planetcraft.content.blocks import Blocks, read_blocks
+from planetcraft.content.mappings import BlockMappings
+from planetcraft.content.recipe import Recipe, read_recipe
+from planetcraft.content.sky import Palettes, read_palettes
+from planetcraft.content.tiles import Textures, load_tiles
+from planetcraft.errors import PlanetcraftError
+
+
+@dataclass(frozen=True, eq=False)
+class Registry:
+    folder: Traversable
+    blocks: Blocks
+    textures: Textures
+    animals: Mapping[str, AnimalType]
+    sky: Palettes
+
+    @cached_property
+    def mappings(self) -> BlockMappings:
+        return BlockMappings(self.folder, self.textures)
+
+    def recipe(self, name: str) -> Recipe:
+        recipe = read_recipe(self.folder, name)
+        if unknown := [it for it in recipe.animals if it not in self.animals]:
+            raise PlanetcraftError(f"animals.toml has no animal named {unknown[0]!r}")
+        return recipe
+
+    def with_placeholders(self, state_names: Iterable[str]) -> "Registry":
+        """For a saved world, which may have blocks that this content lacks."""
+        if (blocks := self.blocks.with_placeholders(state_names)) is self.blocks:
+            return self
+        return replace(self, blocks=blocks, textures=Textures(blocks, self.textures.pixels))
+
+
+def read_registry(folder: Traversable) -> Registry:
+    blocks = read_blocks(folder)
+    textures = Textures(blocks, load_tiles(folder / "tiles", blocks.tile_names))
+    animals = MappingProxyType(read_animals(folder))
+    for name in (name for animal in animals.values() for name in animal.appears_on):
+        blocks.id_of(name)
+    return Registry(folder, blocks, textures, animals, read_palettes(folder))

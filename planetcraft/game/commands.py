@@ -1,0 +1,202 @@
+"""All that can be asked of a game. A command is a value, which the next tick carries out."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from planetcraft.game.controls import Controls
+from planetcraft.game.pose import Pose
+from planetcraft.game.state import Clipboard
+from planetcraft.planet.lattice import Cell
+from planetcraft.planet.vectors import Vector
+from planetcraft.world.volume import BlockData, Volume
+
+
+class _Command(Struct, frozen=True):
+    pass
+
+
+class _Aimed(_Command, frozen=True):
+    progress: float = 1.0
+    """How far through the last tick the player's view was, so that they hit what they saw."""
+
+
+class SetControls(_Command, frozen=True):
+    controls: Controls
+
+
+class Turn(_Command, frozen=True):
+    """In radians."""
+
+    rightward: float
+    upward: float
+
+
+class Face(_Command, frozen=True):
+    direction: Vector
+
+
+class SetFlying(_Command, frozen=True):
+    flying: bool | None = None
+    """None changes over."""
+
+
+class Teleport(_Command, frozen=True):
+    pose: Pose
+
+
+class Travel(_Command, frozen=True):
+    """To the top of whatever is at a place, or some metres over it."""
+
+    ground: Vector
+    altitude: float | None = None
+    faces_onward: bool = False
+
+
+class SetHome(_Command, frozen=True):
+    pass
+
+
+class AddWaypoint(_Command, frozen=True):
+    name: str
+
+
+class RemoveWaypoint(_Command, frozen=True):
+    name: str
+
+
+class Attack(_Aimed, frozen=True):
+    """Break the target, or put the held model away."""
+
+
+class Use(_Aimed, frozen=True):
+    """Place the held block or model."""
+
+
+class Pick(_Aimed, frozen=True):
+    """Take the target's block in hand."""
+
+
+class SelectSlot(_Command, frozen=True):
+    slot: int
+
+
+class ShiftSlot(_Command, frozen=True):
+    steps: int
+
+
+class SetHeld(_Command, frozen=True):
+    """Put a block in the chosen slot."""
+
+    state: int
+
+
+class MarkCorner(_Aimed, frozen=True):
+    """The first corner of the selection, then the second, then neither."""
+
+
+class StretchSelection(_Command, frozen=True):
+    """Move its top up by that many layers, or its bottom down by that many below 0."""
+
+    layers: int
+
+
+class ClearSelection(_Command, frozen=True):
+    pass
+
+
+class Fill(_Command, frozen=True):
+    state: int
+
+
+class Replace(_Command, frozen=True):
+    old: int
+    new: int
+
+
+class Hollow(_Command, frozen=True):
+    pass
+
+
+class Copy(_Command, frozen=True):
+    pass
+
+
+class HoldModel(_Command, frozen=True):
+    """A new one, which becomes the clipboard, or else the one that is there."""
+
+    model: Clipboard | None = None
+
+
+class PutModelAway(_Command, frozen=True):
+    pass
+
+
+class TurnModel(_Command, frozen=True):
+    turns: int
+
+
+class LiftModel(_Command, frozen=True):
+    layers: int
+
+
+class Undo(_Command, frozen=True):
+    pass
+
+
+class Redo(_Command, frozen=True):
+    pass
+
+
+class SetHour(_Command, frozen=True):
+    hour: float
+    """Solar time at longitude 0."""
+
+
+class SetDayLength(_Command, frozen=True):
+    seconds: float
+    """0 stops the sun."""
+
+
+class Join(_Command, frozen=True):
+    """One who has a name is remembered, and comes back to where they left."""
+
+    name: str = ""
+    at: tuple[str, Cell] | None = None
+    """A body and a cell of it, instead of that or of the world's start."""
+
+
+class Leave(_Command, frozen=True):
+    player: int
+
+
+class SetBlock(_Command, frozen=True):
+    body: str
+    cell: Cell
+    state: int
+    data: BlockData = b""
+
+
+class Paste(_Command, frozen=True):
+    body: str
+    corner: Cell
+    volume: Volume
+    name: str
+
+
+class Spawn(_Command, frozen=True):
+    body: str
+    cell: Cell
+    kind: str
+
+
+MotionCommand = SetControls | Turn | Face | SetFlying
+TravelCommand = Teleport | Travel | SetHome | AddWaypoint | RemoveWaypoint
+HandCommand = Attack | Use | Pick | SelectSlot | ShiftSlot | SetHeld
+SelectionCommand = MarkCorner | StretchSelection | ClearSelection | Fill | Replace | Hollow | Copy
+ModelCommand = HoldModel | PutModelAway | TurnModel | LiftModel
+OperatorCommand = SetDayLength | Join | Leave | SetBlock | Paste | Spawn
+"""These reach anywhere, so no player may send them."""
+PlayerCommand = MotionCommand | TravelCommand | HandCommand | SelectionCommand | ModelCommand
+Command = PlayerCommand | OperatorCommand | Undo | Redo | SetHour
+Send = Callable[[Command], object]

@@ -1,0 +1,157 @@
+"""The console's commands for finding one's way."""
+
+import re
+from difflib import get_close_matches
+
+from planetcraft import arguments
+from planetcraft.errors import PlanetcraftError
+from planetcraft.game.commands import (
+    AddWaypoint,
+    RemoveWaypoint,
+    Send,
+    SetHome,
+    SetHour,
+    Teleport,
+    Travel,
+)
+from planetcraft.game.console.interpreter import ConsoleCommand, UsageError
+from planetcraft.game.pose import Pose
+from planetcraft.game.state import GameState, PlayerState
+from planetcraft.limits import FLAT_REACH
+from planetcraft.names import find_name
+from planetcraft.planet.lattice import Lattice, is_round
+from planetcraft.planet.places import describe_place, describe_way, ground_from_place
+from planetcraft.planet.sun import describe_hour, local_hour, prime_hour
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.planet.terrain.locate import locate
+
+_HOURS = {"dawn": 6, "morning": 9, "day": 10, "noon": 12, "dusk": 18, "night": 22, "midnight": 0}
+_NUMBER = r"(?:[xy] *)?([-+]?(?:\d{1,12}\.?\d*|\.\d+)) *°? *([nsew]?)"
+_PLACE = re.compile(rf"{_NUMBER}[ ,]+{_NUMBER}(?:[ ,]+(\d{{1,12}}\.?\d*))?")
+_WAYPOINTS_LISTED = 16
+
+
+class TravelCommands:
+    def __init__(self, game: GameState, player: PlayerState, send: Send) -> None:
+        self._game, self._player, self._send = game, player, send
+
+    @property
+    def _terrain(self) -> Terrain:
+        return self._player.body.chunks.terrain
+
+    @property
+    def _lattice(self) -> Lattice:
+        return self._player.body.lattice
+
+    @property
+    def _biomes(self) -> list[str]:
+        return [biome.name for biome in self._terrain.recipe.biomes]
+
+    def all(self) -> list[ConsoleCommand]:
+        place = "LATITUDE LONGITUDE" if is_round(self._lattice) else "X Y"
+        return [
+            ConsoleCommand(
+                f"tp {place} [HEIGHT] | NAME",
+                "Go to a place, a waypoint or a biome",
+                self._teleport,
+                lambda _: [*self._player.waypoints, *self._biomes],
+            ),
+            ConsoleCommand(
+                "time [HH:MM | noon | …]",
+                "Tell or set the local time",
+                self._time,
+                lambda _: _HOURS,
+            ),
+            ConsoleCommand(
+                "locate BIOME", "Find the nearest one", self._locate, lambda _: self._biomes
+            ),
+            ConsoleCommand(
+                "waypoint [NAME | remove NAME]",
+                "List waypoints, mark this place, or remove one",
+                self._waypoint,
+                lambda _: [f"remove {name}" for name in self._player.waypoints],
+            ),
+            ConsoleCommand(
+                "home [set]", "Go home, or make this place home", self._home, lambda _: ["set"]
+            ),
+            ConsoleCommand(
+                "seed", "Tell this world's seed", lambda _: f"Seed\t{self._terrain.seed}"
+            ),
+        ]
+
+    def _go(self, pose: Pose) -> str:
+        self._send(Teleport(pose))
+        return f"Arrived at {describe_place(self._game.bodies[pose.body].lattice, pose.ground)}"
+
+    def _teleport(self, words: str) -> str:
+        if name := find_name(words, self._player.waypoints):
+            return self._go(self._player.waypoints[name])
+        if (biome := _biome_name(words)) in self._biomes:
+            # Facing onward, since the nearest part of a biome has the rest of it ahead.
+            ground = locate(self._terrain, biome, self._player.collider.ground)
+            self._send(Travel(ground, faces_onward=True))
+            return ""
+        if match := _PLACE.fullmatch(words.lower().replace("\N{MINUS SIGN}", "-")):
+            a, b = (float(match[n]) * (-1 if match[n + 1] in ("s", "w") else 1) for n in (1, 3))
+            a, b = (b, a) if match[2] in ("e", "w") and is_round(self._lattice) else (a, b)
+            for value in (a, b):
+                arguments.real("each coordinate", value, -FLAT_REACH // 2, FLAT_REACH // 2)
+            self._send(Travel(ground_from_place(self._lattice, a, b), float(match[5] or 0) or None))
+            return ""
+        if re.match(r"[^\W\d]", words):
+            close = get_close_matches(biome, [*self._biomes, *self._player.waypoints], n=1)
+            hint = f"; did you mean {close[0]}?" if close else ""
+            raise PlanetcraftError(f"there is no waypoint or biome named {words!r}{hint}")
+        raise UsageError
+
+    def _time(self, words: str) -> str:
+        here, hour, words = (
+            self._player.position,
+            self._game.hour,
+            words.lower().removeprefix("set "),
+        )
+        if match := re.fullmatch(r"([01]?\d|2[0-4])(?::([0-5]\d)|(\.\d+))?", words):
+            local = int(match[1]) + int(match[2] or 0) / 60 + float(match[3] or 0)
+            self._send(SetHour(hour := prime_hour(self._lattice, here, local)))
+        elif words in _HOURS:
+            self._send(SetHour(hour := prime_hour(self._lattice, here, _HOURS[words])))
+        elif words:
+            raise UsageError
+        return f"It is {describe_hour(local_hour(self._lattice, here, hour))} here"
+
+    def _locate(self, words: str) -> str:
+        if not words:
+            raise UsageError
+        here, biome = self._player.collider.ground, _biome_name(words)
+        found, lattice = locate(self._terrain, biome, here), self._lattice
+        way = f"{describe_place(lattice, found)}, {describe_way(lattice, here, found)}"
+        return f"Nearest {biome.replace('_', ' ')}\t{way}\nTo go there\ttp {biome}"
+
+    def _waypoint(self, words: str) -> str:
+        verb, _, rest = words.partition(" ")
+        if words.lower() in ("", "list"):
+            return self._list_waypoints()
+        if verb.lower() in ("remove", "delete"):
+            self._send(RemoveWaypoint(rest))
+        else:
+            self._send(AddWaypoint(rest if verb.lower() in ("add", "set") else words))
+        return ""
+
+    def _list_waypoints(self) -> str:
+        here, waypoints = self._player.collider.ground, list(self._player.waypoints.items())
+        rows = [f"{name}\t{describe_way(self._lattice, here, it.ground)}" for name, it in waypoints]
+        if len(rows) > _WAYPOINTS_LISTED:
+            rows[:-_WAYPOINTS_LISTED] = [f"{len(rows) - _WAYPOINTS_LISTED} older\tsee the map"]
+        return "\n".join(rows) or "There are no waypoints yet. To mark this place: waypoint NAME"
+
+    def _home(self, words: str) -> str:
+        if words.lower() == "set":
+            self._send(SetHome())
+            return ""
+        if words or not self._player.home:
+            raise UsageError
+        return self._go(self._player.home)
+
+
+def _biome_name(words: str) -> str:
+    return "_".join(words.lower().removeprefix("biome ").split())

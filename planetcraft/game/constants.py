@@ -1,0 +1,14 @@
+"""The constants that the rules share with whoever shows the game. Lengths are in layers."""
+
+TICK = 1 / 60
+DAY_SECONDS = 20 * 60.0
+STARTING_HOUR = 9.0
+PLANET = "planet"
+"""The name of every world's first body, even a flat one."""
+GRAVITY = 32.0
+EYE_HEIGHT = 1.62
+HOTBAR_SLOTS = 9
+OPERATOR = 0
+"""The id that a script, or the program that hosts a world, sends commands under."""
+LOCAL_PLAYER = "Player"
+"""The name of whoever plays a world on their own machine."""

@@ -1,0 +1,61 @@
+"""Checks who may send each command, and hands it to its rule."""
+
+from planetcraft import arguments
+from planetcraft.errors import PlanetcraftError
+from planetcraft.game import commands as c
+from planetcraft.game.editing import editor, models, selections
+from planetcraft.game.editing.builder import Builder, Job
+from planetcraft.game.game import Game
+from planetcraft.game.players import interaction, motion, presence, travel
+from planetcraft.game.players.player import Player
+
+
+def carry_out(game: Game, sender: Builder, command: c.Command) -> str | Job:
+    """Return what to tell the sender, or the job that the command starts. A refusal is raised."""
+    match command:
+        case c.Undo():
+            return editor.undo(sender.history)
+        case c.Redo():
+            return editor.redo(sender.history)
+        case c.SetHour(hour):
+            game.hour = arguments.real("the hour", hour, 0, 24)
+            return ""
+    if isinstance(command, c.OperatorCommand):
+        if sender is not game.operator:
+            raise PlanetcraftError("only a script or the host can do that")
+        return _for_operator(game, command)
+    if not isinstance(sender, Player):
+        raise PlanetcraftError("only a player can do that")
+    return _for_player(game, sender, command)
+
+
+def _for_player(game: Game, player: Player, command: c.PlayerCommand) -> str | Job:
+    if player.selection.holds_model and isinstance(command, c.Attack | c.Use):
+        return models.click(player, command)
+    if isinstance(command, c.MotionCommand):
+        return motion.carry_out(player, command)
+    if isinstance(command, c.TravelCommand):
+        return travel.carry_out(game, player, command)
+    if isinstance(command, c.HandCommand):
+        return interaction.carry_out(game, player, command)
+    if isinstance(command, c.SelectionCommand):
+        return selections.carry_out(player, command)
+    return models.carry_out(player, command)
+
+
+def _for_operator(game: Game, command: c.OperatorCommand) -> str | Job:
+    history = game.operator.history
+    match command:
+        case c.SetDayLength(seconds):
+            game.day_seconds = seconds
+        case c.Join(name, at):
+            presence.join(game, name, at)
+        case c.Leave(player):
+            presence.leave(game, player)
+        case c.SetBlock(body, cell, state, data):
+            editor.set_block(history, game.body(body), cell, state, data)
+        case c.Paste(body, corner, volume, name):
+            return editor.paste(history, game.body(body), corner, volume, name)
+        case c.Spawn(body, cell, kind):
+            game.entities.spawn(kind, game.body(body), cell)
+    return ""

@@ -1,0 +1,1 @@
+"""Changes to blocks, large and small, and the history of each builder."""

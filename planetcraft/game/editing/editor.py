@@ -1,0 +1,145 @@
+"""Every change that a player or a script makes to blocks, and its undoing."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Mapping
+from functools import partial
+
+import numpy as np
+
+from planetcraft.content.arrays import Bools
+from planetcraft.content.blocks import KEEP
+from planetcraft.errors import PlanetcraftError
+from planetcraft.game.body import Body
+from planetcraft.game.editing.builder import CHUNKS_A_TICK, History, Job, UndoStep
+from planetcraft.planet.box import Box, Piece, Slices, check_fit, pieces_of
+from planetcraft.planet.lattice import CHUNK, CORE_LAYERS, LAYERS, Cell
+from planetcraft.planet.seams import ChunkKey
+from planetcraft.world.stencils import cells_to_update, stencilled
+from planetcraft.world.volume import (
+    CHUNK_SHAPE,
+    LONGEST_BLOCK_DATA,
+    BlockData,
+    Volume,
+    VolumeBuilder,
+)
+
+Parts = Callable[[Slices], Volume]
+"""Gives any part of what is to fill a box, so that no tick has to work out the whole."""
+Writing = Generator[float, None, int]
+"""Yields the share that is done, and returns how many cells have changed."""
+
+# Beyond this many waiting cells, liquids and sand stay put until something else disturbs them.
+_MOST_WAITING = 100_000
+_WRITING_SHARE = 0.8
+
+
+def set_block(history: History, body: Body, cell: Cell, state: int, data: BlockData = b"") -> None:
+    if not 0 <= cell.layer < LAYERS:
+        raise PlanetcraftError(f"layer {cell.layer} is outside 0..{LAYERS - 1}")
+    if len(data) > LONGEST_BLOCK_DATA:
+        raise PlanetcraftError(f"a block holds at most {LONGEST_BLOCK_DATA:,} bytes")
+    chunks = body.chunks
+    if (old := chunks.block(cell)) == state and chunks.block_data(cell) == data:
+        return
+    if chunks.blocks.table.unbreakable[old]:
+        raise PlanetcraftError(f"{chunks.blocks.names[old]} cannot be replaced")
+    history.add(UndoStep(body, body.updates.set_block(cell, state, data), {}))
+
+
+def paste(history: History, body: Body, corner: Cell, volume: Volume, name: str) -> Job:
+    box = Box(corner, volume.extent)
+    check_writable(body, box, name)
+
+    def work() -> Generator[float, None, str]:
+        yield from write(history, body, box, volume.part)
+        return f"Placed {volume.count_blocks():,} blocks"
+
+    return Job("Placing", work())
+
+
+def check_writable(body: Body, box: Box, name: str) -> None:
+    check_fit(body.lattice, box, name)
+    if box.corner.layer + box.extent[2] <= CORE_LAYERS:
+        raise PlanetcraftError(f"{name} would lie inside the bedrock core")
+
+
+def write(history: History, body: Body, box: Box, parts: Parts) -> Writing:
+    """One step of the history, even if it is cut short."""
+    pieces = defaultdict(list)
+    for piece in pieces_of(body.lattice, box):
+        pieces[piece.key].append(piece)
+    back, changed = UndoStep(body, [], {}), list[int]()
+    try:
+        stencils = {key: partial(_stencil, parts, its) for key, its in pieces.items()}
+        yield from _apply(stencils, back, changed)
+    finally:
+        if changed:
+            history.add(back)
+    return sum(changed)
+
+
+def undo(history: History) -> Job:
+    return Job("Undoing", _reverse(history.done, history.undone, "Undone", "undo"))
+
+
+def redo(history: History) -> Job:
+    return Job("Redoing", _reverse(history.undone, history.done, "Redone", "redo"))
+
+
+def _reverse(
+    source: deque[UndoStep], goal: deque[UndoStep], done: str, verb: str
+) -> Generator[float, None, str]:
+    if not source:
+        return f"There is nothing to {verb}"
+    step = source.pop()
+    goal.append(back := UndoStep(step.body, [], {}))
+    # From the ground up, so that a plant has its support when it comes back.
+    for old in sorted(step.cells, key=lambda it: it.cell.layer):
+        known = {it.cell for it in back.cells}
+        back.cells.extend(it for it in step.body.updates.set_block(*old) if it.cell not in known)
+    yield from _apply({key: it.unpacked for key, it in step.stencils.items()}, back, [])
+    return done
+
+
+def _apply(
+    stencils: Mapping[ChunkKey, Callable[[], Volume]], back: UndoStep, changed: list[int]
+) -> Generator[float, None, None]:
+    """Fill `back`, and add to `changed` a count of cells for each chunk that changes."""
+    body, keys, disturbed = back.body, list(stencils), {}
+    for first in range(0, len(keys), CHUNKS_A_TICK):
+        # A batch is read and written in one go, so no flow or other builder can come between.
+        batch, written = keys[first : first + CHUNKS_A_TICK], {}
+        for key in batch:
+            before, stencil = body.chunks.snapshot(key), stencils[key]()
+            after = stencilled(body.chunks.blocks.table, before, stencil)
+            differs = after.states != before.states
+            # With the cells that did not change, since the model's water may flow into them.
+            is_kept = ~differs & (stencil.states == KEEP)
+            data = {at: held for at, held in before.data.items() if not is_kept[at]}
+            back.stencils[key] = Volume(np.where(is_kept, KEEP, before.states), data).packed()
+            if count := int(np.count_nonzero(differs)):
+                disturbed[key] = np.packbits(differs)
+            if count or after.data != before.data:
+                written[key] = after
+                changed.append(count)
+        body.chunks.put(written)
+        yield from [_WRITING_SHARE * first / len(keys)] * len(batch)
+    for done, (key, bits) in enumerate(disturbed.items()):
+        if body.updates.waiting < _MOST_WAITING:
+            _wake(body, key, np.unpackbits(bits).reshape(CHUNK_SHAPE).view(np.bool_))
+            yield _WRITING_SHARE + (1 - _WRITING_SHARE) * done / len(disturbed)
+
+
+def _wake(body: Body, key: ChunkKey, changed: Bools) -> None:
+    cells = cells_to_update(body.chunks.blocks.table, body.chunks.padded(key)[0], changed)
+    body.updates.resume(
+        Cell(key.face, key.i * CHUNK + i, key.j * CHUNK + j, layer) for i, j, layer in cells
+    )
+
+
+def _stencil(parts: Parts, pieces: list[Piece]) -> Volume:
+    """A box that goes right round the planet may begin and end in one chunk."""
+    stencil = VolumeBuilder(CHUNK_SHAPE)
+    for piece in pieces:
+        stencil.put(piece.in_chunk, parts(piece.in_box))
+    return stencil.volume.turned(pieces[0].turns)

@@ -1,0 +1,1 @@
+"""Everything that moves and is not a player."""

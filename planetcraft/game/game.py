@@ -1,0 +1,55 @@
+"""All that the rules act on. `GameState` is its reading half, and `Simulation` its only writer."""
+
+from collections.abc import Sequence
+
+from planetcraft.content.registry import Registry
+from planetcraft.errors import PlanetcraftError
+from planetcraft.game.body import Body
+from planetcraft.game.constants import DAY_SECONDS, OPERATOR, TICK
+from planetcraft.game.editing.builder import Builder
+from planetcraft.game.entities.store import EntityStore
+from planetcraft.game.events import EventLog, EventReader
+from planetcraft.game.players.player import Player
+from planetcraft.game.state import Entities
+from planetcraft.physics.collider import overlaps
+from planetcraft.planet.lattice import Cell
+
+
+class Game:
+    def __init__(self, registry: Registry, bodies: Sequence[Body]) -> None:
+        self.registry, self.bodies = registry, {body.name: body for body in bodies}
+        self.players: dict[int, Player] = {}
+        self.absent: dict[str, Player] = {}
+        """By name, those who have played here and left."""
+        self.next_player_id = OPERATOR + 1
+        self.operator = Builder(id=OPERATOR)
+        self.entities, self.events = EntityStore(registry.animals, list(self.bodies)), EventLog()
+        self.ticks, self.day_seconds = 0, DAY_SECONDS
+        self.hour = 12.0
+        """Solar time at longitude 0."""
+        self.since_tick = 0.0
+
+    @property
+    def progress(self) -> float:
+        """How much of the next tick has passed, from 0 to 1."""
+        return min(max(self.since_tick / TICK, 0.0), 1.0)
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks * TICK + self.since_tick
+
+    def body(self, name: str) -> Body:
+        if name not in self.bodies:
+            raise PlanetcraftError(f"this world has no body named {name!r}")
+        return self.bodies[name]
+
+    def entities_on(self, body: str) -> Entities:
+        return self.entities.on(body)
+
+    def subscribe(self) -> EventReader:
+        return self.events.subscribe()
+
+    def is_occupied(self, body: Body, cell: Cell) -> bool:
+        colliders = [player.collider for player in self.players.values() if player.body is body]
+        colliders += map(self.entities.collider_of, self.entities.on(body.name))
+        return any(overlaps(body.lattice, collider, cell) for collider in colliders)

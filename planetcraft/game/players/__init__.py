@@ -1,0 +1,1 @@
+"""The player record, and the rules for what players do."""

@@ -1,0 +1,85 @@
+"""One player: all that the game knows of them. `PlayerState` is the reading half."""
+
+from dataclasses import dataclass, field
+
+from planetcraft.content.blocks import AIR
+from planetcraft.game.body import Body
+from planetcraft.game.constants import EYE_HEIGHT
+from planetcraft.game.controls import Controls
+from planetcraft.game.editing.builder import Builder
+from planetcraft.game.pose import Gaze, Pose
+from planetcraft.game.state import Clipboard, Selection
+from planetcraft.physics.collider import Collider, moved_to
+from planetcraft.planet.lattice import ground_from_position, position_from_ground, up_at
+from planetcraft.planet.noise import mix
+from planetcraft.planet.vectors import Vector, advanced, leveled, subtract, unit
+
+RADIUS, HEIGHT = 0.3, 1.8
+STARTING_HOTBAR = ("grass", "stone", "planks", "log", "brick", "glass", "lamp", "torch", "water")
+_NOWHERE = Collider((0.0, 0.0, 0.0), 0.0, (1.0, 0.0, 0.0), RADIUS, HEIGHT)
+
+
+@dataclass(kw_only=True, eq=False)
+class Player(Builder):
+    name: str
+    """Empty for one who is not to be remembered."""
+    body: Body
+    hotbar: list[int]
+    slot: int = 0
+    home: Pose | None = None
+    waypoints: dict[str, Pose] = field(default_factory=dict)
+    selection: Selection = field(default_factory=Selection)
+    clipboard: Clipboard | None = None
+
+    collider: Collider = _NOWHERE
+    pitch: float = 0.0
+    flying: bool = False
+    controls: Controls = field(default_factory=Controls)
+    eye_height: float = EYE_HEIGHT
+    last_eye: tuple[Vector, float] = (_NOWHERE.ground, 0.0)
+    """Its ground and layer before the last tick."""
+    thrust: float = 0.0
+    since_step: float = 0.0
+    underfoot: int = AIR
+
+    @property
+    def held(self) -> int:
+        return self.hotbar[self.slot]
+
+    @property
+    def position(self) -> Vector:
+        return position_from_ground(self.body.lattice, self.collider.ground, self.collider.layer)
+
+    @property
+    def up(self) -> Vector:
+        return up_at(self.body.lattice, self.collider.ground)
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(*self.collider[:3], self.pitch, self.flying, self.body.name)
+
+    def gaze(self, progress: float = 1.0) -> Gaze:
+        """The view `progress` of the way through the last tick. Turning is never delayed."""
+        lattice, collider, (last_ground, last_layer) = (
+            self.body.lattice,
+            self.collider,
+            self.last_eye,
+        )
+        step = subtract(collider.ground, last_ground)
+        ground = ground_from_position(lattice, advanced(last_ground, step, progress))
+        layer = mix(last_layer, collider.layer + self.eye_height, progress)
+        forward = unit(leveled(collider.forward, up_at(lattice, ground)))
+        return Gaze(position_from_ground(lattice, ground, layer), forward, self.pitch)
+
+    def place(self, body: Body, pose: Pose) -> None:
+        """At rest, with no sweep of the view from where they were."""
+        if body is not self.body:
+            self.body, self.selection = body, Selection()
+        self.collider = moved_to(
+            body.lattice, self.collider, pose.ground, float(pose.layer), pose.forward
+        )
+        self.pitch, self.flying = pose.pitch, pose.flying
+        self.note_eye()
+
+    def note_eye(self) -> None:
+        self.last_eye = self.collider.ground, self.collider.layer + self.eye_height

@@ -1,0 +1,64 @@
+"""Players joining and leaving."""
+
+from planetcraft.errors import PlanetcraftError
+from planetcraft.game.constants import PLANET, STARTING_HOUR
+from planetcraft.game.controls import Controls
+from planetcraft.game.game import Game
+from planetcraft.game.players.motion import face
+from planetcraft.game.players.player import HEIGHT, RADIUS, STARTING_HOTBAR, Player
+from planetcraft.game.players.start import starting_place
+from planetcraft.game.pose import Pose
+from planetcraft.physics.collider import standing_in
+from planetcraft.planet.horizon import horizon_dip
+from planetcraft.planet.lattice import Cell
+from planetcraft.planet.sun import prime_hour
+
+
+def join(game: Game, name: str, at: tuple[str, Cell] | None) -> None:
+    if name and any(player.name == name for player in game.players.values()):
+        raise PlanetcraftError(f"{name} is already playing")
+    player = game.absent.get(name) or _new_player(game, name)
+    if at:
+        _stand(game, player, *at)
+    elif name not in game.absent:
+        _start(game, player)
+    game.absent.pop(name, None)
+    game.players[player.id] = player
+
+
+def leave(game: Game, number: int) -> None:
+    if player := game.players.pop(number, None):
+        # A large edit that was under way stays as far as it got, as one step of the history.
+        if player.job:
+            player.job.work.close()
+        player.job, player.job_progress, player.controls = None, None, Controls()
+        if player.name:
+            game.absent[player.name] = player
+
+
+def _new_player(game: Game, name: str) -> Player:
+    game.next_player_id += 1
+    hotbar = list(map(game.registry.blocks.id_of, STARTING_HOTBAR))
+    return Player(id=game.next_player_id - 1, name=name, body=game.body(PLANET), hotbar=hotbar)
+
+
+def _stand(game: Game, player: Player, body_name: str, cell: Cell) -> None:
+    body = game.body(body_name)
+    player.place(body, Pose(*standing_in(body.lattice, cell, RADIUS, HEIGHT)[:3]))
+    below = body.chunks.block(cell._replace(layer=cell.layer - 1))
+    player.collider = player.collider._replace(
+        on_ground=bool(game.registry.blocks.table.solid[below])
+    )
+
+
+def _start(game: Game, player: Player) -> None:
+    """The starting place becomes home, and for a world's first player it is morning there."""
+    lattice = player.body.lattice
+    cell, heading = starting_place(player.body.chunks)
+    _stand(game, player, player.body.name, cell)
+    face(player, heading)
+    # On a small planet the horizon lies well below level.
+    player.pitch = -0.08 - 0.7 * horizon_dip(lattice, player.gaze().eye)
+    player.home = player.pose
+    if not (game.players or game.absent):
+        game.hour = prime_hour(lattice, player.position, STARTING_HOUR)

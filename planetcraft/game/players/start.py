@@ -1,0 +1,112 @@
+"""Chooses where a new player begins: on dry land, facing something worth seeing."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from planetcraft.content.arrays import Floats
+from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.planet.lattice import (
+    SEA_LEVEL,
+    Cell,
+    ground_from_grid,
+    is_round,
+)
+from planetcraft.planet.seams import NO_FACE, unfold
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.planet.terrain.ground import Patch, Survey
+from planetcraft.planet.vectors import Vector, subtract
+from planetcraft.world.reader import ChunkReader
+
+_SAMPLES = 48
+# How much the scores of views favour flowering biomes, and shun wooded ones.
+_LUSH, _SHUT_IN = 18, 25
+_SIGHT = 9  # samples
+_HEADINGS = [(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b]
+
+
+def starting_place(chunks: ChunkReader) -> tuple[Cell, Vector]:
+    """The cell to stand in, and the direction to face."""
+    for cell, heading in _viewpoints(chunks.terrain):
+        di, dj = heading
+        if _has_an_open_view(chunks, cell, di, dj):
+            break
+    else:
+        cell, di, dj = chunks.surface(0, 0, 0), 1, 0
+        cell = cell._replace(layer=max(cell.layer + 1, SEA_LEVEL))
+    here, goal = (
+        ground_from_grid(chunks.lattice, cell.face, cell.i + 0.5 + n * di, cell.j + 0.5 + n * dj)
+        for n in (0, 1)
+    )
+    return cell, subtract(goal, here)
+
+
+def _has_an_open_view(chunks: ChunkReader, cell: Cell, di: int, dj: int) -> bool:
+    """The survey knows nothing of cave mouths, nor of trees that stand in the way."""
+    if chunks.surface(*cell[:3]).layer != cell.layer - 1 or chunks.light(cell)[0] < MAX_LIGHT:
+        return False
+    fan = [(ahead, 0) for ahead in range(1, 12)] + list(product((1, 2, 3), (-1, 1)))
+    for ahead, aside in fan:
+        i, j = cell.i + ahead * di + aside * dj, cell.j + ahead * dj - aside * di
+        face, i, j = unfold(chunks.lattice.size, cell.face, i, j)
+        if face != NO_FACE and chunks.surface(face, i, j).layer >= cell.layer + (ahead > 3):
+            return False
+    return True
+
+
+def _viewpoints(terrain: Terrain) -> Iterator[tuple[Cell, tuple[int, int]]]:
+    """Cells to stand in and the way to face from each, the best first."""
+    found = []
+    appeal = np.array(
+        [
+            _LUSH * sum(plant.chance for plant in biome.plants)
+            - _SHUT_IN * sum(tree.chance for tree in biome.trees)
+            for biome in terrain.recipe.biomes
+        ]
+    )
+    for patch in _regions(terrain):
+        survey = terrain.survey(patch)
+        scores = _score_views(survey) + appeal[survey.biome]
+        for best in np.argsort(scores, axis=None, kind="stable")[-16:]:
+            heading, a, b = (int(index) for index in np.unravel_index(best, scores.shape))
+            i, j = (index * patch.step + patch.step // 2 for index in (a, b))
+            found.append((scores[heading, a, b], patch.face, patch.i + i, patch.j + j, heading))
+    for _, face, i, j, heading in sorted(found, reverse=True):
+        height = int(terrain.survey(Patch(face, i, j, 1, 1)).height[0, 0])
+        if height >= SEA_LEVEL:
+            yield Cell(face, i, j, height), _HEADINGS[heading]
+
+
+def _regions(terrain: Terrain) -> Iterator[Patch]:
+    """Patches near the equator, where the sun climbs high."""
+    size = terrain.lattice.size
+    step = min(max(size // 64, 1), 8) if size else 8
+    span = _SAMPLES * step
+    if not is_round(terrain.lattice):
+        yield from (Patch(0, i, j, step, _SAMPLES) for i in (-span, 0, span) for j in (-span, 0))
+        return
+    for face in range(4):
+        # A large planet's seas are wider than a patch, so look where the coast is.
+        coarse = terrain.survey(Patch(face, size // 8, size // 8, size // 16, 12)).height
+        spots = np.argsort(np.abs(coarse - SEA_LEVEL - 10), axis=None, kind="stable")
+        for spot in spots[: 1 if size <= 512 else 2].tolist():
+            middle = (size // 8 + index * (size // 16) + size // 32 for index in divmod(spot, 12))
+            i, j = (min(max(at - span // 2, 0), size - span) for at in middle)
+            yield Patch(face, i, j, step, _SAMPLES)
+
+
+def _score_views(survey: Survey) -> Floats:
+    """[heading, i, j]: high on a gentle rise that looks over water towards high ground."""
+    height = (survey.height - SEA_LEVEL).astype(float)
+    padded, scores = np.pad(np.maximum(height, 0), _SIGHT, mode="edge"), []
+    wet = np.pad(height < 0, _SIGHT, mode="edge")
+    for di, dj in _HEADINGS:
+        shifts = [(-n * di, -n * dj) for n in range(1, _SIGHT + 1)]
+        inner = (slice(None), slice(_SIGHT, -_SIGHT), slice(_SIGHT, -_SIGHT))
+        ahead = np.array([np.roll(padded, shift, (0, 1)) for shift in shifts])[inner]
+        water = np.array([np.roll(wet, shift, (0, 1)) for shift in shifts])[inner].mean(axis=0)
+        open_view = np.minimum(height - ahead[:3].max(axis=0), 2)
+        peaks = np.minimum(ahead[5:].max(axis=0), 30)
+        scores.append(4 * open_view + 60 * water * (1 - water) + peaks / 2 - np.abs(height - 8))
+    return np.where(height < 0, -1e9, scores)

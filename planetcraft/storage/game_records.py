@@ -1,0 +1,151 @@
+"""Between a running game and its records: everything but the chunks."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+
+import msgspec
+
+from planetcraft.content.registry import Registry
+from planetcraft.game.body import Body
+from planetcraft.game.constants import PLANET
+from planetcraft.game.entities.store import Placeholder
+from planetcraft.game.game import Game
+from planetcraft.game.players.player import Player
+from planetcraft.game.pose import Pose
+from planetcraft.planet.lattice import LAYERS, Cell, has_cell, lattice_of
+from planetcraft.planet.seams import ChunkKey
+from planetcraft.planet.terrain.elevations import NO_ELEVATIONS
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.storage.real_planets import elevation_records, read_elevations
+from planetcraft.storage.records import (
+    AnyEntity,
+    LoadedRecords,
+    SavedAnimal,
+    SavedBody,
+    SavedPlayer,
+    SavedState,
+    SavedUpdates,
+    chunk_from_number,
+    chunk_number,
+    decoded,
+    encoded,
+    read_record,
+    update_records,
+)
+
+
+def records_of(game: Game) -> dict[str, bytes | Callable[[], bytes]]:
+    ceilings = {name: body.chunks.ceiling for name, body in game.bodies.items()}
+    state = SavedState(game.ticks, game.hour, ceilings, game.next_player_id, game.entities.next_id)
+    records: dict[str, bytes | Callable[[], bytes]] = {
+        "state": encoded(state),
+        **_entity_records(game),
+    }
+    for player in (*game.absent.values(), *game.players.values()):
+        if player.name:
+            records[f"players/{player.id}"] = encoded(_saved_player(player))
+    for name, body in game.bodies.items():
+        terrain = body.chunks.terrain
+        has_elevations = terrain.elevations.size > 0
+        saved = SavedBody(
+            body.lattice.size, terrain.seed, terrain.recipe, has_elevations, body.gravity
+        )
+        records[f"{name}/terrain"] = partial(encoded, saved)
+        records |= elevation_records(name, terrain.elevations)
+        records |= update_records(name, SavedUpdates(*body.updates.pending()))
+    return records
+
+
+def read_game(file: LoadedRecords, registry: Registry, palette: list[str]) -> Game:
+    """Whatever the registry lacks becomes a placeholder."""
+    paths = [name.split("/") for name in file.records]
+    names = dict.fromkeys([PLANET, *(path[0] for path in paths if path[1:] == ["terrain"])])
+    bodies = {name: read_record(file, f"{name}/terrain", SavedBody) for name in names}
+    players = [read_record(file, "/".join(it), SavedPlayer) for it in paths if it[0] == "players"]
+    used = set(palette).union(
+        *(it.hotbar for it in players), *(it.recipe.block_names() for it in bodies.values())
+    )
+    registry = registry.with_placeholders(used)
+    game = Game(registry, [_body(file, registry, name, saved) for name, saved in bodies.items()])
+    state = read_record(file, "state", SavedState)
+    game.ticks, game.hour, game.entities.next_id = state.ticks, state.hour, state.next_entity
+    game.next_player_id = max([state.next_player, *(player.id + 1 for player in players)])
+    game.absent = {saved.name: _player(game, saved) for saved in players}
+    for body in game.bodies.values():
+        body.chunks.ceiling = max(body.chunks.ceiling, state.ceilings.get(body.name, LAYERS))
+    for path in paths:
+        match path:
+            case [name, "updates", _]:
+                _resume(file, game.body(name), read_record(file, "/".join(path), SavedUpdates))
+            case [name, "entities", key] if key.isdecimal():
+                _restore_entities(file, game, game.body(name), int(key))
+    return game
+
+
+def _body(file: LoadedRecords, registry: Registry, name: str, saved: SavedBody) -> Body:
+    elevations = read_elevations(file, name) if saved.has_elevations else NO_ELEVATIONS
+    terrain = Terrain(lattice_of(saved.size), saved.recipe, registry.blocks, saved.seed, elevations)
+    return Body(name, terrain, saved.gravity)
+
+
+def _saved_player(player: Player) -> SavedPlayer:
+    hotbar = tuple(player.body.chunks.blocks.state_names[state] for state in player.hotbar)
+    return SavedPlayer(
+        player.id, player.name, player.pose, player.home, player.waypoints, hotbar, player.slot
+    )
+
+
+def _player(game: Game, saved: SavedPlayer) -> Player:
+    for pose in filter(None, (saved.home, *saved.waypoints.values())):
+        game.body(pose.body)
+    player = Player(
+        id=saved.id,
+        name=saved.name,
+        body=game.body(saved.pose.body),
+        hotbar=list(map(game.registry.blocks.id_of, saved.hotbar)),
+        slot=saved.slot,
+        home=saved.home,
+        waypoints=saved.waypoints,
+    )
+    player.place(player.body, saved.pose)
+    return player
+
+
+def _entity_records(game: Game) -> dict[str, bytes]:
+    store, by_chunk = game.entities, defaultdict(list)
+    for row in store.rows:
+        body = store.bodies[row["body"]]
+        pose = Pose(*store.collider_of(row)[:3], body=body)
+        saved = encoded(SavedAnimal(int(row["id"]), store.kinds[row["kind"]], pose))
+        by_chunk[body, ChunkKey(*row["chunk"].tolist())].append(msgspec.Raw(saved))
+    for body, key, saved in store.placeholders:
+        by_chunk[body, key].append(msgspec.Raw(saved))
+    return {
+        f"{body}/entities/{chunk_number(*key)}": msgspec.json.encode(entities)
+        for (body, key), entities in by_chunk.items()
+    }
+
+
+def _restore_entities(file: LoadedRecords, game: Game, body: Body, key: int) -> None:
+    store, name = game.entities, f"{body.name}/entities/{key}"
+    for saved in read_record(file, name, list[msgspec.Raw]):
+        entity = decoded(file.database, saved, AnyEntity, name)
+        store.next_id = max(store.next_id, entity.id + 1)
+        if entity.kind not in store.kinds:
+            store.placeholders.append(
+                Placeholder(body.name, ChunkKey(*chunk_from_number(key)), bytes(saved))
+            )
+        # A recovered world may have one entity in two chunks, from two saves.
+        elif entity.id not in store.rows["id"]:
+            store.add(
+                entity.id, entity.kind, body, decoded(file.database, saved, SavedAnimal, name).pose
+            )
+
+
+def _resume(file: LoadedRecords, body: Body, saved: SavedUpdates) -> None:
+    disturbed = [Cell(*cell) for cell in saved.disturbed]
+    due = [(delay, Cell(*cell)) for delay, cell in saved.due]
+    if not all(has_cell(body.lattice, cell) for cell in disturbed + [it[1] for it in due]):
+        raise file.database.damaged("it has liquid flowing outside the world")
+    body.updates.resume(disturbed, due)
