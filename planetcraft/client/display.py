@@ -26,7 +26,7 @@ from planetcraft.ui.menus.base import sentence
 
 _HINT_SECONDS = 25.0
 # Clouds and shadows are refreshed in slices, so a changed view takes this many frames to settle.
-_SETTLING_FRAMES = 6
+_REFRESH_FRAMES = 6
 _THUMBNAIL_WIDTH = 640
 _WAYPOINTS_ON_COMPASS = 12
 
@@ -148,7 +148,7 @@ class Display:
         )
         unchanged = state == self._painted and not self.streamer.pending and frontend.menus
         self._frames_unchanged = self._frames_unchanged + 1 if unchanged else 0
-        if self._frames_unchanged < _SETTLING_FRAMES:
+        if self._frames_unchanged < _REFRESH_FRAMES:
             self._paint_world(self._canvas.framebuffer, lap)
         if self._wants_thumbnail or (frontend.menus and state[2:] != self._painted[2:]):
             small = Target(

@@ -21,7 +21,7 @@ from planetcraft.storage.records import WorldMetadata
 from planetcraft.storage.session import Session
 from planetcraft.storage.world_list import WorldRequest
 
-_SETTLING_SECONDS = 1.0
+_REST_SECONDS = 1.0
 
 
 class BenchRunner:
@@ -47,7 +47,7 @@ class BenchRunner:
         while self.loop.display.streamer.pending:
             self.loop.display.streamer.work(lambda: True)
             time.sleep(0.002)
-        for _ in during(_SETTLING_SECONDS):
+        for _ in during(_REST_SECONDS):
             self.frame()
 
     def time_passes(self, seconds: float, haste: float) -> dict[str, float]:

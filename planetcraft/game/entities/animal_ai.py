@@ -14,7 +14,17 @@ from planetcraft.physics.collider import Collider, move_collider
 from planetcraft.physics.collision import CollisionGrid
 from planetcraft.planet.lattice import CHUNK, LAYERS, column_from_position, up_at
 from planetcraft.planet.noise import chance, mix, scramble
-from planetcraft.planet.vectors import Vector, advanced, cross, length, scaled, unit, vector_of
+from planetcraft.planet.vectors import (
+    Vector,
+    advanced,
+    cross,
+    dot,
+    length,
+    scaled,
+    subtract,
+    unit,
+    vector_of,
+)
 from planetcraft.world.columns import MISSING, find_column
 
 RESTING, GRAZING, WALKING = range(3)
@@ -46,6 +56,17 @@ def move_animals(around: Surroundings, animals: Entities) -> None:
         if animal["ticks_left"] <= 0:
             _change_mood(animal)
         _move(around, animal)
+
+
+@kernel
+def find_near(
+    animals: Entities, body: int, ground: Vector, layer: float, reach: float, near: Bools
+) -> None:
+    """Height counts for half."""
+    for index in range(len(animals)):
+        animal = animals[index]
+        apart, above = subtract(vector_of(animal["ground"]), ground), animal["layer"] - layer
+        near[index] = animal["body"] == body and dot(apart, apart) + above**2 / 4 < reach**2
 
 
 @helper

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools
+from planetcraft.content.arrays import Bools, Longs
 from planetcraft.content.blocks import MAX_LIGHT
 from planetcraft.game.body import Body
-from planetcraft.game.entities.animal_ai import Surroundings, move_animals
+from planetcraft.game.entities.animal_ai import Surroundings, find_near, move_animals
 from planetcraft.game.events import AnimalCall
 from planetcraft.game.game import Game
 from planetcraft.game.players.player import Player
@@ -15,7 +15,9 @@ from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.lattice import Cell, column_from_position, position_from_ground
 from planetcraft.planet.noise import HashRandom, hash_point
 from planetcraft.planet.seams import ChunkKey, chunk_of
+from planetcraft.planet.terrain.ground import Patch
 from planetcraft.planet.vectors import advanced, cross
+from planetcraft.world.columns import packed_key
 
 _AROUND_A_PLAYER, _FLOCK = 14, 3
 _NEAREST, _FARTHEST, _FORGOTTEN = 16.0, 52.0, 80.0
@@ -26,7 +28,7 @@ _FASTEST_VISITOR = 12.0
 class AnimalSystem:
     def __init__(self, game: Game) -> None:
         self._game, self._store = game, game.entities
-        self._occupied: dict[str, set[tuple[int, ...]]] = {name: set() for name in game.bodies}
+        self._occupied: dict[str, dict[int, ChunkKey]] = {name: {} for name in game.bodies}
         # Where each player's next flock may appear. It is chosen a round early, for its chunks to
         # load in the background.
         self._planned: dict[int, tuple[Body, list[Cell]]] = {}
@@ -46,9 +48,9 @@ class AnimalSystem:
 
     def _near(self, player: Player) -> Bools:
         rows, collider = self._store.rows, player.collider
-        apart = np.linalg.norm(rows["ground"] - collider.ground, axis=1)
-        is_near = np.hypot(apart, 0.5 * (rows["layer"] - collider.layer)) < _FORGOTTEN
-        return is_near & (rows["body"] == self._store.bodies.index(player.body.name))
+        near, body = np.empty(len(rows), np.bool_), self._store.bodies.index(player.body.name)
+        find_near(rows, body, collider.ground, collider.layer, _FORGOTTEN, near)
+        return near
 
     def _visit(self, player: Player) -> None:
         chunks, collider = player.body.chunks, player.collider
@@ -71,8 +73,19 @@ class AnimalSystem:
             aside = advanced(collider.ground, cross(collider.forward, player.up), x)
             ground = advanced(aside, collider.forward, y)
             columns.append(Cell(*column_from_position(chunks.lattice, ground), 0))
-            chunks.prefetch_around(chunk_of(columns[-1]))
+        if not (columns and self._may_be_pasture(player.body, columns[0])):
+            return []
+        for column in columns:
+            chunks.prefetch_around(chunk_of(column))
         return columns
+
+    def _may_be_pasture(self, body: Body, column: Cell) -> bool:
+        """Asked of the recipe where nothing is built, so that no sea or desert is loaded to see."""
+        chunks, key = body.chunks, chunk_of(column)
+        if key in chunks.edited() or chunks.is_saved(key):
+            return True
+        top = chunks.blocks.names[chunks.terrain.survey(Patch(*column[:3], 1, 1)).top[0, 0]]
+        return any(top in animal.appears_on for animal in self._game.registry.animals.values())
 
     def _bring_flock(self, player: Player, kind: str, columns: list[Cell]) -> None:
         chunks, before = player.body.chunks, len(self._store.rows)
@@ -88,16 +101,23 @@ class AnimalSystem:
                 self._store.spawn(kind, player.body, feet)
         self._flocks += len(self._store.rows) > before
 
+    def _keep_loaded(self, body: Body, chunks: Longs) -> bool:
+        """Round those that animals are in. Return whether there are any."""
+        numbers, before = np.asarray(packed_key(*chunks.T)).tolist(), self._occupied[body.name]
+        if before.keys() != set(numbers):
+            now = self._occupied[body.name] = {
+                number: before.get(number) or ChunkKey(*chunks[row].tolist())
+                for row, number in enumerate(numbers)
+            }
+            body.chunks.keep_around("entities", set(now.values()))
+            for number in now.keys() - before.keys():
+                body.chunks.require_around(now[number])
+        return bool(numbers)
+
     def _move(self, index: int, body: Body) -> None:
         rows, chunks, table = self._store.rows, body.chunks, body.chunks.blocks.table
         here = rows["body"] == index
-        occupied = set(map(tuple, rows["chunk"][here].tolist()))
-        if occupied != self._occupied[body.name]:
-            chunks.keep_around("entities", set(map(ChunkKey._make, occupied)))
-            for key in occupied - self._occupied[body.name]:
-                chunks.require_around(ChunkKey(*key))
-            self._occupied[body.name] = occupied
-        if not occupied:
+        if not self._keep_loaded(body, rows["chunk"][here]):
             return
         properties = chunks.store.columns.light, table.liquid, table.burns, self._store.traits
         move_animals(Surroundings(collision_grid(chunks), index, body.gravity, *properties), rows)
