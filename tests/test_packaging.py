@@ -9,11 +9,13 @@ from PIL import Image
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_wheel_runs_outside_the_checkout(tmp_path):
+def test_the_wheel_runs_outside_the_checkout(tmp_path, monkeypatch):
     source, installed = tmp_path / "source", tmp_path / "installed"
     shutil.copytree(
         ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
     )
+    # What pip and setuptools have deprecated is no fault of the game's.
+    monkeypatch.delenv("PYTHONWARNINGS")
     pip = [sys.executable, "-m", "pip", "--quiet"]
     subprocess.run([*pip, "wheel", "--no-deps", "--no-build-isolation", source], check=True)
     shutil.rmtree(source)

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
+from itertools import combinations
 from types import SimpleNamespace
 
 import glfw
@@ -126,7 +127,7 @@ def test_the_window_survives_resizing_fullscreen_and_every_view():
             game.do(f"key {key} sleep 0.2")
             views.append(game.screenshot())
         assert views[0].shape == (300, 600, 3)
-        assert len({round(view.mean()) for view in views}) == 5
+        assert all(np.abs(a - b).mean() > 5 for a, b in combinations(views, 2))
 
 
 def test_a_fused_frame_in_the_window_matches_its_screenshot():
