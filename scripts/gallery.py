@@ -3,20 +3,24 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from PIL import Image
 
 from planetcraft import Cell, World
-from planetcraft.game.commands import Spawn
+from planetcraft.game.commands import SetBlock, Spawn
 from planetcraft.game.constants import PLANET
 from planetcraft.limits import DEFAULT_SIZE
+from planetcraft.planet.box import Box, cell_beyond
 from planetcraft.planet.lattice import SEA_LEVEL, planet_lattice, up_at
 from planetcraft.planet.places import forward_from_heading
-from planetcraft.planet.vectors import Vector, advanced, pitched
+from planetcraft.planet.vectors import Vector, advanced, pitched, subtract
+from scripts.cottage import cottage
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
 LATTICE = planet_lattice(DEFAULT_SIZE)
+_COTTAGE_CORNER = Cell(0, 504, 100, 130)
 Camera = tuple[Vector, Vector]
 
 
@@ -64,6 +68,25 @@ def animals(world: World) -> Camera:
     return looking(world.center(top._replace(layer=top.layer + 2)), 42, -10)
 
 
+def furnished_cottage(world: World) -> Camera:
+    """Across one of the cube's edges, on a levelled plot."""
+    corner, plain = _COTTAGE_CORNER, World.flat(terrain="level")
+    for (i, j, up), (name, state) in sorted(cottage().items(), key=lambda it: it[0][2]):
+        plain.set_block(Cell(0, i, j, SEA_LEVEL + up), name, **state)
+    sign = Cell(0, 4, -1, SEA_LEVEL + 3)
+    plain._execute(SetBlock(PLANET, sign, plain._chunks.block(sign), b"Rose\nCottage"))
+    with TemporaryDirectory() as folder:
+        plain.export(
+            model := Path(folder, "cottage.schem"), Cell(0, -3, -11, SEA_LEVEL - 3), (15, 20, 16)
+        )
+        world.paste(model, corner)
+    eye, goal = (
+        world.center(cell_beyond(LATTICE, Box(corner, (1, 1, 1)).moved(it).corner))
+        for it in ((0, 1, 6), (8, 12, 7))
+    )
+    return eye, subtract(goal, eye)
+
+
 SHOTS = {
     "ground": Shot(1, over(-0.6, -155.52, 19, 326, -17), 14.5),
     "sunset": Shot(7, over(-7.02, -148.6, 9, 255, -6), 18.05),
@@ -73,6 +96,7 @@ SHOTS = {
     "orbit": Shot(3, over(8, 88, 370, 0, -90), 15.6),
     "ink": Shot(8, over(9.13, 157.12, 9, 313, -8), 10, "ink"),
     "delta": Shot(3, over(12, 92.8, 62, 0, -48), 11),
+    "cottage": Shot(1, furnished_cottage, 15),
     "animals": Shot(3, animals, 9),
 }
 

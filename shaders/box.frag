@@ -9,6 +9,8 @@ flat in vec4 packed_surface;
 
 void main() {
 #ifndef SHADOW
-    put_surface(texture(tiles, texel).rgb, float(MATTE), packed_surface.xy, packed_surface.zw);
+    vec4 tile = texture(tiles, texel);
+    if (tile.a < CUTOUT_ALPHA) discard;
+    put_surface(tile.rgb, float(MATTE), packed_surface.xy, packed_surface.zw);
 #endif
 }

@@ -1,4 +1,4 @@
-// One box of an animal, or a particle: for the G-buffer, or with SHADOW for the sun's view.
+// One box of an animal, a particle or the text of a sign: for the G-buffer, or with SHADOW for the sun's view.
 
 #include "camera.glsl"
 #include "octahedron.glsl"

@@ -4,18 +4,17 @@
 
 uniform mat4 clip_from_cube;
 uniform mat3 world_from_cube;
-uniform int side_tiles[6];
 uniform bool glows;
 
 layout(location = 0) in vec3 corner;
-layout(location = 1) in vec3 corner_texel;  // z is the side
+layout(location = 1) in vec3 corner_texel;  // z is the tile
 layout(location = 2) in vec3 corner_normal;
 
 out vec3 texel;
 flat out vec4 light;
 
 void main() {
-    texel = vec3(corner_texel.xy, side_tiles[int(corner_texel.z)]);
+    texel = corner_texel;
     vec3 normal = normalize(world_from_cube * corner_normal);
     Place place = place_of(vec3(0.0));
     Daylight day = daylight_at(place);

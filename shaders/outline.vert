@@ -1,4 +1,4 @@
-// The cell that the player is aiming at, as a unit cube bent onto its eight corners.
+// A box of the block that the player is aiming at, as a unit cube bent onto its eight corners.
 
 #include "camera.glsl"
 

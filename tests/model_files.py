@@ -45,9 +45,9 @@ def sponge(name, cells, states, version=2, **changes):
     return write_nbt(name, {**tags, "Palette": palette, "BlockData": _bytes(data)})
 
 
-def legacy(name, ids, variants):
+def legacy(name, ids, variants, **more):
     arrays = {"Blocks": _bytes(ids.ravel()), "Data": _bytes(variants.ravel())}
-    return write_nbt(name, {**_sides(ids), **arrays, "Materials": TAG_String("Alpha")})
+    return write_nbt(name, {**_sides(ids), **arrays, "Materials": TAG_String("Alpha"), **more})
 
 
 def region(cells, states, position=(0, 0, 0), signs=(1, 1, 1)):

@@ -101,3 +101,28 @@ def heartland(land, biome, side=6):
     found = np.array([land.survey(Patch(face, 0, 0, 16, count)).biome == wanted for face in faces])
     shares = np.lib.stride_tricks.sliding_window_view(found, (side, side), (1, 2)).mean(axis=(3, 4))
     return tuple(map(int, np.unravel_index(shares.argmax(), shares.shape)))
+
+
+SHAPED = (
+    *("brick_stairs", "brick_stairs", "oak_slab", "oak_fence", "cobblestone_wall", "glass_pane"),
+    *("oak_trapdoor", "oak_fence_gate", "chest", "snow_layer", "chain", "anvil", "dirt_path"),
+)
+
+
+def any_state(rng, names=SHAPED):
+    """A name, and dry values for it."""
+    name = str(rng.choice(names))
+    properties = BLOCKS.shape(BLOCKS.id_of(name)).properties
+    return name, {
+        key: its[rng.integers(len(its))] for key, its in properties.items() if key != "wet"
+    }
+
+
+def line(world, cell, side, count):
+    """Cells in a straight line, each with its side that leads on. That changes at a seam."""
+    found = []
+    for _ in range(count):
+        found.append((cell, side))
+        cell, last = world.neighbors(cell)[side], cell
+        side = (world.neighbors(cell).index(last) + 2) % 4
+    return found

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 from scenes import (
+    BLOCKS,
     REGISTRY,
     above,
     both_shapes,
@@ -116,7 +117,8 @@ def test_no_block_is_placed_into_an_animal():
     world, cell = plain("corner")
     flock(world, cell, 1)
     assert [
-        world._game.is_occupied(world._game.body(PLANET), above(cell, up)) for up in range(3)
+        world._game.is_occupied(world._game.body(PLANET), above(cell, up), BLOCKS.id_of("stone"))
+        for up in range(3)
     ] == [
         True,
         True,

@@ -13,10 +13,11 @@ from scenes import (
 )
 
 from planetcraft import Cell
+from planetcraft.content.sides import TOP
 from planetcraft.game.constants import PLANET
 from planetcraft.meshing import layout
 from planetcraft.meshing.chunk import mesh_chunk
-from planetcraft.planet.seams import TOP, chunk_of
+from planetcraft.planet.seams import chunk_of
 from planetcraft.world.block_updates import WORK_A_TICK
 
 
@@ -25,7 +26,7 @@ def wet(world, cells, liquid="water"):
 
 
 def is_source(world, cell):
-    return world._chunks.blocks.table.source[world._chunks.block(cell)]
+    return world._chunks.blocks.rules.source[world._chunks.block(cell)]
 
 
 @everywhere
@@ -84,7 +85,7 @@ def test_a_flow_slopes_down_from_its_source_without_a_gap():
     world.set_block(Cell(0, 8, 8, 128), "water")
     world.step(5)
     key = chunk_of(Cell(0, 8, 8, 128))
-    mesh = mesh_chunk(world._chunks.blocks.table, key, *world._chunks.padded(key))
+    mesh = mesh_chunk(world._chunks.blocks, key, *world._chunks.padded(key))
     words = mesh.quads[mesh.starts[layout.TRANSLUCENT_GROUP * layout.SECTIONS] :].reshape(-1, 2)
     words = words[words[:, 1] >> layout.SIDE.shift & 7 == TOP, 0]
     i, j, up = (

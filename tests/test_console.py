@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from scenes import above, both_shapes, do, make
+from scenes import above, both_shapes, do, make, point, steps_from
 
 from planetcraft import PlanetcraftError
 from planetcraft.game.console.interpreter import Interpreter
@@ -106,3 +106,25 @@ def test_the_console_completes_and_remembers():
         console.obey(Input(command))
     assert (history, type_in.told[-1]) == (["time noon"], "It is 12:00 here")
     assert len(type_in("help").splitlines()) == 7
+
+
+@both_shapes
+def test_a_traveller_does_not_arrive_facing_a_wall(size):
+    type_in = Typist(size)
+    feet = above(type_in.world.surface(20, 30))
+    type_in("tp 20 30")
+    ahead = type_in.sender.forward
+    for cell, steps in steps_from(type_in.world, feet, 3).items():
+        if steps > 1 and (point(type_in.world, cell) - point(type_in.world, feet)) @ ahead > 0:
+            type_in.world.set_block(above(cell), "stone")
+    type_in("tp 20 30")
+    assert type_in.floor == above(feet, -1)
+    assert type_in.world.raycast(type_in.sender.eye, type_in.sender.forward, 9) is None
+
+
+@pytest.mark.parametrize(
+    ("line", "told"), [("tp atlantis", "biomes are .*jungle"), ("tp 1", "metres over the ground")]
+)
+def test_a_mistaken_teleport_says_what_would_do(line, told):
+    with pytest.raises(PlanetcraftError, match=told):
+        Typist(64, "v1")(line)

@@ -70,6 +70,9 @@ def test_a_file_saved_by_notepad_reads_the_same(assets):
         ('{ name = "ember" }', "ember.png"),
         ('{ name = "x", tile = "sand", ligth = 3 }', "ligth"),
         ('{ name = "x", tile = "sand", light = 16 }', "light"),
+        ('{ name = "x", tile = "sand", shape = "blob" }', "no shape named 'blob'"),
+        ('{ name = "x", tile = "sand", family = "blob" }', "no family named 'blob'"),
+        ('{ name = "x", tile = "sand", item = "blob" }', "no block named 'blob'"),
         ('{ name = "x"', "blocks.toml"),
     ],
 )
@@ -127,7 +130,9 @@ def test_there_is_a_builder_s_palette():
     names = set(BLOCKS.names)
     assert len(names) >= 64
     assert len({name for name in names if name.endswith("_wool")}) == 16
-    assert len({name for name in names if name.endswith("planks")}) == 5
+    for kind in ("concrete", "terracotta", "carpet", "stained_glass", "stained_glass_pane", "bed"):
+        assert all(it.replace("wool", kind) in names for it in names if it.endswith("_wool"))
+    assert len({name for name in names if name.endswith("planks")}) == 12
 
 
 def test_the_registry_cannot_be_changed():
@@ -139,7 +144,10 @@ def test_the_registry_cannot_be_changed():
     ):
         with pytest.raises(AttributeError):
             setattr(holder, name, None)
-    assert not any(array.flags.writeable for array in (*BLOCKS.table, REGISTRY.textures.pixels))
+    assert not any(
+        array.flags.writeable
+        for array in (*BLOCKS.table, *BLOCKS.rules, *BLOCKS.joins, REGISTRY.textures.pixels)
+    )
 
 
 def test_a_tile_past_what_a_vertex_can_hold_is_refused(assets):

@@ -10,18 +10,23 @@ from scenes import BLOCKS, REGISTRY, above, both_shapes, do, make
 from planetcraft import Cell, PlanetcraftError
 from planetcraft.cli.main import main
 from planetcraft.client.preferences import Preferences
+from planetcraft.content.blocks.search import find_blocks
 from planetcraft.planet.places import place_from_position
+from planetcraft.planet.projection import Projection, whole_planet
+from planetcraft.scene.map_painter import MapPainter
+from planetcraft.scene.overview import SurfaceDiffs
 from planetcraft.settings import Settings
 from planetcraft.storage import world_list
 from planetcraft.storage.records import WorldMetadata
 from planetcraft.storage.saves import Save
 from planetcraft.ui.compass import Bearings
 from planetcraft.ui.hud import Hud, hud_panels
+from planetcraft.ui.icons import block_icon
 from planetcraft.ui.loading import loading_panel
 from planetcraft.ui.menus.base import Input
 from planetcraft.ui.menus.blocks import BlockMenu
 from planetcraft.ui.menus.console import Console
-from planetcraft.ui.menus.dialogs import Naming, PauseMenu, Question
+from planetcraft.ui.menus.dialogs import Naming, PauseMenu, Question, SignEditor
 from planetcraft.ui.menus.map import MapMenu
 from planetcraft.ui.menus.settings import KeysMenu, SettingsMenu
 from planetcraft.ui.menus.worlds import NewWorld, WorldList
@@ -163,6 +168,10 @@ def test_rebinding_a_key_shows_a_conflict_until_it_is_reset():
     assert preferences.settings.keys["fly"] == ("e",)
     assert user.menu.problem == "“Fly” has the same key as “All blocks”."
     user.click("Reset all")
+    user.press("accept")
+    assert preferences.settings != Settings()
+    user.click("Reset all")
+    user.click("Reset")
     assert preferences.settings == Settings()
 
 
@@ -191,6 +200,88 @@ def test_deleting_asks_first_and_enter_alone_keeps_the_world():
     user.click("Delete")
     user.click("Delete")
     assert not path.exists()
+
+
+@pytest.mark.parametrize(
+    ("typed", "first", "among"),
+    [
+        ("door", "oak_door", "iron_door"),
+        ("wood", "planks", "oak_stairs"),
+        ("Wooden Stairs", "oak_stairs", "birch_stairs"),
+        ("bed", "red_bed", "blue_bed"),
+        ("spruce slabs", "pine_slab", "pine_slab"),
+        ("light gray wool", "silver_wool", "silver_wool"),
+        ("flowers", "poppy", "red_tulip"),
+        ("window", "glass_pane", "glass"),
+        ("stone", "stone", "cobblestone"),
+    ],
+)
+def test_blocks_are_found_by_ordinary_words(typed, first, among):
+    found = [BLOCKS.names[it] for it in find_blocks(BLOCKS, typed)]
+    assert among in found
+    assert first in found[: 2 if typed == "flowers" else 1]
+
+
+def test_the_categories_hold_every_block_and_scroll():
+    player = make(0).spawn(Cell(0, 0, 0, 128))
+    user, seen = User(BlockMenu(REGISTRY.textures, player._player, partial(do, player))), []
+    for category in {BLOCKS.entries[it].category for it in BLOCKS.placeable}:
+        user.click(category)
+        found = set()
+        for _ in range(4):
+            found |= {int(it.name) for it in user.menu.widgets() if it.name.isdigit()}
+            user.menu.scroll(5)
+        seen += found
+    assert sorted(seen) == list(BLOCKS.placeable)
+
+
+def test_every_block_has_an_icon_and_a_shape_has_its_own_outline():
+    masks = {
+        BLOCKS.names[it]: np.asarray(block_icon(REGISTRY.textures, it, 16))[..., 3] > 0
+        for it in BLOCKS.placeable
+    }
+    assert min(it.sum() for it in masks.values()) > 8
+    assert masks["brick"].sum() > masks["brick_stairs"].sum() > masks["brick_slab"].sum()
+
+
+def test_a_sign_keeps_what_was_typed_however_it_is_left():
+    user = User(SignEditor(["Old", "", "", ""], (written := []).append))
+    user.type("er")
+    user.press("accept")
+    user.type("Größe")
+    user.press("back")
+    assert (written, user.stack) == (["Older\nGröße\n\n"], [])
+
+
+def test_a_new_world_can_be_level():
+    user = User(NewWorld(REGISTRY, (played := []).append))
+    user.click("Terrain")
+    user.click("Create")
+    assert played[0].metadata.terrain == "level"
+
+
+def test_the_crosshair_shows_on_white_and_on_black():
+    cross = hud_panels(REGISTRY.textures, Hud((1,), 0), (1280, 720), 1.0)[1].picture
+    for color in ("white", "black"):
+        shown = Image.alpha_composite(Image.new("RGBA", cross.size, color), cross)
+        assert np.ptp(np.asarray(shown.convert("L"))) > 200
+
+
+@both_shapes
+def test_a_map_fills_outwards_from_the_player(size):
+    world = make(size)
+    ground = world.spawn(above(world.surface(40, 100)))._player.collider.ground
+    projection = (
+        whole_planet(world._lattice, (800, 400))
+        if size
+        else Projection(world._lattice, (800, 400), 1.0, ground)
+    )
+    painter = MapPainter(
+        world._chunks.terrain, REGISTRY.textures, SurfaceDiffs(world._chunks), projection
+    )
+    (first, *rest), (x, y) = painter.pieces_from(ground), projection.pixel_of(ground)
+    assert first.x <= x <= first.x + first.width and first.y <= y <= first.y + first.height
+    assert {first, *rest} == set(painter.pieces())
 
 
 def test_a_search_puts_a_block_in_the_hand():

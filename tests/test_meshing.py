@@ -12,9 +12,10 @@ from scenes import (
 )
 
 from planetcraft import Cell
+from planetcraft.content.sides import BOTTOM, FINE, TOP
 from planetcraft.meshing import layout
 from planetcraft.meshing.chunk import mesh_chunk
-from planetcraft.planet.seams import BOTTOM, TOP, ChunkKey, chunk_of, chunks_around
+from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
 
 
 def field(quads, word, which):
@@ -22,7 +23,7 @@ def field(quads, word, which):
 
 
 def mesh(world, key):
-    return mesh_chunk(BLOCKS.table, key, *world._chunks.padded(key))
+    return mesh_chunk(BLOCKS, key, *world._chunks.padded(key))
 
 
 def quads_around(world, cell):
@@ -34,7 +35,7 @@ def quads_around(world, cell):
 def mesh_alone(blocks):
     padded = np.pad(blocks.astype(np.uint16), 1)
     padded[..., 0] = padded[..., 1]
-    return mesh_chunk(BLOCKS.table, ChunkKey(0, 0, 0), padded, np.zeros_like(padded))
+    return mesh_chunk(BLOCKS, ChunkKey(0, 0, 0), padded, np.zeros_like(padded))
 
 
 def test_a_full_chunk_alone_is_only_its_shell():
@@ -84,7 +85,7 @@ def test_a_liquid_has_a_waving_top_under_an_overhang_and_none_inside(liquid):
     assert len(own) == columns
     assert (field(own, 1, layout.SIDE) == TOP).all()
     assert (field(own, 1, layout.MOTION) == layout.WAVING).all()
-    assert (field(own, 0, layout.AT_LAYER) < 103 * layout.FINE).all()
+    assert (field(own, 0, layout.AT_LAYER) < 103 * FINE).all()
 
 
 def test_glass_hides_glass_but_not_what_it_stands_on():

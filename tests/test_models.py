@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import struct
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,7 @@ from pynbt import NBTFile, TAG_Short
 from scenes import BLOCKS, REGISTRY, above, everywhere, make, plain
 
 from planetcraft import Cell, PlanetcraftError
-from planetcraft.content.blocks import KEEP
+from planetcraft.content.blocks.tables import KEEP
 from planetcraft.formats import models
 
 OURS = np.array(["air", "stone", "planks", "brick", "glass"])
@@ -74,30 +75,37 @@ def test_the_gap_between_two_regions_is_left_alone():
 
 def test_foreign_blocks_fall_back_by_material_and_are_reported():
     swaps = {
-        "minecraft:spruce_stairs": "pine_planks",
-        "minecraft:red_concrete": "red_wool",
-        "minecraft:blue_stained_glass_pane": "glass",
+        "minecraft:spruce_hanging_sign": "pine_sign",
+        "minecraft:red_shulker_box": "red_concrete",
+        "minecraft:resin_brick_slab": "roof_tile_slab",
         "somemod:gizmo": "stone",
     }
     path = sponge("a.schem", np.arange(4).reshape(1, 1, 4), [f"{it}[a=b]" for it in swaps])
     assert make(0).paste(path, Cell(0, 0, 0, 128)).substituted == swaps
 
 
-def test_every_block_has_a_foreign_name_that_leads_back_or_nearby():
-    foreign = REGISTRY.mappings
-    for block in map(BLOCKS.id_of, set(BLOCKS.names) - {"bedrock"}):
-        assert foreign.match(foreign.state_of(block)).name == BLOCKS.names[block]
-    assert foreign.match("bedrock").name != "bedrock"
+@pytest.mark.parametrize(
+    ("color", "word"),
+    [
+        *(((255, 255, 255), "white|snow"), ((255, 0, 0), "red"), ((40, 60, 170), "blue")),
+        *(((0, 0, 255), "blue|lapis"), ((0, 0, 119), "blue|lapis"), ((0, 0, 0), "black|obsidian")),
+        *(((0, 160, 0), "green|lime"), ((255, 255, 0), "yellow"), ((128, 0, 200), "purple")),
+    ],
+)
+def test_a_colour_goes_to_the_nearest_block_even_from_a_short_palette(color, word):
+    path = vox("a.vox", shape((1, 1, 1), [(0, 0, 0, 1)]), chunk("RGBA", bytes([*color, 255])))
+    assert re.search(word, names(path).item())
 
 
-def test_colours_go_to_the_nearest_block():
-    two = shape((2, 1, 1), [(0, 0, 0, 1), (1, 0, 0, 36)])
-    assert names(vox("a.vox", two)).ravel().tolist() in (
-        ["snow", "red_wool"],
-        ["white_wool", "red_wool"],
-    )
-    blue = chunk("RGBA", bytes([40, 60, 170, 255] * 256))
-    assert set(names(vox("a.vox", two, blue)).ravel()) == {"blue_wool"}
+@pytest.mark.parametrize(
+    "material", [chunk("MATT", 1, 2, 0, 0), chunk("MATL", 1, {"_type": "_glass"})]
+)
+@pytest.mark.parametrize(
+    ("color", "name"), [((220, 230, 240), "glass"), ((200, 30, 30), "red_stained_glass")]
+)
+def test_a_glass_voxel_keeps_its_colour(material, color, name):
+    palette = chunk("RGBA", bytes([*color, 255]))
+    assert names(vox("a.vox", shape((1, 1, 1), [(0, 0, 0, 1)]), palette, material)).item() == name
 
 
 def test_a_scene_is_placed_by_the_first_frame_of_its_transforms():
@@ -127,7 +135,7 @@ def claiming(header):
     "write, cause",
     [
         (lambda: sponge("a.schem", CELLS, STATES, Width=TAG_Short(30000)), "limit"),
-        (lambda: sponge("a.schem", CELLS, STATES, Height=TAG_Short(300)), "build limit"),
+        (lambda: sponge("a.schem", np.ones((300, 1, 1), int), STATES), "build limit"),
         (lambda: sponge("a.schem", CELLS, STATES, Width=TAG_Short(8)), "as many blocks"),
         (lambda: sponge("a.schem", CELLS, STATES[:3]), "palette lacks"),
         (lambda: sponge("a.schem", CELLS, STATES, 9), "version 9"),

@@ -7,6 +7,7 @@ from scenes import (
     EARTH,
     EDGE_COLUMNS,
     above,
+    any_state,
     everywhere,
     fill,
     make,
@@ -20,6 +21,7 @@ from planetcraft import Cell, Controls, PlanetcraftError
 from planetcraft.physics.collider import move_collider, overlaps
 from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.seams import chunk_of
+from planetcraft.world.joins import form_at
 
 
 def layer_of(player):
@@ -29,9 +31,14 @@ def layer_of(player):
 def touches_a_solid(world, player):
     body, feet = player._player.collider, world.cell_at(player.eye)
     ring = {far for near in world.neighbors(feet)[:4] for far in (near, *world.neighbors(near)[:4])}
-    cells = (cell._replace(layer=math.floor(body.layer) + up) for cell in ring for up in range(3))
-    solid = world._chunks.blocks.table.solid
-    return any(solid[world._chunks.block(c)] and overlaps(world._lattice, body, c) for c in cells)
+    cells = (
+        cell._replace(layer=math.floor(body.layer) + up) for cell in ring for up in range(-1, 3)
+    )
+    chunks = world._chunks
+    return any(
+        overlaps(world._lattice, body, it, form_at(chunks, it, chunks.block(it)).solid)
+        for it in cells
+    )
 
 
 @everywhere
@@ -97,12 +104,14 @@ def test_crossing_any_edge_corner_or_pole_gives_no_jolt():
 
 
 @everywhere
-def test_a_body_never_overlaps_a_block_in_a_cluttered_room(site, rng):
+@pytest.mark.parametrize("clutter", ["cubes", "shapes"])
+def test_a_body_never_overlaps_a_block_in_a_cluttered_room(site, clutter, rng):
     world, floor = plain(site, 100)
     room = fill(world, floor, 4, 5, "air")
     for cell in sorted(room):
         if cell[:3] != floor[:3] and rng.random() < 0.12:
-            world.set_block(cell, "stone")
+            name, state = ("stone", {}) if clutter == "cubes" else any_state(rng)
+            world.set_block(cell, name, **state)
     player, visited = world.spawn(floor), set()
     for _ in range(250):
         player.face(rng.normal(size=3))

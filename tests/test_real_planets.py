@@ -172,3 +172,52 @@ def test_the_lowest_signed_number_is_a_void_and_no_depth():
     heights[9, 9] = -32768
     tifffile.imwrite("voids.tif", heights)
     assert read_heights(Path("voids.tif"), 64).min() == -100
+
+
+def agrees_with_the_hills(found):
+    return np.abs((found - found.min()) / np.ptp(found) - HILLS / HILLS.max()).max() < 0.02
+
+
+@pytest.mark.parametrize(
+    ("step", "left", "middle"), [(1, 0, None), (1, -90, None), (5e4, -9e6, 180)]
+)
+def test_a_geotiff_s_own_longitudes_are_followed(step, left, middle):
+    keys = (1, 1, 0, 1, 1024, 0, 1, 2) if middle is None else (1, 1, 0, 1, 3088, 34736, 1, 0)
+    tags = [(33550, "d", 3, (step, step, 0)), (33922, "d", 6, (0, 0, 0, left, 90 * step, 0))]
+    tags += [(34735, "H", 8, keys), (34736, "d", 2, (middle or 0, 0))]
+    edge = (middle or 0) + int(left / step)
+    tifffile.imwrite("a.tif", np.roll(HILLS, -180 - edge, 1), extratags=tags)
+    assert agrees_with_the_hills(read_heights(Path("a.tif"), 360))
+
+
+def test_a_flag_says_that_a_map_runs_from_0_to_360():
+    Image.fromarray(FAINT).save("usual.png")
+    Image.fromarray(np.roll(FAINT, 180, 1)).save("rolled.png")
+    flags = "--size", "64", "--width", "64", "--ocean", "0.5", "--heightmap"
+    assert main(["map", "a.png", *flags, "usual.png"]) == 0
+    assert main(["map", "b.png", *flags, "rolled.png", "--left-longitude", "0"]) == 0
+    assert np.abs(np.asarray(Image.open("a.png"), float) - Image.open("b.png")).mean() < 1
+    with pytest.raises(PlanetcraftError, match="left_longitude needs a heightmap"):
+        World.planet(left_longitude=0)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+@pytest.mark.parametrize("channels", [1, 3])
+def test_what_is_transparent_is_blank(name, channels):
+    is_sea, grey = HILLS < 0.1, (255 * HILLS).astype(np.uint8)
+    layers = [np.where(is_sea, 255, grey)] * channels + [255 * ~is_sea]
+    Image.fromarray(np.dstack(layers).astype(np.uint8)).save(name)
+    found = read_heights(Path(name), 360)
+    assert (found[is_sea] == found.min()).all()
+
+
+@pytest.mark.parametrize(
+    ("offset", "steps"), [(32768, 256), (10000, 10)], ids=["Terrarium", "Terrain-RGB"]
+)
+def test_heights_packed_into_a_colour_are_unpacked(offset, steps):
+    metres = 11000 * HILLS - 5000
+    packed = np.rint((metres + offset) * steps).astype(int)
+    Image.fromarray(
+        np.dstack([packed >> 16, packed >> 8 & 255, packed & 255]).astype(np.uint8)
+    ).save("a.png")
+    assert read_heights(Path("a.png"), 360) == pytest.approx(metres, abs=0.2)

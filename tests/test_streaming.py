@@ -22,7 +22,7 @@ from planetcraft.render.device import GPU, SOFTWARE
 from planetcraft.render.factory import make_renderer
 from planetcraft.render.gl.context import Target
 from planetcraft.render.software.throttle import MOST_QUADS, DrawThrottle
-from planetcraft.render.view import Boxes, Immersion, PointLight
+from planetcraft.render.view import Boxes, Immersion, Outline, PointLight
 from planetcraft.scene import streamer
 from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.photo import headless_renderer
@@ -258,7 +258,7 @@ def test_after_a_warm_up_play_compiles_no_shader_and_raises_no_error(
         view = replace(
             eyes.view(replace(viewer.settings, style=style), REGISTRY.textures, True, True),
             hour=hour,
-            target=Cell(0, 0, 0, 0),
+            target=Outline(Cell(0, 0, 0, 0), ((0, 0, 0, 16, 16, 8),)),
         )
         for changes in (
             {},

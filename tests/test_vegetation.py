@@ -3,7 +3,7 @@ import pytest
 from scenes import BLOCKS, REGISTRY, both_shapes, heartland, make, region, terrain
 
 from planetcraft import Cell
-from planetcraft.content.blocks import PLANT
+from planetcraft.content.blocks.tables import PLANT
 from planetcraft.content.recipe import LSystem
 from planetcraft.planet.lattice import SEA_LEVEL
 from planetcraft.planet.noise import HashRandom

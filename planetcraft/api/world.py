@@ -76,18 +76,29 @@ class World:
         terrain: str = "default",
         heightmap: FilePath | None = None,
         ocean: float | None = None,
+        left_longitude: float | None = None,
     ) -> Self:
         """A new round world, with `size` columns along each side of its six faces.
 
         With a `heightmap`, it has that image's land, and `ocean` is the share that is sea.
+        `left_longitude` is that of the image's left edge: -180, unless a GeoTIFF says otherwise.
         """
         limits = f"a power of two from {SIZES[0]} to {SIZES[-1]:,}"
         request = _new_world(arguments.whole("size", size, SIZES, limits), seed, terrain)
         share = None if ocean is None else arguments.real("ocean", ocean, 0, 1)
+        left = (
+            None
+            if left_longitude is None
+            else arguments.real("left_longitude", left_longitude, -360, 360)
+        )
         if heightmap is not None:
-            request = with_heightmap(request, arguments.path(heightmap), share, builtin_registry())
-        elif share is not None:
-            raise PlanetcraftError("ocean needs a heightmap")
+            request = with_heightmap(
+                request, arguments.path(heightmap), share, builtin_registry(), left
+            )
+        elif share is not None or left is not None:
+            raise PlanetcraftError(
+                f"{'left_longitude' if share is None else 'ocean'} needs a heightmap"
+            )
         return cls(Save.of(request, builtin_registry()))
 
     @classmethod
@@ -144,8 +155,14 @@ class World:
     def block(self, cell: Cell) -> str:
         return self._chunks.blocks.names[self._chunks.block(self._checked(cell))]
 
-    def set_block(self, cell: Cell, name: str) -> None:
-        self._execute(SetBlock(PLANET, self._checked(cell), self._chunks.blocks.id_of(name)))
+    def state(self, cell: Cell) -> dict[str, int | str | bool]:
+        """How the block there lies. It is empty for a plain cube."""
+        return dict(self._chunks.blocks.values(self._chunks.block(self._checked(cell))))
+
+    def set_block(self, cell: Cell, name: str, **state: int | str | bool) -> None:
+        """Properties that are left out take their defaults. A door or a bed sets both its cells."""
+        checked = self._checked(cell)
+        self._execute(SetBlock(PLANET, checked, self._chunks.blocks.checked_state(name, state)))
 
     def paste(self, path: FilePath, cell: Cell, turns: int = 0) -> Pasted:
         """Lay a model from that cell along +i, +j and up. Its air overwrites.
@@ -155,7 +172,7 @@ class World:
         corner, file = self._checked(cell), arguments.path(path)
         turns = arguments.whole("turns", turns, SEEDS, "a whole number")
         volume, substituted = read_model(file, self._game.registry.mappings)
-        self._execute(Paste(PLANET, corner, volume.turned(turns), str(file)))
+        self._execute(Paste(PLANET, corner, volume.turned(self._chunks.blocks, turns), str(file)))
         return Pasted(volume.count_blocks(), substituted)
 
     def export(self, path: FilePath, cell: Cell, extent: tuple[int, int, int]) -> None:
@@ -193,7 +210,7 @@ class World:
     def raycast(
         self, origin: Iterable[float], direction: Iterable[float], reach: float
     ) -> Hit | None:
-        """The first block within `reach` metres that is neither air nor liquid."""
+        """The first block within `reach` metres, by its real shape. Liquids are passed through."""
         reach = arguments.real("reach", reach, 0, math.inf)
         start = self._within_reach("origin", origin)
         return cast_ray(self._chunks, start, arguments.direction(direction), reach)

@@ -4,7 +4,7 @@ import math
 import random
 
 from planetcraft.audio.mixer import Mixer
-from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.game.events import AnimalCall, BlockEvent
 from planetcraft.game.pose import Gaze
 from planetcraft.planet.lattice import LAYERS, SEA_LEVEL, cell_from_position, scale_at, up_at

@@ -40,8 +40,9 @@ def parse(words: Sequence[str]) -> Namespace:
         parser.error("--size is for a planet, and a --flat world has none")
     if getattr(flags, "heightmap", None) and flags.flat:
         parser.error("--heightmap makes a planet, so it cannot go with --flat")
-    if getattr(flags, "ocean", None) is not None and not (flags.heightmap or flags.world):
-        parser.error("--ocean needs --heightmap")
+    for name in ("ocean", "left_longitude"):
+        if getattr(flags, name, None) is not None and not (flags.heightmap or flags.world):
+            parser.error(f"--{name.replace('_', '-')} needs --heightmap")
     if command == "shot" and flags.at and not (flags.flat or flags.world) and abs(flags.at[0]) > 90:
         parser.error(f"argument --at: the latitude must be from -90 to 90, not {flags.at[0]:g}")
     return flags
@@ -165,6 +166,12 @@ def _add_world(parser: ArgumentParser, seed: str) -> None:
         type=_real(0, 1),
         metavar="SHARE",
         help="how much of that planet is sea, from 0 to 1 (default: judged from the image)",
+    )
+    add(
+        "--left-longitude",
+        type=_real(-360, 360),
+        metavar="DEG",
+        help="of that map's left edge; 0 if it runs to 360 (default: -180, or a GeoTIFF's own)",
     )
 
 

@@ -1,6 +1,7 @@
 """`planetcraft shot`: one picture, with no window."""
 
 import math
+import sys
 from argparse import Namespace
 from contextlib import closing
 
@@ -30,10 +31,16 @@ def take_shot(flags: Namespace) -> None:
     settings, request = settings_from(flags), world_to_look_at(flags)
     rendering, renderer = settings.for_rendering("high", flags.view), headless_renderer()
     with closing(Save.of(request, builtin_registry(), read_only=True)) as save:
-        textures = read_pack(settings.texture_pack, save.game.registry)
+        pack = read_pack(settings.texture_pack, save.game.registry)
+        if pack.problems:
+            print(
+                *(f"planetcraft: left out: {it}" for it in pack.problems), sep="\n", file=sys.stderr
+            )
         hour = STARTING_HOUR if flags.hour is None else flags.hour
         gaze = _gaze(save.simulation, flags)
-        picture = renderer.photo(save.game, PLANET, gaze, flags.window, hour, rendering, textures)
+        picture = renderer.photo(
+            save.game, PLANET, gaze, flags.window, hour, rendering, pack.textures
+        )
         write_picture(flags.out, picture)
 
 

@@ -87,6 +87,9 @@ def _contradiction(flags: Namespace, metadata: WorldMetadata | None) -> str:
         return f"--heightmap {flags.heightmap}"
     if flags.ocean is not None and not (source and source.ocean == flags.ocean):
         return f"--ocean {flags.ocean:g}"
+    left = flags.left_longitude
+    if left is not None and not (source and source.left_longitude == left):
+        return f"--left-longitude {left:g}"
     return "--flat" if flags.flat and metadata and metadata.size else ""
 
 
@@ -107,10 +110,16 @@ def _new_world(flags: Namespace, path: Path | None, title: str, seed: int) -> Wo
         from planetcraft.storage.real_planets import with_heightmap
 
         request = with_heightmap(
-            request, arguments.path(flags.heightmap), flags.ocean, builtin_registry()
+            request,
+            arguments.path(flags.heightmap),
+            flags.ocean,
+            builtin_registry(),
+            flags.left_longitude,
         )
         if flags.ocean is None and request.metadata and (source := request.metadata.heightmap):
             print(f"The sea covers {source.ocean:.0%}. To change that: --ocean SHARE", flush=True)
     elif flags.ocean is not None:
         raise PlanetcraftError("--ocean needs --heightmap")
+    elif flags.left_longitude is not None:
+        raise PlanetcraftError("--left-longitude needs --heightmap")
     return request

@@ -86,7 +86,10 @@ class Display:
         registry = self._session.game.registry
         self._pack, self.textures = name, registry.textures
         try:
-            self.textures = read_pack(name, registry)
+            pack = read_pack(name, registry)
+            self.textures = pack.textures
+            if pack.problems:
+                self._frontend.tell(sentence(pack.warning()))
         except PlanetcraftError as error:
             self._frontend.tell(sentence(str(error)))
         self.streamer.use_textures(self.textures)

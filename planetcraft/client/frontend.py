@@ -1,5 +1,6 @@
 """What outlasts any one world: the window, the settings, the open menus and the messages."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 
@@ -10,11 +11,12 @@ from planetcraft.desktop.window import Window
 from planetcraft.render.device import profile_of
 from planetcraft.render.gl.context import Framebuffer
 from planetcraft.render.passes.overlay import OverlayPass, Panel
-from planetcraft.ui.menus.base import Menu
+from planetcraft.ui.menus.base import Menu, Point
 from planetcraft.ui.messages import message_panels
 from planetcraft.ui.style import NIGHT, unit_for
 
 _IDLE_WAIT = 1 / 40
+_DOUBLE_CLICK, _SLIP = 0.5, 6  # seconds and pixels
 _IN_MENUS_TOO = ("screenshot", "fullscreen")
 
 
@@ -28,6 +30,7 @@ class Frontend:
         self.warning, self.is_first_start = "", False
         self._notice, self._notice_ends = "", 0.0
         self._next_frame = 0.0
+        self._last_click: tuple[Menu | None, float, Point] = None, -math.inf, (0.0, 0.0)
 
     def open(self, menu: Menu) -> None:
         menu.open_on(self.menus)
@@ -94,6 +97,15 @@ class Frontend:
             act(given.action)
             return
         if given.command == "click":
+            # The second half of a double click is not meant for the menu that the first opened.
+            clicked, when, where = self._last_click
+            self._last_click = menu, press.time, press.pointer
+            if (
+                clicked is not menu
+                and press.time - when < _DOUBLE_CLICK
+                and math.dist(where, press.pointer) < _SLIP
+            ):
+                return
             menu.release()
             menu.point(press.pointer)
         menu.handle(given)

@@ -11,7 +11,7 @@ from planetcraft.client.model_files import ModelFiles
 from planetcraft.client.player_input import PlayerInput
 from planetcraft.client.screens import Screens
 from planetcraft.errors import DamagedError, PlanetcraftError
-from planetcraft.game.events import AnimalCall, BlockEvent, Refusal, Reply
+from planetcraft.game.events import AnimalCall, BlockEvent, Refusal, Reply, SignOpened
 from planetcraft.storage.session import Session
 from planetcraft.ui.menus.base import sentence
 from planetcraft.ui.menus.dialogs import Question
@@ -126,6 +126,8 @@ class GameLoop:
                     frontend.tell(text)
                 case Refusal(player.id):
                     self._screens.show_refusal(event)
+                case SignOpened(player.id, cell):
+                    self._screens.write_sign(cell)
                 case AnimalCall(body=player.body.name):
                     self._soundscape.react(event)
                 case BlockEvent(body=player.body.name):

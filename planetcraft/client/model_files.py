@@ -118,7 +118,8 @@ class ModelFiles:
             lambda: read_model(path, self._registry.mappings)
         )
         count = yield from self._aside(volume.count_blocks)
-        self._send(HoldModel(Clipboard(volume, path.name, substituted)))
+        filled = (yield from self._aside(volume.filled_layers)).stop
+        self._send(HoldModel(Clipboard(volume, path.name, substituted, filled)))
         return f"{path.name} has {count:,} blocks. {_summary(substituted)}".strip()
 
     def _writing(self, path: Path, box: Box) -> _Steps[str]:

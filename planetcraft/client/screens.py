@@ -7,15 +7,17 @@ from planetcraft import arguments
 from planetcraft.client.display import Display
 from planetcraft.client.frontend import Frontend
 from planetcraft.client.model_files import ModelFiles
+from planetcraft.content.signs import sign_lines
 from planetcraft.desktop.input_listener import key_label
 from planetcraft.files import HEIGHT_MAP_SUFFIXES
 from planetcraft.formats.packs import pack_names, read_pack
-from planetcraft.game.commands import Command, Teleport, Travel
+from planetcraft.game.commands import Command, Teleport, Travel, WriteSign
 from planetcraft.game.console.building import BuildCommands
 from planetcraft.game.console.interpreter import ConsoleCommand, Interpreter, unquoted
 from planetcraft.game.console.travel import TravelCommands
 from planetcraft.game.events import Refusal
 from planetcraft.game.pose import Pose
+from planetcraft.planet.lattice import Cell
 from planetcraft.planet.projection import Projection
 from planetcraft.planet.vectors import Vector
 from planetcraft.scene.map_painter import MapPainter
@@ -24,7 +26,7 @@ from planetcraft.storage.world_list import WorldRequest
 from planetcraft.ui.menus.base import sentence
 from planetcraft.ui.menus.blocks import BlockMenu
 from planetcraft.ui.menus.console import Console
-from planetcraft.ui.menus.dialogs import Answers, PauseMenu, Question
+from planetcraft.ui.menus.dialogs import Answers, PauseMenu, Question, SignEditor
 from planetcraft.ui.menus.map import MapMenu, Pieces
 from planetcraft.ui.menus.settings import SettingsMenu
 from planetcraft.ui.menus.worlds import NewWorld, WorldList
@@ -75,6 +77,13 @@ class Screens:
             self._console().show_mistake(refusal.error)
         else:
             self._frontend.tell(sentence(str(refusal.error)))
+
+    def write_sign(self, cell: Cell) -> None:
+        if not self._frontend.menus:
+            lines = sign_lines(self._session.player.body.chunks.block_data(cell))
+            self._frontend.open(
+                SignEditor(lines, lambda text: self._session.send(WriteSign(cell, text)))
+            )
 
     def pause(self) -> None:
         frontend = self._frontend
@@ -165,4 +174,5 @@ class Screens:
         painter = MapPainter(
             streamer.chunks.terrain, self._display.textures, streamer.diffs, projection
         )
-        return {piece[:2]: submit(painter.paint, piece) for piece in painter.pieces()}
+        pieces = painter.pieces_from(self._session.player.collider.ground)
+        return {piece[:2]: submit(painter.paint, piece) for piece in pieces}

@@ -7,8 +7,8 @@ from importlib.resources.abc import Traversable
 from types import MappingProxyType
 
 from planetcraft.content.animals import AnimalType, read_animals
-from planetcraft.content.blocks import Blocks, read_blocks
-from planetcraft.content.mappings import BlockMappings
+from planetcraft.content.blocks.states import Blocks, read_blocks
+from planetcraft.content.foreign.mappings import BlockMappings
 from planetcraft.content.recipe import Recipe, read_recipe
 from planetcraft.content.sky import Palettes, read_palettes
 from planetcraft.content.tiles import Textures, load_tiles
@@ -25,7 +25,7 @@ class Registry:
 
     @cached_property
     def mappings(self) -> BlockMappings:
-        return BlockMappings(self.folder, self.textures)
+        return BlockMappings(self.folder / "foreign", self.textures)
 
     def recipe(self, name: str) -> Recipe:
         recipe = read_recipe(self.folder, name)

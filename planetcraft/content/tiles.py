@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from planetcraft.content.arrays import Pixels
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.files import Frozen
 from planetcraft.errors import PlanetcraftError
 

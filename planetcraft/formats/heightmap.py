@@ -3,6 +3,7 @@
 import logging
 import warnings
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import imagecodecs
 import numpy as np
@@ -23,14 +24,29 @@ _ASPECTS = 1.9, 2.1
 _MOST_BYTES_A_PIXEL = 8
 _ROWS_A_STRIP = 256
 _LUMINANCE = np.array([0.299, 0.587, 0.114], np.float32)
+# The two usual ways of packing metres into a colour.
+_TERRARIUM = np.array([256, 1, 1 / 256], np.float32), -32768.0
+_TERRAIN_RGB = np.array([6553.6, 25.6, 0.1], np.float32), -10000.0
+_ROUGHER = 2
+_ALPHAS = (tifffile.EXTRASAMPLE.ASSOCALPHA,), (tifffile.EXTRASAMPLE.UNASSALPHA,)
 # Files without a tag for it mark a missing height with the lowest number that their type has.
 _MISSING_BELOW = -1e30
 
 Pixels = NDArray[np.generic]
 
 
-def read_heights(path: Path, widest: int) -> Singles:
-    """Return [row from the north, column from the west], exactly 2:1 and at most that wide."""
+class _Decoded(NamedTuple):
+    pixels: Pixels
+    missing: float | None = None
+    has_alpha: bool = False  # as its last channel
+    left_longitude: float = -180.0
+
+
+def read_heights(path: Path, widest: int, left_longitude: float | None = None) -> Singles:
+    """Return [row from the north, column from -180°], exactly 2:1 and at most that wide.
+
+    `left_longitude` wins over what the file says.
+    """
     if (decode := _DECODERS.get(path.suffix.lower())) is None:
         endings = ", ".join(_DECODERS)
         raise PlanetcraftError(f"cannot use {path}: a height map's name ends in {endings}")
@@ -38,8 +54,10 @@ def read_heights(path: Path, widest: int) -> Singles:
     logging.getLogger("tifffile").disabled = logging.getLogger("imagecodecs").disabled = True
     try:
         with warnings.catch_warnings(action="ignore"):
-            pixels, missing = decode(path)
-        return _reduced(pixels, missing, min(pixels.shape[1], widest) // 2)
+            decoded = decode(path)
+        heights = _reduced(decoded, min(decoded.pixels.shape[1], widest) // 2)
+        left = decoded.left_longitude if left_longitude is None else left_longitude
+        return np.roll(heights, round((left + 180) / 360 * heights.shape[1]), axis=1)
     except FormatError as error:
         raise PlanetcraftError(f"cannot use {path}: {error}") from error
     except Exception as error:
@@ -58,21 +76,22 @@ def _check_size(width: int, height: int) -> None:
         raise FormatError(f"{size}, and must be at least {_NARROWEST} wide")
 
 
-def _png(path: Path) -> tuple[Pixels, float | None]:
+def _png(path: Path) -> _Decoded:
     with PngImagePlugin.PngImageFile(path) as header:
         _check_size(*header.size)
     # Pillow would keep only 8 bits of a 16-bit colour picture.
-    return imagecodecs.png_decode(path.read_bytes()), None
+    pixels = imagecodecs.png_decode(path.read_bytes())
+    return _Decoded(pixels, has_alpha=np.atleast_3d(pixels).shape[2] in (2, 4))
 
 
-def _jpeg(path: Path) -> tuple[Pixels, float | None]:
+def _jpeg(path: Path) -> _Decoded:
     with JpegImagePlugin.JpegImageFile(path) as picture:
         _check_size(*picture.size)
         picture.draft("L", None)
-        return np.asarray(picture.convert("L")), None
+        return _Decoded(np.asarray(picture.convert("L")))
 
 
-def _tiff(path: Path) -> tuple[Pixels, float | None]:
+def _tiff(path: Path) -> _Decoded:
     with tifffile.TiffFile(path) as file:
         page = file.pages.first
         _check_size(page.imagewidth, page.imagelength)
@@ -86,19 +105,57 @@ def _tiff(path: Path) -> tuple[Pixels, float | None]:
         elif page.photometric == tifffile.PHOTOMETRIC.MINISWHITE:
             pixels = np.negative(pixels, dtype=np.float32)
         missing = float(page.nodata) if "GDAL_NODATA" in page.tags else None
-        return np.moveaxis(pixels, 0, -1) if page.axes[0] == "S" else pixels, missing
+        pixels = np.moveaxis(pixels, 0, -1) if page.axes[0] == "S" else pixels
+        has_alpha = page.extrasamples[-1:] in _ALPHAS
+        return _Decoded(
+            pixels, missing, has_alpha, _left_longitude(page.geotiff_tags or {}, page.imagewidth)
+        )
 
 
-def _reduced(pixels: Pixels, missing: float | None, rows: int) -> Singles:
+def _left_longitude(tags: dict[str, Any], width: int) -> float:
+    """Its width is the whole way round, so it may count in degrees or in metres."""
+    if "ModelTransformation" in tags:
+        step, _, _, left = np.ravel(tags["ModelTransformation"])[:4]
+    elif "ModelTiepoint" in tags and "ModelPixelScale" in tags:
+        step, (column, _, _, x) = tags["ModelPixelScale"][0], np.ravel(tags["ModelTiepoint"])[:4]
+        left = x - column * step
+    else:
+        return -180.0
+    middle = tags.get("ProjCenterLongGeoKey", tags.get("ProjNatOriginLongGeoKey", 0))
+    return float(middle + 360 * left / (width * step))
+
+
+def _packing(pixels: Pixels) -> tuple[Singles, float]:
+    """What each of red, green and blue counts for, and an offset.
+
+    Read as grey, heights that are packed into the three are far rougher than when unpacked.
+    """
+    if pixels.dtype != np.uint8 or pixels.ndim < 3 or pixels.shape[2] < 3:
+        return _LUMINANCE, 0.0
+    rows = pixels[:: max(len(pixels) // _ROWS_A_STRIP, 1), :, :3].astype(np.float64)
+    as_grey, unpacked = (
+        np.abs(np.diff(it)).mean() / max(it.std(), 1e-9)
+        for it in (rows @ _LUMINANCE, rows @ _TERRARIUM[0])
+    )
+    if as_grey <= _ROUGHER * unpacked or not unpacked:
+        return _LUMINANCE, 0.0
+    return _TERRAIN_RGB if rows[..., 0].max() <= 2 else _TERRARIUM
+
+
+def _reduced(decoded: _Decoded, rows: int) -> Singles:
     """In strips, so that a large picture is never held as floats. What is missing lies lowest."""
+    (pixels, missing, has_alpha, _), (weights, offset) = decoded, _packing(decoded.pixels)
     starts = range(0, len(pixels), _ROWS_A_STRIP)
     if missing is None and pixels.dtype.kind == "i":
         missing = -(2.0 ** (8 * pixels.itemsize - 1))
 
     def strip(start: int) -> Singles:
         grey = np.atleast_3d(pixels[start : start + _ROWS_A_STRIP]).astype(np.float32)
-        grey = (grey[..., :3] * _LUMINANCE).sum(axis=2) if grey.shape[2] > 2 else grey[..., 0]
-        return np.where((grey == missing) | ~(np.abs(grey) < -_MISSING_BELOW), np.inf, grey)
+        is_clear = (grey[..., -1] == 0) & has_alpha
+        grey = (grey[..., :3] * weights).sum(axis=2) + offset if grey.shape[2] > 2 else grey[..., 0]
+        return np.where(
+            is_clear | (grey == missing) | ~(np.abs(grey) < -_MISSING_BELOW), np.inf, grey
+        )
 
     lowest = min(strip(start).min() for start in starts)
     narrow = np.empty((len(pixels), 2 * rows), np.float32)

@@ -7,7 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from planetcraft.content.mappings import Match
+from planetcraft.content.arrays import States
+from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.blocks.tables import KEEP
+from planetcraft.content.foreign.mappings import Match
+from planetcraft.content.sides import BOTTOM, TOP
 from planetcraft.limits import MOST_CELLS
 from planetcraft.planet.box import describe_extent
 from planetcraft.planet.lattice import LAYERS
@@ -30,14 +34,35 @@ def checked_extent(sides: Iterable[int]) -> tuple[int, int, int]:
     along_i, along_j, height = extent = tuple(map(int, sides))
     if min(extent) < 1:
         raise FormatError(f"its size, {describe_extent(extent)}, leaves no room for a block")
-    if height > LAYERS:
-        raise FormatError(f"it is {height:,} blocks tall, and the build limit is {LAYERS}")
     if prod(extent) > MOST_CELLS or max(extent) > LONGEST_SIDE:
         raise FormatError(
             f"it is {describe_extent(extent)} cells, and the limit is {MOST_CELLS:,} cells "
             f"with no side over {LONGEST_SIDE:,}"
         )
     return along_i, along_j, height
+
+
+def within_build_limit(model: Model) -> Model:
+    """One that is too tall loses the empty layers at its top and bottom."""
+    if model.volume.extent[2] <= LAYERS:
+        return model
+    if len(filled := model.volume.filled_layers()) > LAYERS:
+        raise FormatError(f"it is {len(filled):,} blocks tall, and the build limit is {LAYERS}")
+    return model._replace(volume=model.volume.layers(filled.start, filled.stop))
+
+
+def complete_upper_halves(blocks: Blocks, states: States, hinge_is_above: bool) -> None:
+    """For formats in which the top of a door or a tall plant does not say how it lies."""
+    pairs = [blocks.partner(state) for state in range(len(blocks.names))]
+    lowers = np.isin(
+        states[..., :-1], [state for state, it in enumerate(pairs) if it and it[0] == TOP]
+    )
+    for i, j, up in np.argwhere(lowers).tolist():
+        lower, upper = states[i, j, up : up + 2].tolist()
+        if upper != KEEP and (pair := pairs[upper]) and pair[0] == BOTTOM:
+            hinge = blocks.values(upper if hinge_is_above else lower).get("hinge", "")
+            lower = blocks.changed(lower, hinge=hinge)
+            states[i, j, up : up + 2] = lower, blocks.changed(lower, half="top")
 
 
 def translated(indices: NDArray[np.integer], palette: Sequence[Match | None]) -> Model:

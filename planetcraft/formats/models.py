@@ -2,16 +2,21 @@
 
 from pathlib import Path
 
-from planetcraft.content.mappings import BlockMappings
+from planetcraft.content.foreign.mappings import BlockMappings
 from planetcraft.content.tiles import Textures
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import check_file, write_whole
-from planetcraft.formats.model import FormatError, Model
-from planetcraft.formats.schematics import read_schematic, sponge_bytes
+from planetcraft.formats.model import FormatError, Model, within_build_limit
+from planetcraft.formats.mts import read_mts
+from planetcraft.formats.schematics.read import read_schematic
+from planetcraft.formats.schematics.sponge import sponge_bytes
 from planetcraft.formats.vox import LARGEST_FILE, read_vox
 from planetcraft.world.volume import Volume
 
-READERS = dict.fromkeys((".schem", ".schematic", ".litematic"), read_schematic) | {".vox": read_vox}
+READERS = dict.fromkeys((".schem", ".schematic", ".litematic", ".nbt"), read_schematic) | {
+    ".vox": read_vox,
+    ".mts": read_mts,
+}
 WRITTEN = (".schem", ".glb")
 
 
@@ -20,7 +25,7 @@ def read_model(path: Path, mappings: BlockMappings) -> Model:
         raise PlanetcraftError(f"cannot use {path}: a model's name ends in {', '.join(READERS)}")
     check_file(path, LARGEST_FILE)
     try:
-        return READERS[path.suffix.lower()](path, mappings)
+        return within_build_limit(READERS[path.suffix.lower()](path, mappings))
     except FormatError as error:
         raise PlanetcraftError(f"cannot use {path}: {error}") from error
     except OSError as error:
@@ -41,6 +46,6 @@ def write_model(path: Path, volume: Volume, textures: Textures, mappings: BlockM
 
             write_whole(path, glb_bytes(volume.states, textures))
         else:
-            write_whole(path, sponge_bytes(volume.states, mappings))
+            write_whole(path, sponge_bytes(volume, mappings))
     except FormatError as error:
         raise PlanetcraftError(f"cannot write {path}: {error}") from error

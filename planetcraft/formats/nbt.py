@@ -40,7 +40,11 @@ class _Metered:
 
 def read_nbt(path: Path) -> dict[str, Any]:
     try:
-        with BufferedReader(gzip.GzipFile(path)) as stream:
+        with path.open("rb") as file:
+            # Some tools write it plain. Then it starts with a compound's tag.
+            stream = (
+                file if file.peek(1)[:1] == b"\n" else BufferedReader(gzip.GzipFile(fileobj=file))
+            )
             root = nbtlib.File.parse(_Metered(stream))
             # Reading on to the end is what makes gzip test its checksum.
             stream.read(2**16)

@@ -1,18 +1,21 @@
 """Texture packs: a folder or zip with `tiles/NAME.png`, or a Minecraft resource pack."""
 
+import json
 import re
+import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
+from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from planetcraft.content.arrays import Pixels
-from planetcraft.content.mappings import BlockMappings
+from planetcraft.content.foreign.mappings import BlockMappings
 from planetcraft.content.registry import Registry
 from planetcraft.content.tiles import TILE_SIZE, Textures, average_color, without_fringe
 from planetcraft.errors import PlanetcraftError
@@ -25,12 +28,25 @@ WIDEST = 512
 MOST_FRAMES = 128
 _LARGEST_PICTURE, _LARGEST_ZIP = 32 * 2**20, 2**30
 _OURS, _THEIRS = "tiles", "assets/minecraft/textures/block"
-# A zip may have been made of the pack's folder, rather than of what is in it.
-_PICTURE = re.compile(rf"(?:[^/]+/)?({_OURS}|{_THEIRS})s?/([^/]+)\.png", re.IGNORECASE)
+# A zip may have been made of the pack's folder, and an overlay has a folder of its own in that.
+_PICTURE = re.compile(rf"((?:[^/]+/){{0,2}})({_OURS}|{_THEIRS})s?/([^/]+)\.png", re.IGNORECASE)
+_MANIFEST = "pack.mcmeta"
+# What people save and then rename.
+_FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP"
 _GRASS_FRINGES = ("grass_block_side_overlay", "grass_side_overlay")
-_GREYEST_COLOR = 24
+_PROBLEMS_TOLD = 3
 
 Reader = Callable[[str], bytes]
+
+
+class Pack(NamedTuple):
+    textures: Textures
+    problems: tuple[str, ...] = ()  # one for each picture that could not be used
+
+    def warning(self) -> str:
+        more = len(self.problems) - _PROBLEMS_TOLD
+        told = "; ".join(self.problems[:_PROBLEMS_TOLD]) + f"; and {more} more" * (more > 0)
+        return told and f"left out of the texture pack: {told}"
 
 
 def pack_names() -> list[str]:
@@ -40,16 +56,16 @@ def pack_names() -> list[str]:
     return []
 
 
-def read_pack(name: str, registry: Registry) -> Textures:
+def read_pack(name: str, registry: Registry) -> Pack:
     """`name` is in the folder of packs, or is a path. An empty one gives the game's own tiles."""
     path = packs_folder() / name
     if not name:
-        return registry.textures
+        return Pack(registry.textures)
     try:
         with _opened(path) as (names, read):
-            return Textures(
-                registry.blocks, _Pack(names, read, registry.mappings).tiles(registry.textures)
-            )
+            reader = _PackReader(names, read, registry.mappings)
+            textures = Textures(registry.blocks, reader.tiles(registry.textures))
+            return Pack(textures, tuple(reader.problems.values()))
     except FormatError as error:
         raise PlanetcraftError(f"cannot use the texture pack {path}: {error}") from error
     except (OSError, EOFError, ValueError, RuntimeError, BadZipFile, zlib.error) as error:
@@ -59,7 +75,8 @@ def read_pack(name: str, registry: Registry) -> Textures:
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[list[str], Reader]]:
     if path.is_dir():
-        patterns = (f"{top}{it}*/*" for top in ("", "*/") for it in (_OURS, _THEIRS))
+        wanted = f"{_OURS}*/*", f"{_THEIRS}*/*", _MANIFEST
+        patterns = (f"{top}{it}" for top in ("", "*/", "*/*/") for it in wanted)
         names = [it.relative_to(path).as_posix() for each in patterns for it in path.glob(each)]
         yield names, lambda name: read_limited(path / name, _LARGEST_PICTURE)
         return
@@ -75,17 +92,27 @@ def _opened(path: Path) -> Iterator[tuple[list[str], Reader]]:
         yield archive.namelist(), read
 
 
-class _Pack:
+class _PackReader:
     def __init__(self, names: list[str], read: Reader, mappings: BlockMappings) -> None:
-        matches = filter(None, map(_PICTURE.fullmatch, names))
-        self._files = {(it[1].lower(), it[2].lower()): it[0] for it in matches}
+        matches = [it for it in map(_PICTURE.fullmatch, names) if it and "__MACOSX" not in it[1]]
+        roots = [it.removesuffix(_MANIFEST) for it in names if it.rpartition("/")[2] == _MANIFEST]
+        root = min(roots or [it[1] for it in matches], key=len, default="")
+        overlays = _overlays(read, root + _MANIFEST) if roots else []
+        self._files = {
+            (it[2].lower(), it[3].lower()): it[0]
+            for folder in (root, *(f"{root}{overlay}/" for overlay in overlays))
+            for it in matches
+            if it[1] == folder
+        }
         self._read, self._mappings = read, mappings
+        self.problems: dict[str, str] = {}
 
     def tiles(self, textures: Textures) -> Pixels:
         own = dict(zip(textures.blocks.tile_names, textures.pixels, strict=True))
         found = {name: it for name in own if (it := self._tile(name, own))}
         if not found:
-            raise FormatError(f"it has no block's picture in {_OURS}/ or {_THEIRS}/")
+            nothing = f"it has no block's picture in {_OURS}/ or {_THEIRS}/"
+            raise FormatError(next(iter(self.problems.values()), nothing))
         widest = max(TILE_SIZE, *(picture.width for picture in found.values()))
         side = min(1 << (widest - 1).bit_length(), SHARPEST)
         pictures = (found.get(name) or Image.fromarray(tile) for name, tile in own.items())
@@ -104,23 +131,51 @@ class _Pack:
         return picture
 
     def _first(self, folder: str, names: list[str]) -> Image.Image | None:
-        """The first frame of the first of those pictures that the pack has."""
-        if not (file := next(filter(None, (self._files.get((folder, it)) for it in names)), None)):
-            return None
-        try:
-            with PngImagePlugin.PngImageFile(BytesIO(self._read(file))) as picture:
-                width, height = picture.size
-                if width > WIDEST or not width <= height <= MOST_FRAMES * width:
-                    raise FormatError(
-                        f"{file} is {width:,} by {height:,} pixels, but a tile is a square up to "
-                        f"{WIDEST} wide, or a column of up to {MOST_FRAMES} of them"
-                    )
-                frame = picture.crop((0, 0, width, width))
-        except (OSError, SyntaxError, ValueError) as error:
-            raise FormatError(f"{file} is not a whole PNG ({error})") from error
-        if frame.mode == "I;16":
-            frame = Image.fromarray((np.asarray(frame) >> 8).astype(np.uint8))
-        return frame.convert("RGBA")
+        """The first of those pictures that the pack has and that can be used."""
+        for file in filter(None, (self._files.get((folder, it)) for it in names)):
+            try:
+                return _first_frame(file, self._read(file))
+            except (FormatError, PlanetcraftError) as error:
+                self.problems[file] = str(error)
+        return None
+
+
+def _first_frame(file: str, data: bytes) -> Image.Image:
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(BytesIO(data), formats=_FORMATS) as picture,
+        ):
+            (width, height), side = picture.size, min(picture.size)
+            if side > WIDEST or width * height > MOST_FRAMES * WIDEST**2:
+                raise FormatError(
+                    f"{file} is {width:,} by {height:,} pixels, but a tile is at most "
+                    f"{WIDEST} wide, with {MOST_FRAMES} frames"
+                )
+            frame = picture.crop((0, 0, side, side))
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise FormatError(f"{file} is not a whole PNG") from error
+    if frame.mode == "I;16":
+        frame = Image.fromarray((np.asarray(frame) >> 8).astype(np.uint8))
+    return frame.convert("RGBA")
+
+
+def _overlays(read: Reader, manifest: str) -> list[str]:
+    """The folders that are for the same version as the pack itself."""
+    with suppress(LookupError, TypeError, ValueError, AttributeError, RecursionError):
+        about = json.loads(read(manifest))
+        version = about["pack"].get("pack_format") or _versions(about["pack"])[1]
+        entries = about["overlays"]["entries"]
+        return [
+            it["directory"] for it in entries if _versions(it)[0] <= version <= _versions(it)[1]
+        ]
+    return []
+
+
+def _versions(entry: dict[str, Any]) -> tuple[int, int]:
+    given = entry.get("formats") or [np.ravel(entry[it])[0] for it in ("min_format", "max_format")]
+    listed = np.ravel(list(given.values()) if isinstance(given, dict) else given)
+    return int(min(listed)), int(max(listed))
 
 
 def _fitted(picture: Image.Image, side: int) -> Image.Image:
@@ -129,11 +184,8 @@ def _fitted(picture: Image.Image, side: int) -> Image.Image:
 
 
 def _tinted(picture: Image.Image, like: Pixels) -> Image.Image:
-    """A grey picture takes the average colour of our own tile. A coloured one is left alone."""
+    """Multiplied by the colour that would turn a grey of its lightness into our own tile's."""
     pixels = np.array(picture)
-    grey = average_color(pixels)
-    if np.ptp(grey) < _GREYEST_COLOR:
-        pixels[..., :3] = np.minimum(
-            pixels[..., :3] * (average_color(like) / np.maximum(grey, 1)), 255
-        )
+    tint = average_color(like) / max(average_color(pixels).mean(), 1)
+    pixels[..., :3] = np.minimum(pixels[..., :3] * tint, 255)
     return Image.fromarray(pixels)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bytes, Longs
-from planetcraft.content.mappings import BlockMappings
+from planetcraft.content.foreign.mappings import BlockMappings
+from planetcraft.content.foreign.states import parse_state
 from planetcraft.files import read_limited
 from planetcraft.formats.model import FormatError, Model, checked_extent, translated
 from planetcraft.limits import MOST_CELLS
@@ -18,6 +19,7 @@ LARGEST_FILE = 300 * 2**20
 _MOST_FIELDS, _MOST_VISITS, _DEEPEST = 2_000_000, 50_000, 64
 _FARTHEST = 2**20
 _MATERIALS = {b"_glass": "glass", b"_emit": "lamp"}
+_OLD_MATERIALS = {2: "glass", 3: "lamp"}
 Attributes = dict[bytes, bytes]
 
 
@@ -124,8 +126,14 @@ class _Scene:
                 raise FormatError("it has a voxel outside its model")
             self.shapes.append(_Shape(self._size, voxels))
         elif name == b"RGBA":
-            # Colour 0 is empty, and is not stored.
-            self.colors[1:] = np.frombuffer(cursor.take(4 * 255), np.uint8).reshape(-1, 4)[:, :3]
+            # Colour 0 is empty, and is not stored. Some tools store only those that they use.
+            count = min((cursor.end - cursor.at) // 4, 255)
+            self.colors[1 : count + 1] = np.frombuffer(cursor.take(4 * count), np.uint8).reshape(
+                -1, 4
+            )[:, :3]
+        elif name == b"MATT":
+            number = cursor.number()
+            self.materials[number] = _OLD_MATERIALS.get(cursor.number(), "")
         elif name in (b"MATL", b"LAYR", b"nTRN", b"nGRP", b"nSHP"):
             number, attributes = cursor.number(), cursor.attributes()
             hidden = attributes.get(b"_hidden") == b"1"
@@ -153,7 +161,7 @@ def read_vox(path: Path, mappings: BlockMappings) -> Model:
     palette = mappings.match_colors(scene.colors, scene.materials)
     # The editor's workspace is often far taller than what was made in it.
     height = np.flatnonzero(colors.any(axis=(0, 1))).max(initial=0) + 1
-    return translated(colors[..., :height], [mappings.match("air"), *palette[1:]])
+    return translated(colors[..., :height], [mappings.match(parse_state("air")), *palette[1:]])
 
 
 def _read_node(name: bytes, cursor: _Cursor) -> _Node:

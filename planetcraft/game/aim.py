@@ -1,5 +1,6 @@
 """What a player is pointing at. The rules and the picture both ask here, so they always agree."""
 
+from planetcraft.content.sides import SIDE_STEPS, WALLS
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.pose import Gaze
 from planetcraft.game.state import PlayerState
@@ -15,7 +16,7 @@ from planetcraft.planet.lattice import (
     scale_at,
     up_at,
 )
-from planetcraft.planet.vectors import Vector, advanced, dot, pitched, subtract
+from planetcraft.planet.vectors import Vector, advanced, dot, pitched, subtract, unit
 from planetcraft.world.reader import ChunkReader
 
 # In layers: of the hand, and of the editing tools.
@@ -60,9 +61,28 @@ def model_box(player: PlayerState, progress: float = 1.0) -> Box | None:
     wades = chunks.blocks.table.liquid[chunks.block(cell_from_position(chunks.lattice, gaze.eye))]
     cell = _aimed(chunks, gaze, _IN_THE_AIR, bool(wades))[1]
     # Its near side is where the player aims, so that it does not bury them.
-    di, dj = _heading_in(chunks.lattice, cell, gaze.forward)
+    di, dj, _ = SIDE_STEPS[side_toward(chunks.lattice, cell, gaze.forward)]
     i, j = cell.i - (extent[0] - 1) * (1 - di) // 2, cell.j - (extent[1] - 1) * (1 - dj) // 2
-    return Box(Cell(cell.face, i, j, cell.layer + player.selection.lift), extent)
+    layer = cell.layer + player.selection.lift
+    height = min(extent[2], max(LAYERS - layer, player.clipboard.filled))
+    return Box(Cell(cell.face, i, j, layer), (*extent[:2], height))
+
+
+def point_hit(player: PlayerState, hit: Hit, progress: float = 1.0) -> Vector:
+    gaze = player.gaze(progress)
+    return advanced(gaze.eye, _ray(player.body.lattice, gaze)[0], hit.distance)
+
+
+def side_toward(lattice: Lattice, cell: Cell, direction: Vector) -> int:
+    """The wall of a cell that lies most nearly that way."""
+    here = ground_from_grid(lattice, *cell[:3])
+
+    def alignment(side: int) -> float:
+        di, dj, _ = SIDE_STEPS[side]
+        there = ground_from_grid(lattice, cell.face, cell.i + 0.5 * di, cell.j + 0.5 * dj)
+        return dot(unit(subtract(there, here)), direction)
+
+    return max(range(WALLS), key=alignment)
 
 
 def in_layers(cell: Cell) -> Cell:
@@ -92,13 +112,3 @@ def _aimed(chunks: ChunkReader, gaze: Gaze, otherwise: float, wades: bool) -> tu
     if block.replaceable and block.shape != "liquid":
         return in_layers(hit.cell._replace(layer=hit.cell.layer - 1)), hit.cell
     return in_layers(hit.cell), in_layers(hit.before)
-
-
-def _heading_in(lattice: Lattice, cell: Cell, forward: Vector) -> tuple[int, int]:
-    here = ground_from_grid(lattice, *cell[:3])
-
-    def alignment(step: tuple[int, int]) -> float:
-        there = ground_from_grid(lattice, cell.face, cell.i + step[0], cell.j + step[1])
-        return dot(subtract(there, here), forward)
-
-    return max(((1, 0), (-1, 0), (0, 1), (0, -1)), key=alignment)

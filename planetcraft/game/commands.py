@@ -1,6 +1,7 @@
 """All that can be asked of a game. A command is a value, which the next tick carries out."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from msgspec import Struct
 
@@ -10,6 +11,9 @@ from planetcraft.game.state import Clipboard
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.vectors import Vector
 from planetcraft.world.volume import BlockData, Volume
+
+Way = Literal["up", "down", "forward", "back", "left", "right", "north", "south", "east", "west"]
+Figure = Literal["box", "walls", "sphere", "cylinder", "line"]
 
 
 class _Command(Struct, frozen=True):
@@ -70,7 +74,12 @@ class Attack(_Aimed, frozen=True):
 
 
 class Use(_Aimed, frozen=True):
-    """Place the held block or model."""
+    """Use the target, or else place the held block or model."""
+
+
+class WriteSign(_Command, frozen=True):
+    cell: Cell
+    text: str
 
 
 class Pick(_Aimed, frozen=True):
@@ -96,9 +105,10 @@ class MarkCorner(_Aimed, frozen=True):
 
 
 class StretchSelection(_Command, frozen=True):
-    """Move its top up by that many layers, or its bottom down by that many below 0."""
+    """Move the side that lies that way outwards, or inwards for a count below 0."""
 
-    layers: int
+    way: Way
+    count: int
 
 
 class ClearSelection(_Command, frozen=True):
@@ -106,7 +116,39 @@ class ClearSelection(_Command, frozen=True):
 
 
 class Fill(_Command, frozen=True):
+    """A figure that just fits the selection."""
+
     state: int
+    figure: Figure = "box"
+    hollow: bool = False
+
+
+class FillAround(_Aimed, frozen=True, kw_only=True):
+    """A sphere round the target, or a cylinder that stands on it."""
+
+    state: int
+    figure: Figure
+    hollow: bool
+    radius: int
+    height: int
+
+
+class Move(_Command, frozen=True):
+    way: Way
+    count: int
+
+
+class Stack(_Command, frozen=True):
+    """That many copies, end to end."""
+
+    way: Way
+    count: int
+
+
+class Mirror(_Command, frozen=True):
+    """The held model, or else the selection, so that this way and its opposite change over."""
+
+    way: Way
 
 
 class Replace(_Command, frozen=True):
@@ -192,11 +234,14 @@ class Spawn(_Command, frozen=True):
 
 MotionCommand = SetControls | Turn | Face | SetFlying
 TravelCommand = Teleport | Travel | SetHome | AddWaypoint | RemoveWaypoint
-HandCommand = Attack | Use | Pick | SelectSlot | ShiftSlot | SetHeld
-SelectionCommand = MarkCorner | StretchSelection | ClearSelection | Fill | Replace | Hollow | Copy
+HandCommand = Attack | Use | Pick | SelectSlot | ShiftSlot | SetHeld | WriteSign
+SelectionCommand = MarkCorner | StretchSelection | ClearSelection
+ToolCommand = Fill | FillAround | Replace | Hollow | Copy | Move | Stack | Mirror
 ModelCommand = HoldModel | PutModelAway | TurnModel | LiftModel
 OperatorCommand = SetDayLength | Join | Leave | SetBlock | Paste | Spawn
 """These reach anywhere, so no player may send them."""
-PlayerCommand = MotionCommand | TravelCommand | HandCommand | SelectionCommand | ModelCommand
+PlayerCommand = (
+    MotionCommand | TravelCommand | HandCommand | SelectionCommand | ToolCommand | ModelCommand
+)
 Command = PlayerCommand | OperatorCommand | Undo | Redo | SetHour
 Send = Callable[[Command], object]

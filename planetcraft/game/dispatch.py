@@ -3,7 +3,7 @@
 from planetcraft import arguments
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game import commands as c
-from planetcraft.game.editing import editor, models, selections
+from planetcraft.game.editing import editor, models, selections, tools
 from planetcraft.game.editing.builder import Builder, Job
 from planetcraft.game.game import Game
 from planetcraft.game.players import interaction, motion, presence, travel
@@ -40,6 +40,10 @@ def _for_player(game: Game, player: Player, command: c.PlayerCommand) -> str | J
         return interaction.carry_out(game, player, command)
     if isinstance(command, c.SelectionCommand):
         return selections.carry_out(player, command)
+    if player.selection.holds_model and isinstance(command, c.Mirror):
+        return models.mirror(player, command.way)
+    if isinstance(command, c.ToolCommand):
+        return tools.carry_out(player, command)
     return models.carry_out(player, command)
 
 

@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 from weakref import WeakSet
 
 from planetcraft.errors import PlanetcraftError
+from planetcraft.planet.lattice import Cell
 from planetcraft.planet.vectors import Vector
 
-BlockAction = Literal["break", "place", "step", "splash", "swim"]
+BlockAction = Literal["break", "place", "step", "splash", "swim", "open", "shut"]
 
 
 class BlockEvent(NamedTuple):
@@ -28,6 +29,13 @@ class AnimalCall(NamedTuple):
     position: Vector
 
 
+class SignOpened(NamedTuple):
+    """That player may now write on it."""
+
+    player: int
+    cell: Cell
+
+
 class Reply(NamedTuple):
     """To the sender of a command that has something to say."""
 
@@ -42,7 +50,7 @@ class Refusal(NamedTuple):
     error: PlanetcraftError
 
 
-GameEvent = BlockEvent | AnimalCall | Reply | Refusal
+GameEvent = BlockEvent | AnimalCall | SignOpened | Reply | Refusal
 
 
 class EventReader:

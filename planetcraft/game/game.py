@@ -13,6 +13,7 @@ from planetcraft.game.players.player import Player
 from planetcraft.game.state import Entities
 from planetcraft.physics.collider import overlaps
 from planetcraft.planet.lattice import Cell
+from planetcraft.world.joins import form_at
 
 
 class Game:
@@ -49,7 +50,9 @@ class Game:
     def subscribe(self) -> EventReader:
         return self.events.subscribe()
 
-    def is_occupied(self, body: Body, cell: Cell) -> bool:
+    def is_occupied(self, body: Body, cell: Cell, state: int) -> bool:
+        """Whether someone would be inside that state, if it were there."""
+        boxes = form_at(body.chunks, cell, state).solid
         colliders = [player.collider for player in self.players.values() if player.body is body]
         colliders += map(self.entities.collider_of, self.entities.on(body.name))
-        return any(overlaps(body.lattice, collider, cell) for collider in colliders)
+        return any(overlaps(body.lattice, collider, cell, boxes) for collider in colliders)

@@ -24,6 +24,7 @@ class Clipboard(NamedTuple):
     volume: Volume
     name: str
     substituted: Mapping[str, str]  # our block for each of the file's that has no exact match
+    filled: int = 0  # how many layers reach up to its highest block, once it is held
 
 
 class Selection(NamedTuple):

@@ -1,6 +1,6 @@
 """Runs each of the rules' kernels once, in a game that is then thrown away."""
 
-from planetcraft.content.blocks import AIR
+from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.registry import Registry
 from planetcraft.game.body import Body
 from planetcraft.game.commands import Pick, SetBlock, Spawn

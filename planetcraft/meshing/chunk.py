@@ -5,23 +5,26 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bytes, Ints, Light, Longs, States, Words
-from planetcraft.content.blocks import AIR, BlockTable
+from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.blocks.tables import AIR, BOXES, PLANT, BlockTable, FormTable, JoinTable
+from planetcraft.content.sides import SIDE_STEPS, TOP
 from planetcraft.jit import helper, inlined, kernel, lowest_bit, unsigned
 from planetcraft.meshing import layout
+from planetcraft.meshing.boxes import add_shaped_block
 from planetcraft.meshing.layout import GROUPS, SECTIONS, put
 from planetcraft.meshing.masks import (
     LIQUID_PLANE,
     OPAQUE_PLANE,
     OTHER_PLANE,
     fill_masks,
-    fill_planes,
     layers_of,
+    planes_of,
 )
 from planetcraft.meshing.pockets import POCKETS, STACK_SIZE, find_pockets
 from planetcraft.meshing.quads import MeshBuilder, PaddedCell, padded_cell
-from planetcraft.meshing.shapes import add_cube_face, add_liquid, add_sprite, shows_cube_face
+from planetcraft.meshing.shapes import add_cube_face, add_liquid, add_plant, shows_cube_face
 from planetcraft.planet.lattice import CHUNK
-from planetcraft.planet.seams import SIDE_STEPS, TOP, ChunkKey
+from planetcraft.planet.seams import ChunkKey
 from planetcraft.world.padding import PADDED
 
 _USUAL_QUADS = 12_000
@@ -33,39 +36,43 @@ class ChunkMesh(NamedTuple):
     starts: Ints  # [group * SECTIONS + section]: its first quad; the last entry is the total
     openings: Bytes  # [section, pocket, side, rectangle]
     sunlit: int  # a bit for each section that has a face in sky light
+    tints: bool  # it has stained glass, so the order of its translucent quads shows
 
 
-def mesh_chunk(table: BlockTable, key: ChunkKey, blocks: States, light: Light) -> ChunkMesh:
-    masks = np.empty((SECTIONS, PADDED, PADDED), np.int64)
+def mesh_chunk(content: Blocks, key: ChunkKey, blocks: States, light: Light) -> ChunkMesh:
+    table, masks = content.table, np.empty((SECTIONS, PADDED, PADDED), np.int64)
     openings = np.zeros((SECTIONS, POCKETS, 6, 4), np.uint8)
     unvisited, scratch = (
         np.empty((CHUNK, CHUNK), np.int64),
-        np.empty(max(STACK_SIZE, len(table.shape)), np.int64),
+        np.empty(STACK_SIZE, np.int64),
     )
-    sections = _survey(table, blocks.ravel(), masks, unvisited, scratch, openings)
+    sections = _survey(planes_of(content), blocks.ravel(), masks, unvisited, scratch, openings)
     openings[sections:, 0] = 0, CHUNK, 0, CHUNK
     count, room, salt = _USUAL_QUADS, 0, (key.i * 7919 + key.j) * 6 + key.face
     while count > room:
         room = count
         unsorted = np.empty((room, 4), np.int64), np.empty(room, np.uint8)
         builder = MeshBuilder(blocks.ravel(), light.ravel(), *unsorted, np.zeros(1, np.int64))
-        count = _write_quads(table, builder, masks[:sections], scratch, salt)
+        has_shapes, tints = _write_quads(table, builder, masks[:sections], scratch, salt)
+        if has_shapes:
+            _write_shapes(
+                table, content.joins, content.form_table, builder, masks[:sections], scratch
+            )
+        count = int(builder.count[0])
     quads, starts = np.empty((count, 4), np.int64), np.zeros(GROUPS * SECTIONS + 1, np.int32)
     sunlit = _sort_quads(builder, quads, starts)
-    return ChunkMesh(key, quads.view(np.uint32).reshape(-1, 4, 2), starts, openings, sunlit)
+    return ChunkMesh(key, quads.view(np.uint32).reshape(-1, 4, 2), starts, openings, sunlit, tints)
 
 
 @kernel
 def _survey(
-    table: BlockTable,
+    planes: Longs,
     blocks: States,
     masks: Longs,
     unvisited: Longs,
     scratch: Longs,
     openings: Bytes,
 ) -> int:
-    planes = scratch[: len(table.shape)]
-    fill_planes(table, planes)
     sections = fill_masks(planes, blocks, masks)
     for section in range(sections):
         find_pockets(masks[section], unvisited, scratch, openings[section])
@@ -75,8 +82,12 @@ def _survey(
 @kernel
 def _write_quads(
     table: BlockTable, builder: MeshBuilder, masks: Longs, cells: Longs, salt: int
-) -> int:
-    """Cells are listed before they are worked on, which spares most wrongly guessed branches."""
+) -> tuple[bool, bool]:
+    """Return whether there are shaped blocks, which are left out, and whether any block tints.
+
+    Cells are listed before they are worked on, which spares most wrongly guessed branches.
+    """
+    has_shapes = tints = False
     for section in range(len(masks)):
         for side in range(6):
             for number in range(_list_faces(masks[section], side, cells)):
@@ -85,10 +96,32 @@ def _write_quads(
                     add_cube_face(table, builder, cell, side, salt)
         for number in range(_list_other_shapes(masks[section], cells)):
             cell = _listed(cells[number], section)
-            if table.liquid[builder.blocks[cell.at]] != AIR:
+            block = builder.blocks[cell.at]
+            if table.liquid[block] != AIR:
                 add_liquid(table, builder, cell, salt)
-            add_sprite(table, builder, cell, salt)
-    return int(builder.count[0])
+            if table.shape[block] == PLANT:
+                add_plant(table, builder, cell, salt)
+            has_shapes, tints = (
+                has_shapes or table.shape[block] == BOXES,
+                tints or table.tints[block],
+            )
+    return has_shapes, tints
+
+
+@kernel
+def _write_shapes(
+    table: BlockTable,
+    joins: JoinTable,
+    forms: FormTable,
+    builder: MeshBuilder,
+    masks: Longs,
+    cells: Longs,
+) -> None:
+    for section in range(len(masks)):
+        for number in range(_list_other_shapes(masks[section], cells)):
+            cell = _listed(cells[number], section)
+            if table.shape[builder.blocks[cell.at]] == BOXES:
+                add_shaped_block(table, joins, forms, builder, cell)
 
 
 @helper
@@ -114,7 +147,7 @@ def _faces(mask: int, beyond: int, rise: int) -> int:
 
 @helper
 def _list_other_shapes(masks: Longs, cells: Longs) -> int:
-    """The cells that may be plants, torches, or liquid with a face that shows."""
+    """The cells that may be plants, shaped blocks, or liquid with a face that shows."""
     count = 0
     for i in range(CHUNK):
         row, columns = masks[i + 1, 1:-1], 0

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bytes, Floats, Ints, Pixels, States, Words
+from planetcraft.content.sides import CORNERS, SIDE_STEPS, TOP, WALLS
 from planetcraft.jit import helper, kernel
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import FAR_CELLS, FAR_GRAIN, FAR_SEA, FAR_WATER, put
-from planetcraft.meshing.quads import CORNERS
 from planetcraft.planet.lattice import (
     CHUNK,
     SEA_LEVEL,
@@ -21,7 +21,6 @@ from planetcraft.planet.lattice import (
     altitude_from_layer,
     ground_from_grid,
 )
-from planetcraft.planet.seams import SIDE_STEPS, TOP, WALLS
 from planetcraft.planet.vectors import Vector, length, subtract
 
 _HALF = FAR_CELLS // 2

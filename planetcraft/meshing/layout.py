@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
+from planetcraft.content.blocks.forms import SHEET
 from planetcraft.jit import inlined
 from planetcraft.limits import MOST_TILES
 from planetcraft.planet.lattice import CHUNK, LAYERS
 
 SECTIONS = LAYERS // CHUNK
-# Vertices lie on a grid this many times finer than blocks, and may overhang a chunk by one block.
-FINE = 16
 
 
 class Field(NamedTuple):
@@ -21,11 +20,13 @@ def _fields(*widths: int) -> list[Field]:
     return [Field(sum(widths[:index]), bits) for index, bits in enumerate(widths)]
 
 
-# A chunk's vertex is two words: where it is, and its attributes.
+# A chunk's vertex is two words: where it is, and its attributes. It may overhang by one block.
 AT_I, AT_J, AT_LAYER, SUBMERGED = _fields(9, 9, 13, 1)
 TILE, SIDE, CORNER, MOTION, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(
     (MOST_TILES - 1).bit_length(), 3, 2, 2, 2, 6, 6, 2
 )
+# A face shows the part of its tile that it lies over. With this for its side, it shows all of it.
+SPRITE_SIDE = SHEET
 # So is a far tile's. FAR_ALONG is 1, or 0 or 2 to move the foot of a wall along it by FAR_FLARE of
 # a cell. FAR_ALTITUDE counts steps of FAR_GRAIN metres, with the sea at FAR_SEA.
 FAR_I, FAR_J, FAR_SIDE, FAR_RED, FAR_GREEN, FAR_BLUE, FAR_BANK = _fields(5, 5, 3, 6, 6, 6, 1)

@@ -1,7 +1,12 @@
 """Sixteen layers of a column as the bits of one integer, so that they are compared all at once."""
 
+from functools import lru_cache
+
+import numpy as np
+
 from planetcraft.content.arrays import Longs, States
-from planetcraft.content.blocks import AIR, LIQUID, BlockTable
+from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.blocks.tables import AIR, LIQUID, NO_SHAPE
 from planetcraft.jit import helper, inlined
 from planetcraft.meshing.layout import SECTIONS
 from planetcraft.planet.lattice import CHUNK
@@ -12,16 +17,18 @@ OPAQUE_PLANE, LIQUID_PLANE, OTHER_PLANE = 0, 20, 40
 ALL_LAYERS = (1 << CHUNK) - 1
 
 
-@helper
-def fill_planes(table: BlockTable, planes: Longs) -> None:
-    """What each block adds to a mask. Only the first liquid, the commonest, is on its plane."""
-    commonest = -1
-    for block in range(len(planes) - 1, AIR, -1):
-        commonest = block if table.shape[block] == LIQUID else commonest
-    for block in range(len(planes)):
-        liquid, opaque = table.liquid[block] == commonest, table.opaque[block]
-        other = not (opaque or block == AIR or (liquid and table.shape[block] == LIQUID))
-        planes[block] = opaque << OPAQUE_PLANE | liquid << LIQUID_PLANE | other << OTHER_PLANE
+@lru_cache(maxsize=2)
+def planes_of(blocks: Blocks) -> Longs:
+    """What each state adds to a mask. Only the first liquid, the commonest, is on its plane."""
+    table = blocks.table
+    is_liquid = table.shape == LIQUID
+    liquid = (table.liquid == is_liquid.argmax()) & is_liquid.any()
+    other = ~(table.opaque | (table.shape == NO_SHAPE) | (liquid & is_liquid))
+    return np.array([1 << OPAQUE_PLANE, 1 << LIQUID_PLANE, 1 << OTHER_PLANE]) @ (
+        table.opaque,
+        liquid,
+        other,
+    )
 
 
 @inlined

@@ -6,10 +6,10 @@ whatever face it is on. On the floor and ceiling, u is i and v is j.
 """
 
 from planetcraft.content.arrays import Bytes, Longs
+from planetcraft.content.sides import BOTTOM, SIDE_STEPS, TOP, WALLS
 from planetcraft.jit import helper, inlined, lowest_bit
 from planetcraft.meshing.masks import ALL_LAYERS, OPAQUE_PLANE, layers_of
 from planetcraft.planet.lattice import CHUNK
-from planetcraft.planet.seams import BOTTOM, SIDE_STEPS, TOP, WALLS
 
 # Any further pockets of a section count as part of its last, which can only show too much.
 POCKETS = 3

@@ -5,26 +5,28 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bytes, Light, Longs, States
-from planetcraft.content.blocks import LIQUID, TRANSLUCENT, BlockTable
+from planetcraft.content.blocks.forms import BOTH
+from planetcraft.content.blocks.tables import LIQUID, OPAQUE, TRANSLUCENT, BlockTable
+from planetcraft.content.sides import FINE, OUTWARD, RIGHTWARD, SIDE_STEPS, UPWARD
 from planetcraft.jit import inlined, unsigned
 from planetcraft.meshing import layout
-from planetcraft.meshing.layout import FINE, SECTIONS, put
+from planetcraft.meshing.layout import SECTIONS, put
 from planetcraft.planet.lattice import CHUNK
-from planetcraft.planet.seams import SIDE_STEPS, WALLS
 from planetcraft.world.light_flood import BLOCK, SKY, level_of
 from planetcraft.world.padding import PADDED, PADDED_LAYERS
 
 _STRIDES = np.array([PADDED * PADDED_LAYERS, PADDED_LAYERS, 1])
-_OUTWARD = np.array(SIDE_STEPS)
-_UPWARD = np.array([(0, 0, 1)] * WALLS + [(0, 1, 0)] * 2)
-_RIGHTWARD = np.cross(_UPWARD, _OUTWARD)
-_TURN = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 
-STEPS = _OUTWARD @ _STRIDES
+STEPS = OUTWARD @ _STRIDES
 """[side]: how far away the cell beyond that side is, in a flattened padded array."""
-CORNERS = np.stack([(1 + _OUTWARD + x * _RIGHTWARD + y * _UPWARD) // 2 for x, y in _TURN], axis=1)
-"""[side, corner, axis]: 0 or 1, anticlockwise from the bottom left as seen from outside."""
-_ACROSS, _ALONG = _RIGHTWARD @ _STRIDES, _UPWARD @ _STRIDES
+_ACROSS, _ALONG = RIGHTWARD @ _STRIDES, UPWARD @ _STRIDES
+# [side, (left, right, low, high)]: where `seals` has the side that lies that way from a face.
+_TOWARD = np.array(
+    [
+        [2 * SIDE_STEPS.index(tuple(way)) for way in (-right, right, -up, up)]
+        for right, up in zip(RIGHTWARD, UPWARD, strict=True)
+    ]
+)
 
 Four = tuple[int, int, int, int]
 
@@ -66,17 +68,22 @@ def is_water(table: BlockTable, block: int) -> bool:
 
 
 @inlined
-def style_of(table: BlockTable, block: int, side: int) -> int:
-    """The part of a vertex's look that all four corners share."""
+def finish_of(table: BlockTable, block: int, glows: bool) -> int:
     finish = layout.MATTE
-    if table.light[block] > 0:
+    if glows:
         finish = layout.GLOWING
     elif table.shape[block] == LIQUID:
         finish = layout.WATERY
     elif table.foliage[block]:
         finish = layout.FOLIAGE
-    tile = table.tiles[block, side] + 0
-    return put(layout.TILE, tile) | put(layout.SIDE, side) | put(layout.FINISH, finish)
+    return put(layout.FINISH, finish)
+
+
+@inlined
+def style_of(table: BlockTable, block: int, side: int) -> int:
+    """The part of a vertex's look that all four corners share."""
+    finish = finish_of(table, block, table.glows[block] >> side & 1 != 0)
+    return put(layout.TILE, table.tiles[block, side] + 0) | put(layout.SIDE, side) | finish
 
 
 @inlined
@@ -84,7 +91,20 @@ def group_of(table: BlockTable, block: int, side: int) -> int:
     if table.surface[block] == TRANSLUCENT:
         return layout.TRANSLUCENT_GROUP
     # Lava goes with the leaves, whose shader can move vertices.
-    return (layout.SOLID_GROUPS if table.opaque[block] else layout.CUTOUT_GROUPS) + side
+    is_plain = table.surface[block] == OPAQUE and table.shape[block] != LIQUID
+    return (layout.SOLID_GROUPS if is_plain else layout.CUTOUT_GROUPS) + side
+
+
+@inlined
+def with_tile_corners(corners: Four, shuffle: int) -> Four:
+    """Bit 0 of `shuffle` mirrors the tile, and the next two turn it."""
+    turn, mirror = shuffle >> 1, shuffle & 1
+    return (
+        corners[0] | put(layout.CORNER, (turn & 3) ^ mirror),
+        corners[1] | put(layout.CORNER, (turn + 1 & 3) ^ mirror),
+        corners[2] | put(layout.CORNER, (turn + 2 & 3) ^ mirror),
+        corners[3] | put(layout.CORNER, (turn + 3 & 3) ^ mirror),
+    )
 
 
 @inlined
@@ -108,23 +128,36 @@ def corner_shades(table: BlockTable, builder: MeshBuilder, front: int, side: int
     """At each corner, count the open cells and sum the light of the four that meet before it."""
     across, along = _ACROSS[side], _ALONG[side]
     own = _SUMS[builder.light[unsigned(front)]]
-    left, right = (
-        _gain(table, builder, front - across, own),
-        _gain(table, builder, front + across, own),
+    ways, unsealed = _TOWARD[side], ~(table.seals[builder.blocks[unsigned(front)]] + 0)
+    # Each neighbour is shut if it seals a half of the side between that `front` leaves open.
+    leftward, rightward = (
+        (unsealed >> ways[0] & BOTH) << ways[1],
+        (unsealed >> ways[1] & BOTH) << ways[0],
     )
-    low, high = _gain(table, builder, front - along, own), _gain(table, builder, front + along, own)
+    downward, upward = (
+        (unsealed >> ways[2] & BOTH) << ways[3],
+        (unsealed >> ways[3] & BOTH) << ways[2],
+    )
+    left = _gain(table, builder, front - across, leftward, own) * (leftward != 0)
+    right = _gain(table, builder, front + across, rightward, own) * (rightward != 0)
+    low = _gain(table, builder, front - along, downward, own) * (downward != 0)
+    high = _gain(table, builder, front + along, upward, own) * (upward != 0)
+    a = _gain(table, builder, front - across - along, leftward | downward, own)
+    b = _gain(table, builder, front + across - along, rightward | downward, own)
+    c = _gain(table, builder, front + across + along, rightward | upward, own)
+    d = _gain(table, builder, front - across + along, leftward | upward, own)
     return (
-        4 * own + _together(left, low, _gain(table, builder, front - across - along, own)),
-        4 * own + _together(right, low, _gain(table, builder, front + across - along, own)),
-        4 * own + _together(right, high, _gain(table, builder, front + across + along, own)),
-        4 * own + _together(left, high, _gain(table, builder, front - across + along, own)),
+        4 * own + _together(left, low, a),
+        4 * own + _together(right, low, b),
+        4 * own + _together(right, high, c),
+        4 * own + _together(left, high, d),
     )
 
 
 @inlined
-def _gain(table: BlockTable, builder: MeshBuilder, at: int, own: int) -> int:
-    """What a cell adds to a corner's shade. A shut one adds nothing, so it counts as `own`."""
-    is_shut = int(table.opaque[builder.blocks[unsigned(at)]])
+def _gain(table: BlockTable, builder: MeshBuilder, at: int, halves: int, own: int) -> int:
+    """What a cell adds to a corner's shade. One that seals any of `halves` counts as `own`."""
+    is_shut = int(table.seals[builder.blocks[unsigned(at)]] & halves != 0)
     return int(_SUMS[builder.light[unsigned(at)]]) - own + _OPEN & is_shut - 1
 
 
@@ -138,7 +171,7 @@ def _together(a: int, b: int, diagonal: int) -> int:
 def add_quad(
     builder: MeshBuilder, cell: PaddedCell, group: int, places: Four, corners: Four
 ) -> None:
-    """Past the end of the sheet a quad is only counted, so that the caller can make room."""
+    """Past the end of the arrays a quad is only counted, so that the caller can make room."""
     number = unsigned(builder.count[0])
     builder.count[0] += 1
     if builder.count[0] > len(builder.buckets):

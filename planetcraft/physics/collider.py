@@ -1,12 +1,24 @@
 """An upright cylinder, marched through blocks in its own frame so that it skips nothing."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
+from planetcraft.content.blocks.forms import Bounds
+from planetcraft.content.sides import FINE
 from planetcraft.jit import helper, kernel
-from planetcraft.physics.collision import CollisionGrid, away_from, clearance, gather, trace_outline
+from planetcraft.physics.collision import (
+    CollisionGrid,
+    away_from,
+    clearance,
+    gather,
+    has_boxes,
+    overlap,
+    trace_box,
+    trace_outline,
+)
 from planetcraft.planet.lattice import (
     Cell,
     Lattice,
@@ -35,6 +47,10 @@ _SKIN = 1e-3
 _REFINEMENTS = 12
 _SLIDES = 3
 _LEDGE_GRIP = 0.6
+STEP_HEIGHT = 0.6
+# A fence reaches this far above its cell.
+_OVERHANG = 0.5
+_NUDGES, _NUDGE, _NUDGE_WAYS = 5, 0.1, 8
 
 
 class Collider(NamedTuple):
@@ -69,14 +85,17 @@ def moved_to(
     return Collider(ground, layer, level, collider.radius, collider.height)
 
 
-def overlaps(lattice: Lattice, collider: Collider, cell: Cell) -> bool:
-    if not collider.layer - 1 < cell.layer < collider.layer + collider.height - _SKIN:
-        return False
+def overlaps(lattice: Lattice, collider: Collider, cell: Cell, boxes: Iterable[Bounds]) -> bool:
     if math.dist(ground_from_grid(lattice, *cell[:3]), collider.ground) > 3:
         return False
-    outline = np.empty((4, 2))
-    trace_outline(lattice, collider.ground, collider.forward, cell[:3], outline)
-    return math.hypot(*away_from(outline, 0.0, 0.0)) < collider.radius - _SKIN
+    (column, outline), feet = np.empty((2, 4, 2)), collider.layer - cell.layer
+    trace_outline(lattice, collider.ground, collider.forward, cell[:3], column)
+    for box in boxes:
+        if box[5] / FINE > feet and box[2] / FINE < feet + collider.height - _SKIN:
+            trace_box(column, box, outline)
+            if math.hypot(*away_from(outline, 0.0, 0.0)) < collider.radius - _SKIN:
+                return True
+    return False
 
 
 class _Track(NamedTuple):
@@ -102,24 +121,26 @@ def move_collider(
 ) -> Collider:
     """Move at the body's velocity, which loses whatever part of it runs into a block.
 
+    On the ground it walks up a step of up to `STEP_HEIGHT`.
     With `keeps_footing`, a body on the ground stops at a ledge as it would at a wall.
     """
     track = _Track(collider.ground, collider.forward, collider.velocity, False)
     lift = _Lift(collider.layer, collider.rise, collider.on_ground)
     while seconds > 0:
         speed = max(length(track.velocity), abs(lift.rise), 1e-9)
-        unhindered = (lift.layer - grid.ceiling) / max(-lift.rise, 1e-9)
+        unhindered = (lift.layer - grid.ceiling - _OVERHANG) / max(-lift.rise, 1e-9)
         if unhindered * speed > _STRIDE:
             step = min(seconds, unhindered)
             track = _shifted(grid.lattice, track, scaled(track.velocity, step))
             lift = _Lift(lift.layer + lift.rise * step, lift.rise, False)
         else:
             step = min(seconds, _STRIDE / speed)
-            gather(grid, track.ground, track.forward)
-            lift = _climb(grid, collider, lift, step)
-            track = _slide(
-                grid, collider, track, lift.layer, step, keeps_footing and lift.on_ground
-            )
+            _look_around(grid, collider, track, lift.layer)
+            if _is_stuck(grid, collider, lift.layer):
+                track, lift = _freed(grid, collider, track, lift)
+            else:
+                lift = _climb(grid, collider, lift, step)
+            track, lift = _walk(grid, collider, track, lift, step, keeps_footing and lift.on_ground)
         seconds -= step
     ground, forward, velocity, blocked = track
     layer, rise, on_ground = lift
@@ -144,20 +165,73 @@ def _is_stuck(grid: CollisionGrid, collider: Collider, layer: float) -> bool:
 
 
 @helper
+def _look_around(grid: CollisionGrid, collider: Collider, track: _Track, layer: float) -> None:
+    gather(grid, track.ground, track.forward, layer, layer + collider.height)
+
+
+@helper
+def _overlap(grid: CollisionGrid, collider: Collider, layer: float) -> tuple[float, float]:
+    return overlap(grid, (0.0, 0.0, layer), collider.radius - _SKIN, collider.height, math.inf)
+
+
+@helper
+def _freed(
+    grid: CollisionGrid, collider: Collider, track: _Track, lift: _Lift
+) -> tuple[_Track, _Lift]:
+    """A script can put a body in the ground, or the ground in a body. It comes out on top.
+
+    But a door that is shut on it only pushes it aside.
+    """
+    layer, right = lift.layer, cross(track.forward, up_at(grid.lattice, track.ground))
+    if has_boxes(grid) and _overlap(grid, collider, layer)[1] > layer + STEP_HEIGHT:
+        for nudge in range(_NUDGES * _NUDGE_WAYS):
+            reach, angle = _NUDGE * (1 + nudge // _NUDGE_WAYS), math.tau * nudge / _NUDGE_WAYS
+            x, y = reach * math.cos(angle), reach * math.sin(angle)
+            if clearance(grid, x, y, layer, layer + collider.height)[0] >= collider.radius:
+                track = _shifted(grid.lattice, track, advanced(scaled(right, x), track.forward, y))
+                _look_around(grid, collider, track, layer)
+                return track, lift
+    layer = max(layer, 0.0)
+    _look_around(grid, collider, track, layer)
+    while _is_stuck(grid, collider, layer):
+        layer = _overlap(grid, collider, layer)[1]
+        _look_around(grid, collider, track, layer)
+    return track, _Lift(layer, 0.0, True)
+
+
+@helper
 def _climb(grid: CollisionGrid, collider: Collider, lift: _Lift, seconds: float) -> _Lift:
-    if _is_stuck(grid, collider, lift.layer):
-        # A script can put a body in the ground, or the ground in a body. It comes out on top.
-        layer = max(math.floor(lift.layer), 0) + 1.0
-        while _is_stuck(grid, collider, layer):
-            layer += 1.0
-        return _Lift(layer, 0.0, True)
     layer = lift.layer + lift.rise * seconds
-    if not _is_stuck(grid, collider, layer):
+    bottom, top = _overlap(grid, collider, layer)
+    if bottom > top:
         return _Lift(layer, lift.rise, lift.on_ground and lift.rise == 0)
     if lift.rise < 0:
-        return _Lift(float(math.floor(lift.layer)), 0.0, True)
-    ceiling = math.floor(layer + collider.height)
-    return _Lift(max(ceiling - collider.height - _SKIN, lift.layer), 0.0, False)
+        return _Lift(top, 0.0, True)
+    return _Lift(max(bottom - collider.height - _SKIN, lift.layer), 0.0, False)
+
+
+@helper
+def _walk(
+    grid: CollisionGrid,
+    collider: Collider,
+    track: _Track,
+    lift: _Lift,
+    seconds: float,
+    footed: bool,
+) -> tuple[_Track, _Lift]:
+    """Slide along the top of any step that is ahead, if that ends on it. Else along the floor."""
+    if lift.on_ground and has_boxes(grid):
+        right = cross(track.forward, up_at(grid.lattice, track.ground))
+        x, y = dot(track.velocity, right) * seconds, dot(track.velocity, track.forward) * seconds
+        limit = lift.layer + STEP_HEIGHT
+        step = overlap(grid, (x, y, lift.layer), collider.radius, STEP_HEIGHT, limit)[1]
+        if step > lift.layer and not _is_stuck(grid, collider, step):
+            raised = _slide(grid, collider, track, step, seconds, footed)
+            _look_around(grid, collider, raised, step)
+            if _is_stuck(grid, collider, step - _SKIN):
+                return raised, _Lift(step, 0.0, True)
+            _look_around(grid, collider, track, lift.layer)
+    return _slide(grid, collider, track, lift.layer, seconds, footed), lift
 
 
 @helper
@@ -166,7 +240,7 @@ def _obstacle(grid: CollisionGrid, collider: Collider, at: Vector, footed: bool)
     x, y, layer = at
     distance, away_x, away_y = clearance(grid, x, y, layer, layer + collider.height)
     if distance >= collider.radius and footed:
-        distance, away_x, away_y = clearance(grid, x, y, layer - 1.0, layer)
+        distance, away_x, away_y = clearance(grid, x, y, layer - STEP_HEIGHT, layer)
         return distance - _LEDGE_GRIP * collider.radius, -away_x, -away_y
     return collider.radius - distance, away_x, away_y
 

@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from planetcraft.content.blocks import LIQUID, NO_SHAPE
+from planetcraft.content.blocks.tables import BOXES, LIQUID, NO_SHAPE
+from planetcraft.content.sides import BOTTOM, FINE, TOP
 from planetcraft.errors import PlanetcraftError
 from planetcraft.jit import kernel
 from planetcraft.planet.horizon import distance_down_to
@@ -12,15 +13,20 @@ from planetcraft.planet.lattice import (
     Lattice,
     cell_from_position,
     layer_from_position,
+    offset_in_cell,
     scale_at,
 )
+from planetcraft.planet.noise import mix
 from planetcraft.planet.seams import neighbors
 from planetcraft.planet.vectors import Vector, advanced
+from planetcraft.world.joins import form_at
 from planetcraft.world.reader import ChunkReader
 
 MAX_CELLS = 8192
 _STRIDE = 0.5
 _REFINEMENTS = 22
+# For each axis, the side of a box that is met on the way up it, and on the way down.
+_SIDES_MET = (2, 0), (3, 1), (BOTTOM, TOP)
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class Hit:
 
     cell: Cell
     before: Cell
-    """The neighbour that the ray came from."""
+    """The neighbour on the side that was hit."""
     distance: float
     """In metres."""
 
@@ -39,7 +45,7 @@ def cast_ray(
 ) -> Hit | None:
     """Air is passed through, and liquids if it `wades`. `direction` has unit length."""
     lattice, shapes = chunks.lattice, chunks.blocks.table.shape
-    passed = (NO_SHAPE, LIQUID) if wades else (NO_SHAPE,)
+    passed = (NO_SHAPE, BOXES, LIQUID) if wades else (NO_SHAPE, BOXES)
     cell, distance = cell_from_position(lattice, origin), 0.0
     if cell.layer < 0:
         # Towards the centre, cells shrink to nothing and cannot be marched through.
@@ -60,9 +66,33 @@ def cast_ray(
             cell = ahead = cell_from_position(lattice, advanced(origin, direction, distance))
             continue
         if cell == ahead:
-            distance, ahead = _leave_cell(lattice, origin, direction, distance)
+            entry, (distance, ahead) = distance, _leave_cell(lattice, origin, direction, distance)
+            ends = advanced(origin, direction, entry), advanced(origin, direction, distance)
+            if shapes[chunks.block(cell)] == BOXES and (met := _meet_boxes(chunks, cell, *ends)):
+                distance = mix(entry, distance, met[0])
+                before = before if met[1] is None else neighbors(lattice, cell)[met[1]]
+                return Hit(cell, before, distance) if distance <= reach else None
         before, cell = cell, _toward(lattice, cell, ahead)
     raise PlanetcraftError(f"a ray may cross at most {MAX_CELLS:,} cells; give a shorter reach")
+
+
+def _meet_boxes(
+    chunks: ChunkReader, cell: Cell, start: Vector, end: Vector
+) -> tuple[float, int | None] | None:
+    """How much of the way across a cell a ray meets its shape, and on which side, if any."""
+    first, last = (offset_in_cell(chunks.lattice, cell, it) for it in (start, end))
+    met: list[tuple[float, int | None]] = []
+    for box in form_at(chunks, cell, chunks.block(cell)).aimed:
+        enters, leaves, side = -math.inf, 1.0, None
+        for axis, (near, far) in enumerate(_SIDES_MET):
+            step = last[axis] - first[axis] or 1e-30
+            low, high = sorted((box[at] / FINE - first[axis]) / step for at in (axis, axis + 3))
+            if low > enters:
+                enters, side = low, near if step > 0 else far
+            leaves = min(leaves, high)
+        if max(enters, 0.0) <= leaves:
+            met.append((max(enters, 0.0), side if enters >= 0 else None))
+    return min(met, key=lambda it: it[0], default=None)
 
 
 def _toward(lattice: Lattice, cell: Cell, goal: Cell) -> Cell:

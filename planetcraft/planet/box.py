@@ -1,6 +1,6 @@
 """Boxes of cells. A box keeps one face's axes, and rolls over the cube's edges like a ribbon."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -25,6 +25,10 @@ Slices = tuple[slice, slice, slice]
 class Box(NamedTuple):
     corner: Cell  # the lowest; its i or its j may lie beyond its face
     extent: Extent  # along i, along j and up
+
+    def moved(self, by: Sequence[int]) -> "Box":
+        face, i, j, layer = self.corner
+        return Box(Cell(face, i + by[0], j + by[1], layer + by[2]), self.extent)
 
 
 class Piece(NamedTuple):
@@ -87,6 +91,15 @@ def pieces_of(lattice: Lattice, box: Box) -> list[Piece]:
         layers = slice(layer, layer + height)
         pieces.append(Piece(key, turns, (box_i, box_j, slice(None)), (chunk_i, chunk_j, layers)))
     return pieces
+
+
+def cell_beyond(lattice: Lattice, cell: Cell) -> Cell:
+    """The true address of a cell of a box, which may lie past the edges of the box's face."""
+    if not (size := lattice.size):
+        return cell
+    face, turns = _rolled(cell.face, cell.i // size, cell.j // size)
+    i, j = map(int, _turned(cell.i % size, cell.j % size, turns, size - 1))
+    return Cell(face, i, j, cell.layer)
 
 
 def ground_beyond(lattice: Lattice, face: int, x: float, y: float) -> Vector:

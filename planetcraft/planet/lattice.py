@@ -134,10 +134,24 @@ def grid_from_position(lattice: Lattice, position: Vector) -> tuple[int, float, 
         return 0, position[0], position[1]
     up = up_at(lattice, position)
     face = face_toward(up)
+    x, y = _grid_toward(lattice, face, up)
+    return face, x, y
+
+
+@helper
+def _grid_toward(lattice: Lattice, face: int, up: Vector) -> tuple[float, float]:
     outward, along_i, along_j = FACE_FRAMES[face]
-    depth, half = dot(up, outward), lattice.size / 2
+    depth, half = max(dot(up, outward), 1e-9), lattice.size / 2
     u, v = dot(up, along_i) / depth, dot(up, along_j) / depth
-    return face, (_unwarp(u) + 1.0) * half, (_unwarp(v) + 1.0) * half
+    return (_unwarp(u) + 1.0) * half, (_unwarp(v) + 1.0) * half
+
+
+def offset_in_cell(lattice: Lattice, cell: Cell, position: Vector) -> Vector:
+    """Along the cell's own axes, from 0 to 1 within it. The position may be on another face."""
+    x, y = position[:2]
+    if is_round(lattice):
+        x, y = _grid_toward(lattice, cell.face, up_at(lattice, position))
+    return x - cell.i, y - cell.j, layer_from_position(lattice, position) - cell.layer
 
 
 @helper

@@ -3,13 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from planetcraft.content.sides import OPPOSITE, SIDE_STEPS, WALLS
 from planetcraft.jit import helper
 from planetcraft.planet.lattice import CHUNK, FACE_FRAMES, Cell, Lattice, face_toward
 from planetcraft.planet.vectors import advanced, dot, scaled
 
-# The sides of a cell: +i, +j, -i, -j (anticlockwise from above), then below and above.
-SIDE_STEPS = ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0), (0, 0, -1), (0, 0, 1))
-WALLS, BOTTOM, TOP = 4, 4, 5
 NO_FACE = -1
 
 
@@ -65,12 +63,27 @@ def wall_back(size: int, face: int, i: int, j: int, wall: int) -> int:
     return back
 
 
+@helper
+def turns_from(size: int, face: int, i: int, j: int) -> int:
+    """Quarter turns anticlockwise, from the axes of the square that `unfold` finds to `face`'s."""
+    if size == 0 or (0 <= i < size and 0 <= j < size):
+        return 0
+    wall = 0 if i >= size else 1 if j >= size else 2 if i < 0 else 3
+    back = wall_back(size, face, min(max(i, 0), size - 1), min(max(j, 0), size - 1), wall)
+    return (wall + 2 - back) % WALLS
+
+
 def neighbors(lattice: Lattice, cell: Cell) -> tuple[Cell, ...]:
     """The six cells that share a side with `cell`, in the order of `SIDE_STEPS`."""
     face, i, j, layer = cell
     return tuple(
         Cell(*unfold(lattice.size, face, i + di, j + dj), layer + up) for di, dj, up in SIDE_STEPS
     )
+
+
+def side_back(lattice: Lattice, cell: Cell, side: int) -> int:
+    """The side of the neighbour beyond `side` that leads back to `cell`."""
+    return wall_back(lattice.size, *cell[:3], side) if side < WALLS else OPPOSITE[side]
 
 
 @lru_cache(maxsize=2048)

@@ -26,6 +26,7 @@ from planetcraft.render.passes.lighting import (
 from planetcraft.render.passes.lines import LinePass
 from planetcraft.render.passes.post import PostPass
 from planetcraft.render.passes.shadows import ShadowPass
+from planetcraft.render.passes.signs import SignPass
 from planetcraft.render.passes.sky import SkyPass
 from planetcraft.render.placement import set_lattice
 from planetcraft.render.quality import QUALITY
@@ -48,6 +49,7 @@ class Renderer:
         self._shadows, self._boxes = ShadowPass(programs), BoxBuffer(gl)
         self._held_block, self._lines = HeldBlockPass(programs), LinePass(programs)
         self._gbuffer, self._post = GBuffer(gl, (1, 1)), PostPass(programs, (1, 1))
+        self._signs = SignPass(gl)
         self._textures: Textures | None = None
         self.triangles = 0
         """Those of the last frame, shadows aside."""
@@ -123,7 +125,7 @@ class Renderer:
             self._shadows.prepare(uniforms, meshes, view, camera, day, quality)
         uniforms.upload()
         self._bind_tiles(view.textures, blends_mipmaps=quality.polished)
-        self._boxes.fill(view)
+        self._boxes.fill(view.boxes, view.eye)
         scene = self._post.scene(quality)
         return Frame(
             meshes, view, camera, quality, day, features, target, scene, size, warms_up_for
@@ -175,6 +177,7 @@ class Renderer:
         geometry = GeometryPass(self.programs, self._gbuffer.framebuffer, frame.meshes, frame.view)
         geometry.draw_land(frame.batch)
         geometry.draw_boxes(self._boxes)
+        self._signs.draw(geometry, frame.view, self._tiles)
         self.triangles = geometry.triangles
 
     def _light(self, frame: Frame) -> None:

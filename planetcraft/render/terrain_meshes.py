@@ -6,12 +6,14 @@ import moderngl
 import numpy as np
 
 from planetcraft.content.arrays import Floats, Ints
+from planetcraft.content.sides import WALLS
 from planetcraft.meshing.chunk import ChunkMesh
 from planetcraft.meshing.far import FarTile, Node
-from planetcraft.meshing.layout import GROUPS, SECTIONS
+from planetcraft.meshing.layout import GROUPS, SECTIONS, TRANSLUCENT_GROUP
 from planetcraft.planet.lattice import CHUNK, Lattice, altitude_from_layer, up_at
-from planetcraft.planet.seams import WALLS, ChunkKey, beside, wall_back
+from planetcraft.planet.seams import ChunkKey, beside, wall_back
 from planetcraft.render.gl.meshes import QUAD_INDICES, Mesh, MeshDrawer, ResidentTile
+from planetcraft.render.gl.sorted_quads import SortedQuads
 from planetcraft.render.placement import chunk_corners, fixed_placement
 from planetcraft.render.visibility.portals import NO_SLOT, ChunkGraph, empty_graph
 
@@ -26,6 +28,8 @@ class TerrainMeshes:
         self.slots: dict[ChunkKey, int] = {}
         self.keys: dict[int, ChunkKey] = {}
         self.chunks: dict[int, Mesh] = {}
+        self.sorted: dict[int, SortedQuads] = {}
+        """For the chunks that have stained glass."""
         self.near = empty_graph(_FIRST_CAPACITY)
         self.placements = np.zeros((_FIRST_CAPACITY, 4, 4))
         self.sunlit_boxes = np.zeros((_FIRST_CAPACITY, 8, 3))
@@ -51,8 +55,11 @@ class TerrainMeshes:
         slot = self.slots[mesh.key] if replaces else self._admit(mesh.key)
         self._index(len(mesh.quads))
         self.chunks[slot] = Mesh(self.indices.ctx, mesh.quads)
+        self.sorted.pop(slot, None)
+        if mesh.tints and mesh.starts[TRANSLUCENT_GROUP * SECTIONS] < len(mesh.quads):
+            self.sorted[slot] = SortedQuads(self.indices.ctx, self.lattice, mesh)
         near = self.near
-        near.starts[slot], near.openings[slot], near.sunlit[slot] = mesh[2:]
+        near.starts[slot], near.openings[slot], near.sunlit[slot] = mesh[2:5]
         box = self._sunlit_box(near.corners[slot], mesh.starts, mesh.sunlit)
         if replaces:
             self.reshaped.append(np.concatenate([self.sunlit_boxes[slot], box]))
@@ -68,6 +75,7 @@ class TerrainMeshes:
             return
         slot, near = self.slots.pop(ChunkKey(*node[1:])), self.near
         del self.chunks[slot], self.keys[slot]
+        self.sorted.pop(slot, None)
         near.shown[slot] = False
         near.beyond[near.beyond == slot] = NO_SLOT
         self._free.append(slot)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from planetcraft.content.arrays import Floats
+from planetcraft.content.arrays import Floats, Pixels
+from planetcraft.content.blocks.forms import Bounds
 from planetcraft.content.sky import Color, Palettes
 from planetcraft.content.tiles import Textures
 from planetcraft.planet.lattice import Cell, Lattice
@@ -42,6 +43,18 @@ class Lines(NamedTuple):
     color: Color
 
 
+class Signs(NamedTuple):
+    """Text, as thin boxes whose tiles are these pictures. The first of those is blank."""
+
+    boxes: Boxes
+    pictures: Pixels
+
+
+class Outline(NamedTuple):
+    cell: Cell
+    boxes: tuple[Bounds, ...]
+
+
 class Held(NamedTuple):
     block: int
     swing: float  # from 0 to 1 through a blow
@@ -66,7 +79,8 @@ class View:
     boxes: tuple[Boxes, ...] = ()
     lines: tuple[Lines, ...] = ()
     lights: tuple[PointLight, ...] = ()
-    target: Cell | None = None
+    signs: Signs | None = None
+    target: Outline | None = None
     held: Held | None = None
     still: bool = False
     """Make everything afresh for this one frame, with nothing carried over from the last."""

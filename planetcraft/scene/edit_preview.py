@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from planetcraft.content.arrays import Floats, Longs, States
-from planetcraft.content.blocks import AIR, KEEP
+from planetcraft.content.blocks.tables import AIR, KEEP
 from planetcraft.game import aim
 from planetcraft.game.state import PlayerState
 from planetcraft.planet.box import Box, ground_beyond, misfit

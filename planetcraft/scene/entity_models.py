@@ -8,7 +8,7 @@ import numpy as np
 
 from planetcraft.content.animals import Movement
 from planetcraft.content.arrays import Floats, Longs
-from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.content.registry import Registry
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.state import Entities, GameState

@@ -3,18 +3,19 @@
 import math
 from dataclasses import replace
 
-from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.content.tiles import Textures
 from planetcraft.game import aim
 from planetcraft.game.state import GameState, PlayerState
 from planetcraft.planet.lattice import LAYERS, scale_at
 from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import advanced, cross, length
-from planetcraft.render.view import Held, PointLight, View
+from planetcraft.render.view import Held, Outline, PointLight, View
 from planetcraft.scene.edit_preview import EditPreview
 from planetcraft.scene.particles import Particles
 from planetcraft.scene.viewpoint import view_from
 from planetcraft.settings import RenderSettings
+from planetcraft.world.joins import form_at
 
 _SWING_SECONDS = 0.2
 _RADIANS_A_LAYER = 1.7
@@ -61,7 +62,7 @@ class FirstPerson:
             view = replace(view, boxes=view.boxes + beads, lines=lines)
         if not shows_hand:
             return view
-        hit = aim.target(player, game.progress)
-        return replace(
-            view, target=hit.cell if hit else None, held=Held(player.held, self._swing, stride)
-        )
+        target, chunks = None, player.body.chunks
+        if hit := aim.target(player, game.progress):
+            target = Outline(hit.cell, form_at(chunks, hit.cell, chunks.block(hit.cell)).aimed)
+        return replace(view, target=target, held=Held(player.held, self._swing, stride))

@@ -10,13 +10,14 @@ import numpy as np
 from PIL import Image
 
 from planetcraft.content.arrays import Floats, Longs
+from planetcraft.content.sides import TOP
 from planetcraft.content.tiles import Textures
 from planetcraft.jit import kernel
 from planetcraft.meshing.far import Node, Overview, span_of
 from planetcraft.planet.lattice import CHUNK, SEA_LEVEL, Lattice, column_from_position
 from planetcraft.planet.projection import Projection
-from planetcraft.planet.seams import TOP
 from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.planet.vectors import Vector
 from planetcraft.scene.overview import SurfaceDiffs, overview_of
 
 _PIECE, _TEXELS = 128, 64
@@ -50,6 +51,15 @@ class MapPainter:
         width, height = self._projection.size
         for y, x in product(range(0, height, _PIECE), range(0, width, _PIECE)):
             yield Piece(x, y, min(_PIECE, width - x), min(_PIECE, height - y))
+
+    def pieces_from(self, ground: Vector) -> list[Piece]:
+        """Outwards from a place, or from the middle if that is off the map."""
+        width, height = self._projection.size
+        start = self._projection.pixel_of(ground) or (width / 2, height / 2)
+        return sorted(
+            self.pieces(),
+            key=lambda it: math.dist((it.x + it.width / 2, it.y + it.height / 2), start),
+        )
 
     def paint(self, piece: Piece) -> Image.Image:
         # The border gives each pixel a neighbour to the north-west, where the light comes from.

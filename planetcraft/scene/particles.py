@@ -3,7 +3,7 @@
 import numpy as np
 
 from planetcraft.content.arrays import Floats, Pixels
-from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.content.tiles import Textures
 from planetcraft.game.constants import GRAVITY
 from planetcraft.game.events import BlockEvent
@@ -60,7 +60,7 @@ class Particles:
         new["velocity"][:, 2] += uniform(1.5, 3.0 + 4.0 * event.strength * splash, count)
         new["life"], new["size"] = uniform(0.45, 1.0, count), uniform(0.07, 0.15, count)
         # Spray is white, but a molten splash is its own colour.
-        foams = splash and not chunks.blocks.table.burns[event.state]
+        foams = splash and not chunks.blocks.rules.burns[event.state]
         new["tile"] = (
             chunks.blocks.tile_names.index("pack_ice")
             if foams

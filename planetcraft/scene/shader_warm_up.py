@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from planetcraft.content.blocks.forms import WHOLE_CELL
 from planetcraft.planet.lattice import (
     LAYERS,
     Cell,
@@ -16,7 +17,7 @@ from planetcraft.render.gl.context import Framebuffer
 from planetcraft.render.gl.raw import release_compiler
 from planetcraft.render.renderer import Renderer
 from planetcraft.render.terrain_meshes import TerrainMeshes
-from planetcraft.render.view import Boxes, Held, Immersion, Lines, PointLight, View
+from planetcraft.render.view import Boxes, Held, Immersion, Lines, Outline, PointLight, View
 
 
 def warm_up_shaders(
@@ -30,7 +31,7 @@ def warm_up_shaders(
     lit = replace(
         view,
         settings=replace(view.settings, view="lit"),
-        target=Cell(0, 0, 0, 0),
+        target=Outline(Cell(0, 0, 0, 0), (WHOLE_CELL,)),
         held=Held(1, 0, 0),
     )
     lit = replace(lit, lines=(Lines(np.eye(3)[None, :2], (0, 0, 0)),))

@@ -194,7 +194,7 @@ class ChunkStreamer:
                 self._outdate([node])
 
     def _mesher(self, key: ChunkKey) -> Callable[[], ChunkMesh]:
-        return partial(mesh_chunk, self.chunks.blocks.table, key, *self.chunks.padded(key))
+        return partial(mesh_chunk, self.chunks.blocks, key, *self.chunks.padded(key))
 
     def _start_jobs(self, has_time: Callable[[], bool]) -> None:
         self._missing = [

@@ -2,12 +2,15 @@
 
 import math
 
-from planetcraft.content.blocks import AIR, MAX_LIGHT
+from planetcraft.content.blocks.entries import MAX_LIGHT
+from planetcraft.content.blocks.tables import AIR
+from planetcraft.content.sides import FINE
 from planetcraft.content.tiles import Textures
 from planetcraft.game.pose import Gaze
 from planetcraft.game.state import GameState
-from planetcraft.meshing.layout import FINE, WAVE_HEIGHT
+from planetcraft.meshing.layout import WAVE_HEIGHT
 from planetcraft.planet.lattice import (
+    CHUNK,
     Cell,
     cell_from_position,
     layer_from_position,
@@ -17,6 +20,7 @@ from planetcraft.planet.lattice import (
 from planetcraft.planet.vectors import advanced
 from planetcraft.render.view import Immersion, View, Weather
 from planetcraft.scene.entity_models import animal_boxes
+from planetcraft.scene.signs import signs_near
 from planetcraft.settings import RenderSettings
 from planetcraft.world.reader import ChunkReader
 
@@ -35,7 +39,7 @@ def view_from(
     if abs(above) < _CLEAR_OF_SURFACE:
         nudge = (above - math.copysign(_CLEAR_OF_SURFACE, above)) * scale_at(lattice, layer)
         eye = advanced(eye, up_at(lattice, eye), nudge)
-    molten = bool(chunks.blocks.table.burns[chunks.blocks.table.liquid[chunks.block(cell)]])
+    molten = bool(chunks.blocks.rules.burns[chunks.blocks.table.liquid[chunks.block(cell)]])
     return View(
         lattice=lattice,
         textures=textures,
@@ -51,6 +55,7 @@ def view_from(
         immersion=Immersion(molten, max(above, _CLEAR_OF_SURFACE)) if above > 0 else None,
         at_waterline=abs(above) < _WATERLINE,
         boxes=animal_boxes(game, body),
+        signs=signs_near(chunks, textures, eye) if cell.layer < chunks.ceiling + CHUNK else None,
     )
 
 

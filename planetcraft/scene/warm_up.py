@@ -32,6 +32,7 @@ from planetcraft.scene.map_painter import find_columns
 from planetcraft.scene.overview import overview_of
 from planetcraft.scene.quadtree import Focus, grow_tree, quarters_to_draw
 from planetcraft.settings import RenderSettings
+from planetcraft.world.joins import form_numbers
 from planetcraft.world.padding import PADDED_SHAPE
 
 
@@ -74,13 +75,10 @@ def _compile_the_world(registry: Registry) -> None:
 
 
 def _compile_drawing(registry: Registry) -> None:
-    table, eye = registry.blocks.table, (0.0, 0.0, 0.0)
-    mesh_chunk(
-        table,
-        ChunkKey(0, 0, 0),
-        np.zeros(PADDED_SHAPE, np.uint16),
-        np.zeros(PADDED_SHAPE, np.uint8),
-    )
+    states, eye = np.zeros(PADDED_SHAPE, np.uint16), (0.0, 0.0, 0.0)
+    states[1, 1, 1] = registry.blocks.id_of("torch")
+    mesh_chunk(registry.blocks, ChunkKey(0, 0, 0), states, np.zeros(PADDED_SHAPE, np.uint8))
+    form_numbers(registry.blocks.joins, states[:2, :2, :2])
     layers, blocks, small = (np.zeros((FAR_CELLS, FAR_CELLS), it) for it in ("i4", "u2", "u1"))
     bare = Overview(layers, blocks, layers, small, small, np.stack([layers, layers]))
     tile = mesh_far(FLAT, registry.textures.colors, Node(1, 0, 0, 0), bare)

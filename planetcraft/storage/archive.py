@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from planetcraft.content.arrays import States
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.blocks.states import Blocks
 from planetcraft.errors import PlanetcraftError
 from planetcraft.planet.lattice import CHUNK, LAYERS
 from planetcraft.planet.seams import ChunkKey

@@ -17,7 +17,11 @@ from planetcraft.storage.world_list import WorldRequest
 
 
 def with_heightmap(
-    request: WorldRequest, image: Path, ocean: float | None, registry: Registry
+    request: WorldRequest,
+    image: Path,
+    ocean: float | None,
+    registry: Registry,
+    left_longitude: float | None = None,
 ) -> WorldRequest:
     # Imported here because the decoders are slow to load.
     from planetcraft.formats.heightmap import read_heights
@@ -27,9 +31,11 @@ def with_heightmap(
         raise PlanetcraftError(
             f"the terrain {request.metadata.terrain!r} cannot follow a height map"
         )
-    heights = read_heights(image, widest_useful(request.metadata.size))
+    heights = read_heights(image, widest_useful(request.metadata.size), left_longitude)
     share = likely_ocean(heights) if ocean is None else ocean
-    source = HeightMapSource(image.name.encode(errors="replace").decode(), digest_of(image), share)
+    source = HeightMapSource(
+        image.name.encode(errors="replace").decode(), digest_of(image), share, left_longitude
+    )
     return WorldRequest(
         request.path, replace(request.metadata, heightmap=source), drape(heights, share, style)
     )

@@ -30,6 +30,7 @@ class HeightMapSource(Struct, frozen=True):
     name: str
     sha256: str
     ocean: Annotated[float, Meta(ge=0, le=1)]
+    left_longitude: float | None = None  # if the player gave it
 
 
 class WorldMetadata(Struct, frozen=True):

@@ -51,12 +51,13 @@ def hud_panels(textures: Textures, hud: Hud, size: Size, unit: float) -> list[Pa
 def _crosshair(unit: float) -> Image.Image:
     """White with a dark rim, so that it shows against snow and night alike."""
     thick, arm = max(round(2 * unit), 2), round(7 * unit)
-    side = 2 * (arm + 1) + thick
+    rim = max(round(unit), 1)
+    side = 2 * (arm + rim) + thick
     picture = Image.new("RGBA", (side, side))
-    for grow, color in ((1, (0, 0, 0, 110)), (0, (255, 255, 255, 225))):
-        near, far = arm + 1 - grow, arm + thick + grow
-        ImageDraw.Draw(picture).rectangle((1 - grow, near, side - 2 + grow, far), color)
-        ImageDraw.Draw(picture).rectangle((near, 1 - grow, far, side - 2 + grow), color)
+    for grow, color in ((rim, (10, 12, 20, 235)), (0, (255, 255, 255, 255))):
+        near, far = arm + rim - grow, arm + rim + thick - 1 + grow
+        ImageDraw.Draw(picture).rectangle((rim - grow, near, side - 1 - rim + grow, far), color)
+        ImageDraw.Draw(picture).rectangle((near, rim - grow, far, side - 1 - rim + grow), color)
     return picture
 
 

@@ -3,43 +3,48 @@
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageEnhance
 
-from planetcraft.content.blocks import CUBE, LIQUID
+from planetcraft.content.blocks.display import ShownQuad, shown_quads
 from planetcraft.content.tiles import Textures
 
 _SUPERSAMPLE = 3
-# For the three faces that show: the side, its brightness, and where the tile's top left corner,
-# top edge and left edge lie in a unit square.
-_FACES = (
-    (-1, 1.0, (0.5, 0.0), (0.45, 0.225), (-0.45, 0.225)),
-    (0, 0.8, (0.05, 0.225), (0.45, 0.225), (0.0, 0.55)),
-    (1, 0.62, (0.5, 0.45), (0.45, -0.225), (0.0, 0.55)),
-)
+_BRIGHTNESS = {2: 0.8, 3: 0.62}  # by side
+# Where a step along i, j and up leads in a unit square, and where the origin is.
+_AXES, _ORIGIN = np.array([(0.45, -0.225), (-0.45, -0.225), (0.0, -0.55)]), (0.5, 1.0)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def block_icon(textures: Textures, block: int, pixels: int) -> Image.Image:
-    """A cube in three-quarter view, or the plain tile of a block that is not one."""
-    blocks = textures.blocks
-    tiles, large = textures.pixels[blocks.table.tiles[block]], pixels * _SUPERSAMPLE
-    if blocks.table.shape[block] not in (CUBE, LIQUID):
-        sprite = Image.fromarray(tiles[0])
-        left, top, right, bottom = sprite.getbbox() or (0, 0, *sprite.size)
-        x, y, half = (
-            (left + right) // 2,
-            (top + bottom) // 2,
-            max(right - left, bottom - top, 3 * sprite.width // 4) // 2,
-        )
-        sprite = sprite.crop((x - half, y - half, x + half, y + half))
-        return sprite.resize((large, large), Image.Resampling.NEAREST).reduce(_SUPERSAMPLE)
+    """In three-quarter view, or the plain tile of a flat block."""
+    blocks, large = textures.blocks, pixels * _SUPERSAMPLE
+    quads = shown_quads(blocks, block)
+    if blocks.shape(block).entry.flat:
+        return _sprite(Image.fromarray(textures.pixels[quads[0].tile]), large).reduce(_SUPERSAMPLE)
     icon = Image.new("RGBA", (large, large))
-    for side, brightness, corner, across, down in _FACES:
-        brightness = 1.0 if blocks.table.light[block] else brightness
-        tile = Image.fromarray(
-            (tiles[side] * (brightness, brightness, brightness, 1)).astype(np.uint8)
-        )
-        tile_from_icon = np.linalg.inv(np.column_stack([across, down]) * large / tile.width)
-        affine = np.column_stack([tile_from_icon, tile_from_icon @ corner * -large])
-        icon.alpha_composite(tile.transform(icon.size, Image.Transform.AFFINE, tuple(affine.flat)))
+    for quad in quads:
+        tile = Image.fromarray(textures.pixels[quad.tile])
+        if not blocks.table.light[block]:
+            tile = ImageEnhance.Brightness(tile).enhance(_BRIGHTNESS.get(quad.side, 1.0))
+        _paint_quad(icon, tile, quad)
     return icon.reduce(_SUPERSAMPLE)
+
+
+def _sprite(tile: Image.Image, side: int) -> Image.Image:
+    left, top, right, bottom = tile.getbbox() or (0, 0, *tile.size)
+    x, y = (left + right) // 2, (top + bottom) // 2
+    half = max(right - left, bottom - top, 3 * tile.width // 4) // 2
+    return tile.crop((x - half, y - half, x + half, y + half)).resize(
+        (side, side), Image.Resampling.NEAREST
+    )
+
+
+def _paint_quad(icon: Image.Image, tile: Image.Image, quad: ShownQuad) -> None:
+    points = np.c_[(quad.corners @ _AXES + _ORIGIN) * icon.width, np.ones(4)][:3]
+    if abs(np.linalg.det(points)) < 1:
+        return
+    texels = np.multiply(quad.texels, tile.width).round()
+    low, high = texels.min(axis=0), texels.max(axis=0)
+    affine = np.linalg.solve(points, texels[:3] - low).T
+    part = tile.crop((*low.tolist(), *high.tolist()))
+    icon.alpha_composite(part.transform(icon.size, Image.Transform.AFFINE, tuple(affine.flat)))

@@ -10,9 +10,10 @@ from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from planetcraft.content.blocks import AIR
+from planetcraft.content.blocks.tables import AIR
+from planetcraft.content.sides import BOTTOM, TOP, WALLS
 from planetcraft.planet.lattice import LAYERS, Cell
-from planetcraft.planet.seams import BOTTOM, TOP, WALLS, neighbors
+from planetcraft.planet.seams import neighbors, side_back
 from planetcraft.world.chunks import Chunks
 from planetcraft.world.support import hangs_on_walls, is_supported, loses_support
 from planetcraft.world.volume import BlockData
@@ -40,18 +41,19 @@ class _Queue:
 class BlockUpdates:
     def __init__(self, chunks: Chunks, tick_seconds: float) -> None:
         self._chunks, self._blocks = chunks, chunks.blocks
-        table, entries = chunks.blocks.table, chunks.blocks.entries
+        table, rules, entries = chunks.blocks.table, chunks.blocks.rules, chunks.blocks.entries
         # Lists, which Python indexes several times faster than arrays.
-        self._solid, self._source = table.solid.tolist(), table.source.tolist()
-        self._liquid, self._level = table.liquid.tolist(), table.level.tolist()
+        self._dams, self._source = rules.dams.tolist(), rules.source.tolist()
+        self._liquid, self._level = table.liquid.tolist(), rules.level.tolist()
         self._delays = [
             max(round((_FALL_SECONDS if entry.falls else entry.pace) / tick_seconds), 1)
             if entry.falls or entry.shape == "liquid"
             else 0
             for entry in (entries[self._liquid[block] or block] for block in range(len(entries)))
         ]
-        self._needs_support = table.support.astype(bool).tolist()
-        self._on_walls = hangs_on_walls(table).tolist()
+        self._needs_support = rules.support.astype(bool).tolist()
+        self._on_walls = hangs_on_walls(chunks.blocks).tolist()
+        self._closed = table.closed.tolist()
         self._now = 0
         self._queues = self._prompt, self._bulk = _Queue(), _Queue()
         self._queue = self._prompt
@@ -114,7 +116,7 @@ class BlockUpdates:
         for cell, block in zip(cells, blocks, strict=True):
             if self._delays[block]:
                 self._schedule(self._queue, cell, self._delays[block])
-            elif paces and not self._solid[block]:
+            elif paces and not self._dams[block]:
                 self._schedule(self._queue, cell, min(paces))
             if cell != changed and self._on_walls[block]:
                 self._schedule(self._queue, cell, 1)
@@ -130,63 +132,70 @@ class BlockUpdates:
         block, around = self._chunks.block(cell), neighbors(self._chunks.lattice, cell)
         if self._blocks.entries[block].falls:
             below = self._chunks.block(around[BOTTOM])
-            if not self._solid[below]:
+            if not self._dams[below]:
                 # It changes places with a source while under its surface, so the sea gets no hole.
                 beside = [self._chunks.block(other) for other in around[:WALLS]]
                 sinking = self._source[below] and any(self._source[other] for other in beside)
                 self._change(cell, block, self._liquid[below] if sinking else AIR)
                 self._change(around[BOTTOM], below, block)
-        elif not self._solid[block]:
+        elif not self._dams[block]:
             kept = block if is_supported(self._chunks, cell, block) else AIR
-            if (becomes := self._after_flow(kept, around)) != block:
+            if (becomes := self._after_flow(cell, kept, around)) != block:
                 self._change(cell, block, becomes)
                 return becomes == AIR and self._liquid[block] != AIR
         return False
 
-    def _after_flow(self, block: int, around: tuple[Cell, ...]) -> int:
+    def _after_flow(self, cell: Cell, block: int, around: tuple[Cell, ...]) -> int:
         """What the liquids around a cell make of the block in it."""
-        beside = [self._chunks.block(cell) for cell in around]
+        beside = [self._chunks.block(other) for other in around]
+        liquids = [self._liquid_from(cell, side, other) for side, other in enumerate(beside)]
         own, entries = self._liquid[block], self._blocks.entries
         hardened = entries[own].hardens
-        if hardened and any(self._liquid[other] not in (AIR, own) for other in beside):
+        if hardened and any(other not in (AIR, own) for other in liquids):
             return self._blocks.id_of(hardened)
         if self._source[block]:
             return block
         level, liquid, sources = 0, AIR, 0
-        for cell, other in zip(around[:WALLS], beside, strict=False):
-            feeds = self._liquid[other]
+        for neighbor, other, feeds in zip(around[:WALLS], beside, liquids, strict=False):
             if (
                 feeds
                 and own in (AIR, feeds)
-                and self._spreads_sideways(cell, other, beside[BOTTOM])
+                and self._spreads_sideways(neighbor, other, beside[BOTTOM])
             ):
                 level, liquid = max((level, liquid), (self._level[other] - 1, feeds))
                 sources += self._source[other] and entries[feeds].renews
-        if sources >= 2 and (self._solid[beside[BOTTOM]] or self._source[beside[BOTTOM]]):
+        if sources >= 2 and (self._dams[beside[BOTTOM]] or self._source[beside[BOTTOM]]):
             return liquid
-        if (falling := self._liquid[beside[TOP]]) and own in (AIR, falling):
+        if (falling := liquids[TOP]) and own in (AIR, falling):
             return self._blocks.flowing(falling, self._level[falling])
         if level > 0:
             return self._blocks.flowing(liquid, level)
         return AIR if own else block
 
+    def _liquid_from(self, cell: Cell, side: int, beside: int) -> int:
+        """A block that stands in water keeps it in on the sides that it fills."""
+        liquid, closed = self._liquid[beside], self._closed[beside]
+        if liquid and closed and closed >> side_back(self._chunks.lattice, cell, side) & 1:
+            return AIR
+        return liquid
+
     def _spreads_sideways(self, cell: Cell, block: int, under_goal: int) -> bool:
         """A flow that can fall does only that, and one beside a drop runs only over the edge."""
         if self._source[block]:
             return True
-        if not self._is_solid(cell, -1):
+        if not self._is_dam(cell, -1):
             return False
         self._work += 1
         others = neighbors(self._chunks.lattice, cell)[:WALLS]
-        return not self._solid[under_goal] or all(
-            self._is_solid(it, -1) or self._is_solid(it, 0) for it in others
+        return not self._dams[under_goal] or all(
+            self._is_dam(it, -1) or self._is_dam(it, 0) for it in others
         )
 
-    def _is_solid(self, cell: Cell, up: int) -> bool:
-        return self._solid[self._chunks.block(Cell(cell.face, cell.i, cell.j, cell.layer + up))]
+    def _is_dam(self, cell: Cell, up: int) -> bool:
+        return self._dams[self._chunks.block(Cell(cell.face, cell.i, cell.j, cell.layer + up))]
 
     def _change(self, cell: Cell, old: int, new: int) -> None:
         table = self._blocks.table
-        relights = table.light[old] != table.light[new] or table.opaque[old] != table.opaque[new]
+        relights = table.light[old] != table.light[new] or table.seals[old] != table.seals[new]
         self._work += _RELIGHT_WORK if relights else _CHANGE_WORK
         self.set_block(cell, new, by_player=False)

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Light, States
-from planetcraft.content.blocks import AIR, MAX_LIGHT, BlockTable
+from planetcraft.content.blocks.entries import MAX_LIGHT
+from planetcraft.content.blocks.tables import AIR, BlockTable
 from planetcraft.planet.lattice import CHUNK, LAYERS, Cell
 from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
 from planetcraft.planet.terrain.generator import Terrain
@@ -62,6 +63,11 @@ class Chunks:
         self._require(key := chunk_of(cell))
         return self.store.data[key].get(_offset(cell), b"")
 
+    def data_in(self, key: ChunkKey) -> Mapping[Offset, BlockData]:
+        if key not in self and (key in self.source.versions or self.is_saved(key)):
+            self._require(key)
+        return self.store.data.get(key, {})
+
     def light(self, cell: Cell) -> tuple[int, int]:
         if not 0 <= cell.layer < min(self.ceiling + MAX_LIGHT, LAYERS):
             return (0 if cell.layer < 0 else MAX_LIGHT), 0
@@ -85,7 +91,7 @@ class Chunks:
 
     def padded(self, key: ChunkKey) -> tuple[States, Light]:
         self.require_around(key)
-        return pad_chunk(self.lattice, self.store.columns, self.store.directory, key)
+        return pad_chunk(self.lattice, self.blocks, self.store.columns, self.store.directory, key)
 
     def subscribe(self) -> ChangeReader:
         return self._log.subscribe()

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Ints, Light, Longs, States
+from planetcraft.content.sides import WALLS
 from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS, Lattice
-from planetcraft.planet.seams import WALLS, ChunkKey, beside, wall_back
+from planetcraft.planet.seams import ChunkKey, beside, wall_back
 
 PER_CHUNK = CHUNK * CHUNK
 MISSING = -1

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from planetcraft.content.blocks import BlockTable
+from planetcraft.content.blocks.tables import BlockTable
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.world.light_flood import LightQueues, join_light, light_alone, new_queues, relight
 from planetcraft.world.store import ChunkStore
@@ -21,7 +21,9 @@ class LightEngine:
     def relight_cell(self, column: int, layer: int, old: int, new: int) -> list[ChunkKey]:
         """Return the chunks in which the new block or its light shows."""
         table, queues = self._table, self._cleared()
-        alters_light = any(it[old] != it[new] for it in (table.opaque, table.shades, table.light))
+        alters_light = any(
+            it[old] != it[new] for it in (table.opaque, table.seals, table.shades, table.light)
+        )
         relight(table, self._store.columns, queues, column, layer, alters_light)
         return [self._store.keys[slot] for slot in queues.touched.nonzero()[0].tolist()]
 

@@ -10,10 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Ints, Light, Longs, States
-from planetcraft.content.blocks import AIR, MAX_LIGHT, BlockTable
+from planetcraft.content.blocks.entries import MAX_LIGHT
+from planetcraft.content.blocks.forms import BOTH
+from planetcraft.content.blocks.tables import AIR, BlockTable
+from planetcraft.content.sides import BOTTOM, OPPOSITE, SIDE_STEPS, TOP, WALLS
 from planetcraft.jit import helper, inlined, kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS
-from planetcraft.planet.seams import BOTTOM, SIDE_STEPS, TOP, WALLS
 from planetcraft.world.columns import MISSING, PER_CHUNK, Columns
 
 # A channel is named by where its four bits lie in a byte of light.
@@ -87,11 +89,22 @@ def _passed_on(table: BlockTable, level: int, channel: int, side: int, block: in
 
 
 @inlined
+def _is_sealed(links: Ints, column: int, side: int, own: int, other: int, theirs: int) -> bool:
+    """Whether two cells' `seals` together shut the side between them."""
+    back = OPPOSITE[side]
+    # Over a seam, the neighbour's axes are turned.
+    while side < WALLS and links[other, back] != column:
+        back = (back + 1) % WALLS
+    return (own >> 2 * side | theirs >> 2 * back) & BOTH == BOTH
+
+
+@inlined
 def _own_level(table: BlockTable, block: int, layer: int, channel: int) -> int:
     """The light that a cell has whatever its neighbours have."""
     if channel == BLOCK:
         return table.light[block] + 0
-    return _passed_on(table, MAX_LIGHT, SKY, BOTTOM, block) if layer == LAYERS - 1 else 0
+    is_open = layer == LAYERS - 1 and not table.sealed[block] >> TOP & 1
+    return _passed_on(table, MAX_LIGHT, SKY, BOTTOM, block) if is_open else 0
 
 
 @inlined
@@ -119,13 +132,21 @@ def _spread(
         cell = queues.lit[done & (len(queues.lit) - 1)]
         done += 1
         column, layer = cell // LAYERS, cell % LAYERS
-        level = level_of(columns.light[column, layer], channel)
+        level, block = (
+            level_of(columns.light[column, layer], channel),
+            columns.blocks[column, layer],
+        )
+        # A lamp is opaque, and still shines out.
+        own = 0 if table.opaque[block] else table.seals[block] + 0
         for side in range(6):
             other, height = _step(columns.links, column, layer, side)
             if other == MISSING:
                 continue
             offered = _passed_on(table, level, channel, side, columns.blocks[other, height])
             if offered > level_of(columns.light[other, height], channel):
+                theirs = table.seals[columns.blocks[other, height]] + 0
+                if own | theirs and _is_sealed(columns.links, column, side, own, other, theirs):
+                    continue
                 _set_level(columns, other, height, channel, offered)
                 _touch(columns.links, queues.touched, other)
                 count = _push(queues.lit, count, other * LAYERS + height)
@@ -207,10 +228,14 @@ def _light_alone(
     for column in range(PER_CHUNK):
         blocks, sunlit = columns.blocks[column], 0
         for layer in range(LAYERS - 1, -1, -1):
-            if table.opaque[blocks[layer]] or table.shades[blocks[layer]]:
+            sealed = table.sealed[blocks[layer]]
+            if sealed >> TOP & 1 or table.shades[blocks[layer]]:
                 sunlit = layer + 1
                 break
             columns.light[column, layer] = MAX_LIGHT << SKY
+            if sealed >> BOTTOM & 1:
+                sunlit = layer
+                break
         sunlit_from[column] = sunlit
         for layer in range(LAYERS):
             if table.light[blocks[layer]] > 0:

@@ -1,17 +1,26 @@
 """The reading half of a body's blocks, which is all that is seen of them outside the rules."""
 
-from collections.abc import Callable, Container, Generator, Hashable, Iterable, Iterator, Set
+from collections.abc import (
+    Callable,
+    Container,
+    Generator,
+    Hashable,
+    Iterable,
+    Iterator,
+    Mapping,
+    Set,
+)
 from typing import Protocol
 
 from planetcraft.content.arrays import Light, States
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.blocks.states import Blocks
 from planetcraft.planet.box import Box, pieces_of
 from planetcraft.planet.lattice import Cell, Lattice
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.world.changes import ChangeReader
 from planetcraft.world.surface_diff import SurfaceDiff
-from planetcraft.world.volume import BlockData, Volume, VolumeBuilder
+from planetcraft.world.volume import BlockData, Offset, Volume, VolumeBuilder
 
 # Reading this many chunks is about as much work as writing one.
 _CHUNKS_A_STEP = 4
@@ -44,6 +53,9 @@ class ChunkReader(Protocol):
     def block(self, cell: Cell) -> int: ...
 
     def block_data(self, cell: Cell) -> BlockData: ...
+
+    def data_in(self, key: ChunkKey) -> Mapping[Offset, BlockData]:
+        """Of a whole chunk. One that has never been edited has none, and is not loaded."""
 
     def light(self, cell: Cell) -> tuple[int, int]:
         """Return (sky, block)."""
@@ -81,7 +93,7 @@ def read_box(chunks: ChunkReader, box: Box) -> Generator[float, None, Volume]:
     """Copy a box, in its own axes. It yields the share that is done."""
     pieces, copy = pieces_of(chunks.lattice, box), VolumeBuilder(box.extent)
     for done, piece in enumerate(pieces, 1):
-        turned = chunks.snapshot(piece.key).turned(-piece.turns)
+        turned = chunks.snapshot(piece.key).turned(chunks.blocks, -piece.turns)
         copy.put(piece.in_box, turned.part(piece.in_chunk))
         if done % _CHUNKS_A_STEP == 0:
             yield done / len(pieces)

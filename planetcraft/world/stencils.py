@@ -3,23 +3,27 @@
 import numpy as np
 
 from planetcraft.content.arrays import Bools, States
-from planetcraft.content.blocks import AIR, KEEP, BlockTable
+from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.blocks.tables import AIR, KEEP
+from planetcraft.content.sides import BOTTOM, SIDE_STEPS, TOP
 from planetcraft.planet.lattice import CHUNK
-from planetcraft.planet.seams import BOTTOM, SIDE_STEPS, TOP
 from planetcraft.world.support import hangs_on_walls, holds
 from planetcraft.world.volume import Volume
 
 
-def stencilled(table: BlockTable, before: Volume, stencil: Volume) -> Volume:
+def stencilled(blocks: Blocks, before: Volume, stencil: Volume) -> Volume:
     """What is unbreakable stays, and a plant that has lost its floor goes."""
-    kept = (stencil.states == KEEP) | table.unbreakable[before.states]
+    table, rules = blocks.table, blocks.rules
+    kept = (stencil.states == KEEP) | rules.unbreakable[before.states]
+    # Nor is any made, by a copy of the core: nothing could take it away again.
+    kept |= rules.unbreakable[np.where(kept, AIR, stencil.states)]
     after = np.where(kept, before.states, stencil.states)
     # What a wall could hold may lie in the next chunk, so it is left to block updates.
-    plants = np.nonzero(kept & (table.support == 1 << BOTTOM)[before.states])
+    plants = np.nonzero(kept & (rules.support == 1 << BOTTOM)[before.states])
     changed, under = after != before.states, (plants[0], plants[1], plants[2] - 1)
     while True:
         plant = after[plants]
-        loose = changed[under] & ~changed[plants] & ~holds(table, plant, after[under], BOTTOM)
+        loose = changed[under] & ~changed[plants] & ~holds(blocks, plant, after[under], BOTTOM)
         if not loose.any():
             break
         after[plants] = np.where(loose, table.liquid[plant], plant)
@@ -28,14 +32,15 @@ def stencilled(table: BlockTable, before: Volume, stencil: Volume) -> Volume:
     return Volume(after, data | {at: held for at, held in stencil.data.items() if not kept[at]})
 
 
-def cells_to_update(table: BlockTable, padded: States, changed: Bools) -> list[list[int]]:
+def cells_to_update(blocks: Blocks, padded: States, changed: Bools) -> list[list[int]]:
     """The (i, j, layer) of the changed cells at or beside which something may now flow or fall."""
+    table, rules = blocks.table, blocks.rules
     layers = np.flatnonzero(changed.any(axis=(0, 1)))
     low, high = int(layers[0]), int(layers[-1]) + 1
     here = padded[1:-1, 1:-1, low + 1 : high + 1]
-    stirs = (table.liquid != AIR) & ~table.source
-    found, is_open = stirs[here], ~table.solid & ~table.source
-    on_walls = hangs_on_walls(table)
+    stirs = (table.liquid != AIR) & ~rules.source
+    found, is_open = stirs[here], ~rules.dams & ~rules.source
+    on_walls = hangs_on_walls(blocks)
     for side, (i, j, up) in enumerate(SIDE_STEPS):
         there = padded[1 + i :, 1 + j :, low + 1 + up : high + 1 + up][:CHUNK, :CHUNK]
         found |= stirs[there] | (~table.solid[here] & on_walls[there])
@@ -46,5 +51,5 @@ def cells_to_update(table: BlockTable, padded: States, changed: Bools) -> list[l
             )
         if side in (BOTTOM, TOP):
             upper, lower = (here, there) if side == BOTTOM else (there, here)
-            found |= table.falls[upper] & ~table.solid[lower]
+            found |= rules.falls[upper] & ~rules.dams[lower]
     return np.add(np.argwhere(found & changed[..., low:high]), (0, 0, low)).tolist()

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Ints, Longs, States
-from planetcraft.content.blocks import CUBE, LIQUID, TRANSLUCENT, BlockTable
+from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.blocks.tables import LIQUID, TRANSLUCENT
 from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.generator import Terrain
@@ -23,16 +24,17 @@ class SurfaceDiff(NamedTuple):
 
 
 def surface_diff(terrain: Terrain, key: ChunkKey, blocks: States) -> SurfaceDiff:
-    now, before = (_from_above(terrain.blocks.table, it) for it in (blocks, terrain.generate(key)))
+    now, before = (_from_above(terrain.blocks, it) for it in (blocks, terrain.generate(key)))
     i, j = np.nonzero((now != before).any(axis=0))
     return SurfaceDiff(key.i * CHUNK + i, key.j * CHUNK + j, now[:, i, j])
 
 
-def _from_above(table: BlockTable, blocks: States) -> Ints:
+def _from_above(content: Blocks, blocks: States) -> Ints:
+    table, rules = content.table, content.rules
     water = table.surface[table.liquid] == TRANSLUCENT
-    bulky = np.isin(table.shape, (CUBE, LIQUID)) & ~water
+    bulky = rules.bulky & ~(water & (table.shape == LIQUID))
     # A waterfall would hold up whatever it falls from, as a pillar.
-    filled, layers = (bulky | (water & table.source))[blocks], np.arange(LAYERS)
+    filled, layers = (bulky | (water & rules.source))[blocks], np.arange(LAYERS)
     bed, surface = _above_highest(bulky[blocks]), _above_highest(filled)
     top, above = (
         np.take_along_axis(blocks, np.minimum(layer, LAYERS - 1)[..., None], 2)[..., 0]
@@ -44,7 +46,7 @@ def _from_above(table: BlockTable, blocks: States) -> Ints:
     deck = (underside - floor >= _LEAST_GAP) & (underside > SEA_LEVEL) & (floor >= SEA_LEVEL)
     values = (
         np.where(deck, floor, surface),
-        top,
+        np.where(rules.carpets[above], above, top),
         surface - bed,
         glow,
         underside * deck,

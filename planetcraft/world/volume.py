@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import States
-from planetcraft.content.blocks import AIR, KEEP
+from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.blocks.tables import AIR, KEEP
 from planetcraft.planet.box import Extent, Slices
 from planetcraft.planet.lattice import CHUNK, LAYERS
 
@@ -32,14 +33,29 @@ class Volume(NamedTuple):
         """Air aside."""
         return int(np.count_nonzero(self.states != AIR) - np.count_nonzero(self.states == KEEP))
 
-    def turned(self, turns: int) -> "Volume":
-        """By quarter turns, anticlockwise from above."""
+    def filled_layers(self) -> range:
+        """From the lowest with a block in it to the highest."""
+        layers = np.flatnonzero(((self.states != AIR) & (self.states != KEEP)).any(axis=(0, 1)))
+        return range(layers[0], layers[-1] + 1) if len(layers) else range(1)
+
+    def layers(self, low: int, high: int) -> "Volume":
+        return self.part((slice(None), slice(None), slice(low, high)))
+
+    def turned(self, blocks: Blocks, turns: int) -> "Volume":
+        """By quarter turns, anticlockwise from above. Each block turns with it."""
         states, data = self
+        states = blocks.joins.rotated[turns % 4][states] if turns % 4 else states
         for _ in range(turns % 4):
             last = states.shape[1] - 1
             data = {(last - j, i, up): held for (i, j, up), held in data.items()}
             states = np.rot90(states)
         return Volume(states, data)
+
+    def mirrored(self, blocks: Blocks, axis: int) -> "Volume":
+        """With the two ends of i, or of j, changed over."""
+        (states, data), last = self.turned(blocks, axis), self.extent[axis] - 1
+        data = {(last - i, j, up): held for (i, j, up), held in data.items()}
+        return Volume(blocks.mirrored[states[::-1]], data).turned(blocks, -axis)
 
     def part(self, slices: Slices) -> "Volume":
         a, b, c = (range(side)[cut] for side, cut in zip(self.extent, slices, strict=True))
@@ -65,7 +81,7 @@ class PackedVolume(NamedTuple):
 
 
 class VolumeBuilder:
-    """Puts a volume together from parts that do not overlap. The rest is `KEEP`."""
+    """Puts a volume together from parts, each over those before it. The rest is `KEEP`."""
 
     def __init__(self, extent: Extent) -> None:
         self._data: dict[Offset, BlockData] = {}

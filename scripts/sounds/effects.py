@@ -1,4 +1,4 @@
-"""Short sounds: steps and breaking by material, water, and animals."""
+"""Short sounds: steps and breaking by material, water, doors and animals."""
 
 from collections.abc import Callable
 from functools import partial
@@ -59,6 +59,22 @@ def water(bench: Bench, seconds: float, attack: float, bubbles: int) -> Floats:
     return track
 
 
+def hinge(bench: Bench, shuts: bool) -> Floats:
+    """A latch and a short creak, or the creak and then the frame."""
+    track, time = np.zeros(len(clock(0.5))), clock(0.2)
+    pitch = bench.between(130, 170) * (1 + (-0.3 if shuts else 0.6) * time / time[-1])
+    creak = voiced(pitch, ((620, 120, 1.0), (1450, 200, 0.5))) * arch(time)
+    lay(track, 0.0 if shuts else 0.05, creak / np.abs(creak).max(), 0.22)
+    lay(track, 0.16 if shuts else 0.0, bench.knock(0.1, (1150, 1900, 2700), 0.012), 0.45)
+    lay(
+        track,
+        0.14 if shuts else 0.0,
+        bench.knock(0.3, (105, 210, 370), 0.05),
+        1.0 if shuts else 0.3,
+    )
+    return track
+
+
 def sheep(bench: Bench) -> Floats:
     time = clock(bench.between(0.7, 0.95))
     quaver = np.sin(2 * np.pi * bench.between(8, 10) * time)
@@ -91,6 +107,8 @@ def chicken(bench: Bench) -> Floats:
 SOUNDS: dict[str, tuple[Callable[[Bench], Floats], int, float]] = {
     "splash": (partial(water, seconds=0.95, attack=0.012, bubbles=16), 2, 0.7),
     "swim": (partial(water, seconds=0.6, attack=0.14, bubbles=4), 3, 0.3),
+    "open": (partial(hinge, shuts=False), 2, 0.4),
+    "shut": (partial(hinge, shuts=True), 2, 0.55),
     "sheep": (sheep, 3, 0.55),
     "chicken": (chicken, 3, 0.45),
 }

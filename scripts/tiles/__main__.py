@@ -2,7 +2,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from scripts.tiles import animals, built, ground, plants, wood
+from scripts.tiles import animals, built, dyed, furniture, ground, masonry, metal, plants, wood
 from scripts.tiles.canvas import Canvas
 
 FOLDER = Path(__file__).parents[2] / "assets" / "tiles"
@@ -10,8 +10,8 @@ FOLDER = Path(__file__).parents[2] / "assets" / "tiles"
 
 def painted_tiles() -> dict[str, Image.Image]:
     tiles = {}
-    for group in (ground.TILES, wood.TILES, built.TILES, plants.TILES, animals.TILES):
-        for name, paint in group.items():
+    for group in (ground, wood, built, masonry, metal, dyed, furniture, plants, animals):
+        for name, paint in group.TILES.items():
             canvas = Canvas(name)
             paint(canvas)
             tiles[name] = canvas.image()

@@ -1,24 +1,22 @@
-"""Masonry, glass and lights."""
+"""The plainest masonry, glass and lights."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from scripts.tiles.canvas import RIM, Canvas, X, Y, courses
-from scripts.tiles.palette import DYES
+from scripts.tiles.canvas import RIM, Canvas, Painters, X, Y, courses
 
 
-def cobblestone(canvas: Canvas) -> None:
-    canvas.pieces("stone", canvas.cells(11, squash=1.2), (2, 3, 3))
+def cobblestone(canvas: Canvas, ramp: str = "stone") -> None:
+    canvas.pieces(ramp, canvas.cells(11, squash=1.2), (2, 3, 3))
 
 
-def stone_brick(canvas: Canvas) -> None:
-    canvas.paint("stone", 2 + canvas.blotches((0.5, 0.5), wide=4, tall=2.5))
+def stone_brick(canvas: Canvas, ramp: str = "stone") -> None:
+    canvas.paint(ramp, 2 + canvas.blotches((0.5, 0.5), wide=4, tall=2.5))
     along = (X + Y // 8 * 8) % 16
-    canvas.paint("stone", 4, (Y % 8 == 0) | (along == 0))
-    canvas.paint("stone", 1, (Y % 8 == 6) | (along == 14))
-    canvas.paint("stone", 0, (Y % 8 == 7) | (along == 15))
+    canvas.paint(ramp, 4, (Y % 8 == 0) | (along == 0))
+    canvas.paint(ramp, 1, (Y % 8 == 6) | (along == 14))
+    canvas.paint(ramp, 0, (Y % 8 == 7) | (along == 15))
 
 
 def brick(canvas: Canvas) -> None:
@@ -26,15 +24,15 @@ def brick(canvas: Canvas) -> None:
     canvas.paint("mortar", 1 + canvas.blotches((0.5, 0.5), 3, 3), joints)
 
 
-def sandstone(canvas: Canvas) -> None:
+def sandstone(canvas: Canvas, ramp: str = "sand") -> None:
     strata = np.array([4, 3, 3, 1, 2, 3, 2, 2, 1, 3, 2, 2, 3, 2, 1, 0])
     sag = canvas.blotches((0.5, 0.5), wide=5, tall=6) * ((Y > 3) & (Y < 13))
-    canvas.paint("sand", strata[Y + sag])
+    canvas.paint(ramp, strata[Y + sag])
 
 
-def sandstone_top(canvas: Canvas) -> None:
-    canvas.paint("sand", 2 + canvas.blotches((0.3, 0.7), wide=6, tall=6))
-    canvas.paint("sand", np.where(X + Y < 15, 4, 1), RIM == 0)
+def sandstone_top(canvas: Canvas, ramp: str = "sand") -> None:
+    canvas.paint(ramp, 2 + canvas.blotches((0.3, 0.7), wide=6, tall=6))
+    canvas.paint(ramp, np.where(X + Y < 15, 4, 1), RIM == 0)
 
 
 def glass(canvas: Canvas) -> None:
@@ -86,14 +84,7 @@ def unknown(canvas: Canvas) -> None:
     canvas.stamp("marble", 5, 3, mark)
 
 
-def wool(canvas: Canvas, ramp: str) -> None:
-    """Columns of knitted Vs."""
-    canvas.paint(
-        ramp, np.array([[4, 2, 2, 3], [3, 4, 3, 1], [3, 2, 2, 3], [1, 3, 3, 1]])[Y % 4, X % 4]
-    )
-
-
-TILES: dict[str, Callable[[Canvas], None]] = {
+TILES: Painters = {
     paint.__name__: paint
     for paint in (
         *(cobblestone, stone_brick, brick, sandstone, sandstone_top),
@@ -101,4 +92,3 @@ TILES: dict[str, Callable[[Canvas], None]] = {
     )
 }
 TILES |= {"roof_tile": partial(shingles, ramp="brick"), "slate": partial(shingles, ramp="slate")}
-TILES |= {f"{dye}_wool": partial(wool, ramp=f"{dye} dye") for dye in DYES}

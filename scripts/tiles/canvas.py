@@ -1,7 +1,7 @@
 """A 16 x 16 sheet that wraps at its edges, and the strokes that the tiles share."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +18,7 @@ RIM = np.minimum(np.minimum(X, Y), np.minimum(SIZE - 1 - X, SIZE - 1 - Y))
 EVERYWHERE = np.ones(X.shape, np.bool_)
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
+Painters = dict[str, Callable[["Canvas"], None]]
 
 
 class Canvas:
@@ -36,6 +37,15 @@ class Canvas:
         colors = np.array([(*ImageColor.getrgb(color), alpha) for color in RAMPS[ramp]], np.uint8)
         shades = np.broadcast_to(np.clip(shade, 0, len(colors) - 1), X.shape)
         self.pixels[where] = colors[shades][where]
+
+    def erase(self, where: Mask) -> None:
+        self.pixels[where] = 0
+
+    def bevel(self, ramp: str, where: Mask, light: int = 4, dark: int = 1) -> None:
+        """The edge of a region, as if it stood out. With the shades swapped, it is sunken."""
+        inside = np.pad(where, 1)
+        self.paint(ramp, light, where & ~(inside[:-2, 1:-1] & inside[1:-1, :-2]))
+        self.paint(ramp, dark, where & ~(inside[2:, 1:-1] & inside[1:-1, 2:]))
 
     def stamp(self, ramp: str, x: int, y: int, rows: Sequence[str], alpha: int = 255) -> None:
         """Draw a little picture whose digits are shades. Anything else is left as it is."""
@@ -83,6 +93,10 @@ class Canvas:
         lit, shaded = np.roll(joints, 1, 0), np.roll(joints, -1, 0)
         self.paint(ramp, np.where(joints, gap, tone + lit - (shaded & ~lit & (tone > 2))))
         return np.asarray(joints)
+
+
+def rectangle(left: int, top: int, width: int, height: int) -> Mask:
+    return np.isin(X, range(left, left + width)) & np.isin(Y, range(top, top + height))
 
 
 def courses(height: int, length: int) -> Numbers:

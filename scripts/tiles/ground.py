@@ -1,11 +1,10 @@
 """Rock, soil, ice and liquids."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from scripts.tiles.canvas import Canvas, X, Y
+from scripts.tiles.canvas import Canvas, Painters, X, Y
 
 
 def stone(canvas: Canvas, ramp: str = "stone") -> None:
@@ -112,7 +111,7 @@ def coral(canvas: Canvas, ramp: str) -> None:
     canvas.scatter(ramp, 11, [".4.", "303", ".2."], ["43", "32"])
 
 
-TILES: dict[str, Callable[[Canvas], None]] = {
+TILES: Painters = {
     paint.__name__: paint
     for paint in (
         *(stone, bedrock, obsidian, dirt, grass, grass_side, sand),

@@ -40,6 +40,37 @@ RAMPS = {
     "violet": ("#4a2d6e", "#6b3f94", "#8b56b3", "#a975cc", "#cba3e3"),
     "scarlet": ("#6e1420", "#a31d24", "#d02f2a", "#ea5340", "#f98a6a"),
     "cobalt": ("#1d2f7d", "#2848ad", "#3a68d4", "#5c8fe8", "#9bc0f7"),
+    "dark oak": ("#24170f", "#382415", "#442c19", "#50351e", "#634528"),
+    "dark bark": ("#1d150f", "#2b2016", "#37291b", "#443322", "#56422c"),
+    "acacia": ("#733620", "#9c4e2a", "#b05c31", "#be6a39", "#d1864f"),
+    "ash bark": ("#3f3a38", "#57514b", "#665f57", "#746d63", "#8a8274"),
+    "mangrove": ("#471c1f", "#652a2a", "#763431", "#843f38", "#9a5546"),
+    "pale oak": ("#b0a29e", "#d3c7c1", "#e2d8d2", "#ece4de", "#f8f3ee"),
+    "crimson": ("#3f1c30", "#5c2a43", "#6d334d", "#7d3d58", "#975270"),
+    "warped": ("#173f44", "#215c5d", "#286e6b", "#31807a", "#4a9d90"),
+    "bamboo": ("#8a7630", "#b39c42", "#c6b04e", "#d3be5c", "#e5d57d"),
+    "sage": ("#4f5a50", "#6a7568", "#7c8878", "#8f9a89", "#a9b2a0"),
+    "andesite": ("#63666b", "#7c7f81", "#8a8d8d", "#979998", "#adaeaa"),
+    "diorite": ("#83848c", "#aeaeb2", "#c2c1c2", "#d0cfce", "#e6e4df"),
+    "deepslate": ("#26272f", "#3a3b43", "#47484f", "#54555b", "#69696d"),
+    "blackstone": ("#141118", "#231f27", "#2e2931", "#39343c", "#4d4750"),
+    "tuff": ("#464a49", "#5d615c", "#6a6e67", "#777a71", "#8f9185"),
+    "red sand": ("#8a451d", "#ab5a22", "#ba6728", "#c67430", "#d88e48"),
+    "mud": ("#5f4636", "#80614a", "#8f6e53", "#9c7b5d", "#b1916f"),
+    "prismarine": ("#35706c", "#4d9184", "#5ca493", "#6db4a1", "#92cfba"),
+    "dark prismarine": ("#1a3834", "#284e45", "#315d50", "#3b6b5b", "#52856f"),
+    "nether": ("#1a0d13", "#2c151b", "#391b21", "#462228", "#5c3035"),
+    "red nether": ("#2f070c", "#4c0d11", "#5e1316", "#6f1b1b", "#8b2e28"),
+    "end": ("#a9a878", "#cbcd96", "#dadca3", "#e4e6b0", "#f2f3c9"),
+    "purpur": ("#744f7c", "#956b99", "#a67aa7", "#b289b3", "#c8a5c6"),
+    "terracotta": ("#76432f", "#8e563c", "#985e42", "#a06648", "#b17a58"),
+    "iron": ("#8b8f9b", "#b9bcc3", "#d0d2d6", "#dee0e1", "#f5f5f2"),
+    "copper": ("#7e3f2c", "#a8573b", "#bf6a48", "#cf7c55", "#e8a077"),
+    "exposed copper": ("#665043", "#8c6f5a", "#a07f67", "#ad8f75", "#c2ab8e"),
+    "weathered copper": ("#41604c", "#5a8563", "#6a9770", "#7aa57c", "#9abd92"),
+    "oxidized copper": ("#2c6b5e", "#40907a", "#4fa488", "#5fb395", "#86cfae"),
+    "emerald": ("#0c6133", "#16924a", "#24b45b", "#45d074", "#9cf0ad"),
+    "straw": ("#7d5f1c", "#a88424", "#c09c2e", "#d1b03e", "#e6cd68"),
     "glow": ("#c98a38", "#f0b850", "#ffd775", "#ffeba6", "#fffbe0"),
 }
 
@@ -61,4 +92,12 @@ def _ramp(color: str) -> tuple[str, str, str, str, str]:
     return a, b, c, d, e
 
 
+def _fired(color: str) -> str:
+    """A dye, as it comes out of the kiln in clay."""
+    pairs = zip(bytes.fromhex(color[1:]), (128, 72, 50), strict=True)
+    return "#" + bytes(round(0.52 * dye + 0.44 * clay) for dye, clay in pairs).hex()
+
+
 RAMPS |= {f"{name} dye": _ramp(color) for name, color in DYES.items()}
+RAMPS |= {f"{name} clay": _ramp(_fired(color)) for name, color in DYES.items()}
+RAMPS["white clay"] = _ramp("#d6b9a6")

@@ -1,9 +1,11 @@
 """Grass, flowers and water plants, drawn on clear sheets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
-from scripts.tiles.canvas import SIZE, Canvas
+import numpy as np
+
+from scripts.tiles.canvas import SIZE, Canvas, Painters, X, Y
 
 
 def blade(canvas: Canvas, ramp: str, x: int, tall: int, lean: float) -> tuple[int, int]:
@@ -65,7 +67,110 @@ def sea_fan(canvas: Canvas) -> None:
         canvas.stamp("fire", across - 1, top, ["3.3", ".2."])
 
 
-TILES: dict[str, Callable[[Canvas], None]] = {
+def stems(canvas: Canvas, ramp: str, leafy: bool = True) -> None:
+    """The lower half of a tall plant. They reach the top, where the upper half goes on."""
+    for x in (4, 7, 10) if leafy else (2, 4, 5, 7, 8, 10, 11, 13):
+        canvas.paint(ramp, 1 + (Y + x) // 5 % 2, np.equal(X, x))
+        for y in range(x % 3 + 1, 14, 5) if leafy else ():
+            canvas.stamp(ramp, x - 3, y, ["33...43", ".22.32."])
+
+
+def blooms(canvas: Canvas, ramp: str, head: Sequence[str]) -> None:
+    for x, tall in ((4, 7), (10, 8), (7, 12)):
+        across, top = blade(canvas, "leaf", x, tall, 0)
+        canvas.stamp("leaf", x - 2, 13, ["3...4", ".2.3."])
+        canvas.stamp(ramp, across - len(head[0]) // 2, top - len(head) // 2, head)
+
+
+def sunflower(canvas: Canvas) -> None:
+    blade(canvas, "leaf", 7, 8, 0)
+    canvas.stamp("leaf", 4, 13, ["33...43", ".22.32."])
+    apart = np.hypot(X - 7, Y - 6)
+    canvas.paint("gold", 2 + (X + Y) % 2, apart < 5.2)
+    canvas.paint("bark", 1 + (X + Y) % 2, apart < 2.5)
+
+
+def sapling(canvas: Canvas, ramp: str, crown: Sequence[str]) -> None:
+    blade(canvas, "bark", 7, 7, 0)
+    canvas.stamp(ramp, 7 - len(crown[-2]) // 2, 13 - len(crown), crown)
+
+
+def mushroom(canvas: Canvas, ramp: str) -> None:
+    canvas.stamp("mortar", 7, 12, ["32", "43", "43", "32"])
+    canvas.stamp(ramp, 5, 9, [".3432.", "342321", "111111"])
+
+
+def crop(canvas: Canvas, ramp: str, tall: int, fruit: str, at: int) -> None:
+    for x in (2, 5, 8, 11, 14):
+        across, top = blade(canvas, ramp, x, tall - x % 3, canvas.random.uniform(-1, 1))
+        canvas.stamp(ramp, across - 1, top + 1, ["3.4", "", "2.3"])
+        canvas.stamp(fruit, (x if at > 12 else across) - 1, at + x % 3 * (at < 13), ["43", "21"])
+
+
+def sugar_cane(canvas: Canvas) -> None:
+    for x in (3, 7, 12):
+        canvas.paint("birch leaf", 4 - (x < X) - 3 * ((Y + x) % 8 == 0), (x <= X) & (x + 2 > X))
+        canvas.stamp("grass", x + 2, (6 - x) % 8, [".3", "2."])
+
+
+def vine(canvas: Canvas) -> None:
+    for x in (2, 7, 12):
+        canvas.paint("leaf", 1, np.equal(X, x + (Y + x) // 4 % 2))
+    canvas.scatter("leaf", 14, ["43", "32"], [".4", "32"], ["343", ".2."])
+
+
+def glow_lichen(canvas: Canvas) -> None:
+    canvas.scatter("prismarine", 10, [".21", "142", "11."], ["21", "10"])
+
+
+def lily_pad(canvas: Canvas) -> None:
+    apart = np.hypot(X - 7.5, Y - 7.5)
+    canvas.paint("leaf", 3 - (apart > 6) + (abs(X - 7.5) == abs(Y - 7.5)), apart < 7.2)
+    canvas.erase(abs(Y - 7.5) * 3 < X - 7)
+
+
+def cobweb(canvas: Canvas) -> None:
+    across, down = abs(X - 8), abs(Y - 8)
+    threads = (across == down) | (across * down == 0)
+    canvas.paint(
+        "snow", 1 + threads, threads | ((across + down + abs(across - down) // 2) % 5 == 0)
+    )
+
+
+_CUP = ["4.3", "332", "321", ".1."]
+TILES: Painters = {
+    **{
+        f"{name}_tulip": partial(flower, ramp=f"{name} dye", head=_CUP, heart=None)
+        for name in ("red", "orange", "white", "pink")
+    },
+    "blue_orchid": partial(flower, ramp="sky dye", head=["4.4", ".1.", "3.3"], heart="snow"),
+    "azure_bluet": partial(flower, ramp="snow", head=[".4.", "4.2", ".2."], heart="gold"),
+    "lily_of_the_valley": partial(
+        flower, ramp="snow", head=["..4..", "4.2..", "2...4", "....2"], heart=None
+    ),
+    "flower_stems": partial(stems, ramp="leaf"),
+    "long_grass": partial(stems, ramp="grass", leafy=False),
+    "large_fern": partial(stems, ramp="jungle grass"),
+    "lilac": partial(blooms, ramp="violet", head=[".4.", "434", "343", "232", ".2."]),
+    "rose_bush": partial(blooms, ramp="scarlet", head=[".33.", "3122", "2211", ".10."]),
+    "peony": partial(blooms, ramp="blossom", head=[".443.", "43433", "33232", ".221."]),
+    "oak_sapling": partial(
+        sapling,
+        ramp="leaf",
+        crown=["...43..", ".44332.", "4332321", "3.321.1", "432.321", ".1...1."],
+    ),
+    "pine_sapling": partial(
+        sapling,
+        ramp="pine leaf",
+        crown=["...4", "..432", "...3", ".43321", "..321", "4332211", ".2...1"],
+    ),
+    "red_mushroom": partial(mushroom, ramp="scarlet"),
+    "brown_mushroom": partial(mushroom, ramp="mud"),
+    "berry_bush": partial(crop, ramp="pine leaf", tall=12, fruit="scarlet", at=8),
+    "wheat": partial(crop, ramp="straw", tall=14, fruit="gold", at=2),
+    "carrots": partial(crop, ramp="grass", tall=9, fruit="orange dye", at=14),
+    "potatoes": partial(crop, ramp="leaf", tall=8, fruit="oak", at=14),
+    "beetroots": partial(crop, ramp="leaf", tall=8, fruit="crimson", at=14),
     "tall_grass": partial(tuft, ramp="grass", tallest=12),
     "sea_grass": partial(tuft, ramp="jungle grass", tallest=15),
     "poppy": partial(flower, ramp="scarlet", head=[".343.", "32223", ".121."], heart="obsidian"),
@@ -75,3 +180,4 @@ TILES: dict[str, Callable[[Canvas], None]] = {
         flower, ramp="snow", head=["..4..", ".444.", "44.33", ".332.", "..2.."], heart="gold"
     ),
 } | {paint.__name__: paint for paint in (fern, heather, dead_bush, kelp, sea_fan)}
+TILES |= {it.__name__: it for it in (sunflower, sugar_cane, vine, glow_lichen, lily_pad, cobweb)}

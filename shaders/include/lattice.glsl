@@ -42,6 +42,6 @@ Site site_at(vec3 place) {
 }
 
 vec3 normal_of(mat3 axes, uint side) {
-    if (side >= uint(WALLS)) return side == uint(TOP) ? axes[2] : -axes[2];
+    if (side >= uint(WALLS)) return side == uint(BOTTOM) ? -axes[2] : axes[2];
     return ((side & 1u) == 0u ? axes[0] : axes[1]) * (side < 2u ? 1.0 : -1.0);
 }

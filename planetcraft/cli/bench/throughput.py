@@ -30,9 +30,10 @@ def measure_throughput(scene: str, seconds: float) -> dict[str, float]:
     if scene == "generate":
         jobs = cycle(partial(terrain.generate, key) for key in keys)
     else:
-        chunks, table = Chunks(terrain), terrain.blocks.table
-        meshed = keys[:_MESHED_CHUNKS]
-        jobs = cycle([partial(mesh_chunk, table, key, *chunks.padded(key)) for key in meshed])
+        chunks, meshed = Chunks(terrain), keys[:_MESHED_CHUNKS]
+        jobs = cycle(
+            [partial(mesh_chunk, terrain.blocks, key, *chunks.padded(key)) for key in meshed]
+        )
     next(jobs)()
     count, started = 0, time.perf_counter()
     while (taken := time.perf_counter() - started) < seconds or not count:

@@ -1,7 +1,10 @@
 """The console's commands for building."""
 
 import re
+from collections.abc import Callable
+from typing import get_args
 
+from planetcraft.content.blocks.search import block_typed
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game import commands as c
 from planetcraft.game.commands import Send
@@ -9,6 +12,8 @@ from planetcraft.game.console.interpreter import ConsoleCommand, UsageError, wor
 from planetcraft.game.state import PlayerState
 
 _SUBSTITUTES_A_PAGE = 16
+_WAYS: tuple[c.Way, ...] = get_args(c.Way)
+_MOST_SIZES = {"sphere": 1, "cylinder": 2}
 
 
 class BuildCommands:
@@ -20,12 +25,31 @@ class BuildCommands:
         send = self._send
         return [
             ConsoleCommand(
-                "select up N | down N | none",
-                "Stretch the selection, or drop it",
+                "select WAY N | none",
+                "Stretch the selection up, down, left, north…, or drop it",
                 self._select,
-                lambda _: ["up ", "down ", "none"],
+                lambda _: [*(f"{way} " for way in _WAYS), "none"],
             ),
-            ConsoleCommand("fill BLOCK", "Fill the selection", self._fill, lambda _: self._names),
+            self._figure("fill BLOCK", "Fill the selection", "box"),
+            self._figure("walls BLOCK", "Build its four sides", "walls"),
+            self._figure("line BLOCK", "Join its two corners", "line"),
+            self._figure(
+                "sphere BLOCK [RADIUS] [hollow]",
+                "In it, or round the block that you aim at",
+                "sphere",
+            ),
+            self._figure(
+                "cylinder BLOCK [RADIUS [HEIGHT]] [hollow]", "In it, or on that block", "cylinder"
+            ),
+            ConsoleCommand(
+                "move [WAY] [N]", "Move it", lambda it: self._along(c.Move, it), lambda _: _WAYS
+            ),
+            ConsoleCommand(
+                "stack [WAY] [N]", "Repeat it", lambda it: self._along(c.Stack, it), lambda _: _WAYS
+            ),
+            ConsoleCommand(
+                "mirror [WAY]", "Mirror it, or the held model", self._mirror, lambda _: _WAYS[2:]
+            ),
             ConsoleCommand(
                 "replace OLD NEW", "Swap one block for another in it", self._replace, self._pairs
             ),
@@ -44,22 +68,60 @@ class BuildCommands:
     def _select(self, words: str) -> str:
         if words.lower() in ("none", "clear"):
             self._send(c.ClearSelection())
-        elif match := re.fullmatch(r"(up|down) +(\d{1,9})", words.lower()):
-            self._send(c.StretchSelection(int(match[2]) * (1 if match[1] == "up" else -1)))
-        else:
-            raise UsageError
-        return ""
-
-    def _fill(self, words: str) -> str:
+            return ""
         if not words:
             raise UsageError
-        self._send(c.Fill(self._blocks.id_of("_".join(words.lower().split()))))
+        return self._along(c.StretchSelection, words)
+
+    def _along(self, command: Callable[[c.Way, int], c.Command], words: str) -> str:
+        """In either order. The default is one, forward."""
+        given = words.lower().split()
+        ways = [way for way in _WAYS if way in given]
+        counts = [int(it) for it in given if re.fullmatch(r"[-+]?\d{1,9}", it)]
+        if max(len(ways), len(counts)) > 1 or len(ways) + len(counts) != len(given):
+            raise UsageError(f"WAY is one of {', '.join(_WAYS)}")
+        self._send(command(ways[0] if ways else "forward", counts[0] if counts else 1))
         return ""
 
+    def _mirror(self, words: str) -> str:
+        if not (ways := [way for way in _WAYS if way == (words.lower() or "left")]):
+            raise UsageError(f"WAY is one of {', '.join(_WAYS[2:])}")
+        self._send(c.Mirror(ways[0]))
+        return ""
+
+    def _figure(self, usage: str, text: str, figure: c.Figure) -> ConsoleCommand:
+        def run(words: str) -> str:
+            given = words.lower().split()
+            sizes = [int(it) for it in given if re.fullmatch(r"\d{1,9}", it)]
+            name, hollow = (
+                " ".join(it for it in given if it != "hollow" and not it.isdecimal()),
+                "hollow" in given,
+            )
+            if (
+                not name
+                or len(sizes) > _MOST_SIZES.get(figure, 0)
+                or len(sizes) < sum(map(str.isdecimal, given))
+            ):
+                raise UsageError
+            state = block_typed(self._blocks, name)
+            if sizes:
+                radius, height = [*sizes, 1][:2]
+                self._send(
+                    c.FillAround(
+                        state=state, figure=figure, hollow=hollow, radius=radius, height=height
+                    )
+                )
+            else:
+                self._send(c.Fill(state, figure, hollow))
+            return ""
+
+        return ConsoleCommand(usage, text, run, lambda _: self._names)
+
     def _replace(self, words: str) -> str:
-        if len(names := [name for name in words.lower().split() if name != "with"]) != 2:
+        names = re.split(r" +with +", words.lower())
+        if len(names := names if len(names) > 1 else words.split()) != 2:
             raise UsageError
-        self._send(c.Replace(*map(self._blocks.id_of, names)))
+        self._send(c.Replace(*(block_typed(self._blocks, name) for name in names)))
         return ""
 
     def _pairs(self, words: str) -> list[str]:

@@ -16,7 +16,7 @@ class ConsoleCommand(NamedTuple):
 
 
 class UsageError(Exception):
-    """The words after a command's name do not fit its usage."""
+    """The words after a command's name do not fit its usage. It may explain a word of that."""
 
 
 class Interpreter:
@@ -35,8 +35,9 @@ class Interpreter:
         command = self._named(name)
         try:
             answer = command.run(rest.strip())
-        except UsageError:
-            raise PlanetcraftError(f"use it like this: {command.usage}") from None
+        except UsageError as error:
+            more = f", where {error}" if error.args else ""
+            raise PlanetcraftError(f"use it like this: {command.usage}{more}") from None
         if "\t" in answer:
             return answer
         if answer:

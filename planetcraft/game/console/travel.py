@@ -52,7 +52,7 @@ class TravelCommands:
         return [
             ConsoleCommand(
                 f"tp {place} [HEIGHT] | NAME",
-                "Go to a place, a waypoint or a biome",
+                "Go to a place, or HEIGHT metres over its ground; or to a waypoint or biome",
                 self._teleport,
                 lambda _: [*self._player.waypoints, *self._biomes],
             ),
@@ -101,8 +101,11 @@ class TravelCommands:
         if re.match(r"[^\W\d]", words):
             close = get_close_matches(biome, [*self._biomes, *self._player.waypoints], n=1)
             hint = f"; did you mean {close[0]}?" if close else ""
-            raise PlanetcraftError(f"there is no waypoint or biome named {words!r}{hint}")
-        raise UsageError
+            raise PlanetcraftError(
+                f"there is no waypoint or biome named {words!r}{hint or '.'} "
+                f"The biomes are {', '.join(self._biomes)}"
+            )
+        raise UsageError("HEIGHT is in metres over the ground or water")
 
     def _time(self, words: str) -> str:
         here, hour, words = (

@@ -1,19 +1,22 @@
 """Every change that a player or a script makes to blocks, and its undoing."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import partial
 
 import numpy as np
 
 from planetcraft.content.arrays import Bools
-from planetcraft.content.blocks import KEEP
+from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.blocks.tables import KEEP
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
 from planetcraft.game.editing.builder import CHUNKS_A_TICK, History, Job, UndoStep
+from planetcraft.game.editing.pairs import with_other_halves
 from planetcraft.planet.box import Box, Piece, Slices, check_fit, pieces_of
 from planetcraft.planet.lattice import CHUNK, CORE_LAYERS, LAYERS, Cell
 from planetcraft.planet.seams import ChunkKey
+from planetcraft.world.block_updates import Replaced
 from planetcraft.world.stencils import cells_to_update, stencilled
 from planetcraft.world.volume import (
     CHUNK_SHAPE,
@@ -34,24 +37,51 @@ _WRITING_SHARE = 0.8
 
 
 def set_block(history: History, body: Body, cell: Cell, state: int, data: BlockData = b"") -> None:
-    if not 0 <= cell.layer < LAYERS:
-        raise PlanetcraftError(f"layer {cell.layer} is outside 0..{LAYERS - 1}")
+    """With its other half, if it has one."""
     if len(data) > LONGEST_BLOCK_DATA:
         raise PlanetcraftError(f"a block holds at most {LONGEST_BLOCK_DATA:,} bytes")
-    chunks = body.chunks
-    if (old := chunks.block(cell)) == state and chunks.block_data(cell) == data:
-        return
-    if chunks.blocks.table.unbreakable[old]:
-        raise PlanetcraftError(f"{chunks.blocks.names[old]} cannot be replaced")
-    history.add(UndoStep(body, body.updates.set_block(cell, state, data), {}))
+    set_blocks(history, body, with_other_halves(body.chunks, cell, state), {cell: data})
+
+
+def set_blocks(
+    history: History,
+    body: Body,
+    states: Mapping[Cell, int],
+    data: Mapping[Cell, BlockData] | None = None,
+) -> None:
+    """As one step of the history. Without `data`, a block that only turns keeps its own."""
+    chunks, rules, wanted = body.chunks, body.chunks.blocks.rules, []
+    for cell, state in states.items():
+        if not 0 <= cell.layer < LAYERS:
+            raise PlanetcraftError(f"layer {cell.layer} is outside 0..{LAYERS - 1}")
+        old, held = chunks.block(cell), chunks.block_data(cell)
+        kept = held if rules.block[old] == rules.block[state] else b""
+        if (new := Replaced(cell, state, (data or {}).get(cell, kept))) != (cell, old, held):
+            if rules.unbreakable[old]:
+                raise PlanetcraftError(f"{chunks.blocks.names[old]} cannot be replaced")
+            wanted.append(new)
+    if wanted:
+        history.add(UndoStep(body, _set_each(body, wanted), {}))
+
+
+def _set_each(body: Body, cells: Iterable[Replaced]) -> list[Replaced]:
+    """Return what was there first. It works upwards, so that a plant has its support."""
+    before: dict[Cell, Replaced] = {}
+    for new in sorted(cells, key=lambda it: it.cell.layer):
+        for old in body.updates.set_block(*new):
+            before.setdefault(old.cell, old)
+    return list(before.values())
 
 
 def paste(history: History, body: Body, corner: Cell, volume: Volume, name: str) -> Job:
+    """Empty layers at its top may pass the build limit."""
+    if (room := LAYERS - corner.layer) < volume.extent[2]:
+        volume = volume.layers(0, max(room, volume.filled_layers().stop))
     box = Box(corner, volume.extent)
     check_writable(body, box, name)
 
     def work() -> Generator[float, None, str]:
-        yield from write(history, body, box, volume.part)
+        yield from write(history, body, (box, volume.part))
         return f"Placed {volume.count_blocks():,} blocks"
 
     return Job("Placing", work())
@@ -63,14 +93,15 @@ def check_writable(body: Body, box: Box, name: str) -> None:
         raise PlanetcraftError(f"{name} would lie inside the bedrock core")
 
 
-def write(history: History, body: Body, box: Box, parts: Parts) -> Writing:
-    """One step of the history, even if it is cut short."""
+def write(history: History, body: Body, *boxes: tuple[Box, Parts]) -> Writing:
+    """One step of the history, even if it is cut short. Of boxes that overlap, the last wins."""
     pieces = defaultdict(list)
-    for piece in pieces_of(body.lattice, box):
-        pieces[piece.key].append(piece)
+    for box, parts in boxes:
+        for piece in pieces_of(body.lattice, box):
+            pieces[piece.key].append((piece, parts))
     back, changed = UndoStep(body, [], {}), list[int]()
     try:
-        stencils = {key: partial(_stencil, parts, its) for key, its in pieces.items()}
+        stencils = {key: partial(_stencil, body.chunks.blocks, its) for key, its in pieces.items()}
         yield from _apply(stencils, back, changed)
     finally:
         if changed:
@@ -92,11 +123,7 @@ def _reverse(
     if not source:
         return f"There is nothing to {verb}"
     step = source.pop()
-    goal.append(back := UndoStep(step.body, [], {}))
-    # From the ground up, so that a plant has its support when it comes back.
-    for old in sorted(step.cells, key=lambda it: it.cell.layer):
-        known = {it.cell for it in back.cells}
-        back.cells.extend(it for it in step.body.updates.set_block(*old) if it.cell not in known)
+    goal.append(back := UndoStep(step.body, _set_each(step.body, step.cells), {}))
     yield from _apply({key: it.unpacked for key, it in step.stencils.items()}, back, [])
     return done
 
@@ -111,7 +138,7 @@ def _apply(
         batch, written = keys[first : first + CHUNKS_A_TICK], {}
         for key in batch:
             before, stencil = body.chunks.snapshot(key), stencils[key]()
-            after = stencilled(body.chunks.blocks.table, before, stencil)
+            after = stencilled(body.chunks.blocks, before, stencil)
             differs = after.states != before.states
             # With the cells that did not change, since the model's water may flow into them.
             is_kept = ~differs & (stencil.states == KEEP)
@@ -131,15 +158,15 @@ def _apply(
 
 
 def _wake(body: Body, key: ChunkKey, changed: Bools) -> None:
-    cells = cells_to_update(body.chunks.blocks.table, body.chunks.padded(key)[0], changed)
+    cells = cells_to_update(body.chunks.blocks, body.chunks.padded(key)[0], changed)
     body.updates.resume(
         Cell(key.face, key.i * CHUNK + i, key.j * CHUNK + j, layer) for i, j, layer in cells
     )
 
 
-def _stencil(parts: Parts, pieces: list[Piece]) -> Volume:
+def _stencil(blocks: Blocks, pieces: list[tuple[Piece, Parts]]) -> Volume:
     """A box that goes right round the planet may begin and end in one chunk."""
     stencil = VolumeBuilder(CHUNK_SHAPE)
-    for piece in pieces:
+    for piece, parts in pieces:
         stencil.put(piece.in_chunk, parts(piece.in_box))
-    return stencil.volume.turned(pieces[0].turns)
+    return stencil.volume.turned(blocks, pieces[0][0].turns)

@@ -1,101 +1,90 @@
-"""The tools that work on a player's selection."""
+"""Marking a selection, and stretching it."""
 
-from collections.abc import Callable, Generator
-from functools import partial
-
-import numpy as np
-
-from planetcraft.content.arrays import States
-from planetcraft.content.blocks import AIR, KEEP, BlockTable
+from planetcraft.content.sides import BOTTOM, SIDE_STEPS, TOP
+from planetcraft.errors import PlanetcraftError
 from planetcraft.game import aim
 from planetcraft.game import commands as c
-from planetcraft.game.editing import editor
-from planetcraft.game.editing.builder import Job
-from planetcraft.game.players.interaction import check_placeable
 from planetcraft.game.players.player import Player
-from planetcraft.game.state import Clipboard, Selection
-from planetcraft.planet.box import Box, Slices, describe_extent
-from planetcraft.world.reader import read_box
-from planetcraft.world.volume import Volume
+from planetcraft.game.state import Selection
+from planetcraft.limits import FLAT_REACH
+from planetcraft.planet.box import Box, box_between, cell_beyond, check_fit, describe_extent
+from planetcraft.planet.lattice import LAYERS, Cell, ground_from_grid
+from planetcraft.planet.places import east_and_north
 
-_Work = Generator[float, None, str]
+# Quarter turns anticlockwise, from ahead or from north.
+_RELATIVE = {"forward": 0, "left": 1, "back": 2, "right": 3}
+_COMPASS = {"north": 0, "west": 1, "south": 2, "east": 3}
 
 
-def carry_out(player: Player, command: c.SelectionCommand) -> str | Job:
-    blocks, corners = player.body.chunks.blocks, player.selection.corners
+def carry_out(player: Player, command: c.SelectionCommand) -> str:
     match command:
         case c.MarkCorner(progress):
+            corners = player.selection.corners
             marked = (*corners, aim.corner(player, progress)) if len(corners) < 2 else ()
             player.selection = Selection(marked)
             return ""
-        case c.StretchSelection(layers):
-            return _stretch(player, layers)
+        case c.StretchSelection(way, count):
+            box = _stretched(
+                aim.selected(player), side_of(player, player.selection.corners[0], way), count
+            )
+            select(player, box)
+            return f"Selected {describe_extent(box.extent)}"
         case c.ClearSelection():
             player.selection = player.selection._replace(corners=())
             return "Nothing is selected"
-        case c.Fill(state):
-            check_placeable(blocks, state)
-            return Job("Filling", _fill(player, _writable(player), state))
-        case c.Replace(old, new):
-            check_placeable(blocks, old, new)
-            # By block, so that a liquid's flows go with its sources.
-            becomes = np.where(np.equal(blocks.names, blocks.names[old]), new, KEEP).astype("u2")
-            work = _rework(player, _writable(player), lambda it, at: becomes[it[at]], "Replaced")
-            return Job("Replacing", work)
-        case c.Hollow():
-            work = _rework(player, _writable(player), partial(_hollowed, blocks.table), "Took out")
-            return Job("Hollowing", work)
-        case c.Copy():
-            return Job("Copying", _copy(player, aim.selected(player)))
 
 
-def _writable(player: Player) -> Box:
-    editor.check_writable(player.body, box := aim.selected(player), "the selection")
-    return box
+def side_of(player: Player, cell: Cell, way: c.Way) -> int:
+    """The side of a cell that lies that way."""
+    if way in ("up", "down"):
+        return TOP if way == "up" else BOTTOM
+    lattice = player.body.lattice
+    north = east_and_north(lattice, ground_from_grid(lattice, *cell[:3]))[1]
+    ahead = aim.side_toward(lattice, cell, north if way in _COMPASS else player.collider.forward)
+    return (ahead + (_RELATIVE | _COMPASS)[way]) % 4
 
 
-def _stretch(player: Player, layers: int) -> str:
-    aim.selected(player)
-    corners = list(player.selection.corners)
-    index = (corners[1].layer >= corners[0].layer) == (layers > 0)
-    corners[index] = aim.in_layers(corners[index]._replace(layer=corners[index].layer + layers))
-    player.selection = Selection(tuple(corners))
-    return f"Selected {describe_extent(aim.selected(player).extent)}"
+def starts_low(player: Player) -> tuple[bool, ...]:
+    """For each axis, whether the first corner is at the low end of the selection."""
+    low, first = aim.selected(player).corner, player.selection.corners[0]
+    return tuple(a == b for a, b in zip(low[1:], first[1:], strict=True))
 
 
-def _fill(player: Player, box: Box, state: int) -> _Work:
-    volume = Volume(np.broadcast_to(np.uint16(state), box.extent))
-    yield from editor.write(player.history, player.body, box, volume.part)
-    return f"Filled {describe_extent(box.extent)}"
+def select(player: Player, box: Box) -> None:
+    """In place of the selection, with the first corner at the same ends."""
+    player.selection = Selection(corners_for(player, box))
 
 
-def _copy(player: Player, box: Box) -> _Work:
-    volume = yield from read_box(player.body.chunks, box)
-    player.clipboard = Clipboard(volume, "the copy", {})
-    return f"Copied {describe_extent(box.extent)}. To place it: paste"
-
-
-def _rework(
-    player: Player, box: Box, change: Callable[[States, Slices], States], done: str
-) -> _Work:
-    """`change` gives the stencil for one part of what is in the box."""
-    body = player.body
-    states = (yield from read_box(body.chunks, box)).states
-    count = yield from editor.write(
-        player.history, body, box, lambda part: Volume(change(states, part))
+def corners_for(player: Player, box: Box) -> tuple[Cell, Cell]:
+    lattice, lows = player.body.lattice, starts_low(player)
+    check_fit(lattice, box, "the selection")
+    first, second = (
+        cell_beyond(
+            lattice,
+            box.moved(
+                [
+                    (side - 1) * (low == is_second)
+                    for side, low in zip(box.extent, lows, strict=True)
+                ]
+            ).corner,
+        )
+        for is_second in (False, True)
     )
-    return f"{done} {count:,} blocks"
+    if max(map(abs, (*first, *second))) >= FLAT_REACH:
+        raise PlanetcraftError("the selection would pass the end of the world")
+    if sorted(box_between(lattice, first, second).extent) != sorted(box.extent):
+        raise PlanetcraftError("a selection reaches at most half way round the planet")
+    return first, second
 
 
-def _hollowed(table: BlockTable, states: States, part: Slices) -> States:
-    """Air wherever a block has solid blocks on all six sides, and `KEEP` elsewhere."""
-    spans = [range(side)[cut] for side, cut in zip(states.shape, part, strict=True)]
-    bordered = tuple(slice(max(it.start - 1, 0), it.stop + 1) for it in spans)
-    # Beyond the box nothing counts as solid.
-    missing = [
-        (int(it.start == 0), int(it.stop == n)) for it, n in zip(spans, states.shape, strict=True)
-    ]
-    solid = np.pad(table.solid[states[bordered]], missing)
-    shifted = (np.roll(solid, by, axis) for by in (-1, 1) for axis in range(3))
-    buried = np.all([solid, *shifted], axis=0)[1:-1, 1:-1, 1:-1]
-    return np.where(buried, AIR, KEEP).astype(np.uint16)
+def _stretched(box: Box, side: int, count: int) -> Box:
+    """No thinner than one cell, and within the layers."""
+    step, (along_i, along_j, height) = SIDE_STEPS[side], box.extent
+    room = {TOP: LAYERS - box.corner.layer - height, BOTTOM: box.corner.layer}.get(side, count)
+    count = max(min(count, room), 1 - box.extent[list(map(abs, step)).index(1)])
+    extent = (
+        along_i + abs(step[0]) * count,
+        along_j + abs(step[1]) * count,
+        height + abs(step[2]) * count,
+    )
+    return Box(box.moved([min(it, 0) * count for it in step]).corner, extent)

@@ -11,7 +11,7 @@ from planetcraft.game.players.velocity import JUMP_SPEED
 from planetcraft.game.state import Entities
 from planetcraft.jit import helper, kernel
 from planetcraft.physics.collider import Collider, move_collider
-from planetcraft.physics.collision import CollisionGrid
+from planetcraft.physics.collision import CollisionGrid, clearance, gather
 from planetcraft.planet.lattice import CHUNK, LAYERS, column_from_position, up_at
 from planetcraft.planet.noise import chance, mix, scramble
 from planetcraft.planet.vectors import (
@@ -137,7 +137,11 @@ def _move(around: Surroundings, animal: Any) -> None:
     )
     if animal["blocked"] and walks and (animal["on_ground"] or swims):
         if _has_room(
-            grid, advanced(ground, forward, radius + 0.35), layer + 1.0 + 0.5 * swims, height
+            grid,
+            advanced(ground, forward, radius + 0.2),
+            forward,
+            layer + 1.0 + 0.5 * swims,
+            height,
         ):
             rise = JUMP_SPEED
         elif animal["turn"] == 0:
@@ -155,11 +159,11 @@ def _move(around: Surroundings, animal: Any) -> None:
 
 
 @helper
-def _has_room(grid: CollisionGrid, ground: Vector, layer: float, height: float) -> bool:
-    column, free = _column_at(grid, ground), True
-    for above in range(math.floor(layer), min(math.ceil(layer + height), LAYERS)):
-        free &= column != MISSING and not grid.solid[grid.blocks[column, above]]
-    return free
+def _has_room(
+    grid: CollisionGrid, ground: Vector, forward: Vector, layer: float, height: float
+) -> bool:
+    gather(grid, ground, forward, layer, layer + height)
+    return clearance(grid, 0.0, 0.0, layer, layer + height)[0] > 0.1
 
 
 @helper

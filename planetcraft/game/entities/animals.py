@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Longs
-from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.game.body import Body
 from planetcraft.game.entities.animal_ai import Surroundings, find_near, move_animals
 from planetcraft.game.events import AnimalCall
@@ -119,7 +119,12 @@ class AnimalSystem:
         here = rows["body"] == index
         if not self._keep_loaded(body, rows["chunk"][here]):
             return
-        properties = chunks.store.columns.light, table.liquid, table.burns, self._store.traits
+        properties = (
+            chunks.store.columns.light,
+            table.liquid,
+            chunks.blocks.rules.burns,
+            self._store.traits,
+        )
         move_animals(Surroundings(collision_grid(chunks), index, body.gravity, *properties), rows)
         for row in rows[here & rows["calls"]]:
             position = position_from_ground(body.lattice, *self._store.collider_of(row)[:2])

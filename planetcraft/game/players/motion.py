@@ -2,13 +2,14 @@
 
 import math
 
-from planetcraft.content.blocks import AIR
+from planetcraft.content.blocks.tables import AIR
+from planetcraft.content.sides import SIDE_STEPS
 from planetcraft.game import commands as c
 from planetcraft.game.constants import EYE_HEIGHT, TICK
 from planetcraft.game.events import BlockAction, BlockEvent, EventLog
 from planetcraft.game.players import velocity
 from planetcraft.game.players.player import Player
-from planetcraft.physics.collider import Collider, move_collider
+from planetcraft.physics.collider import STEP_HEIGHT, Collider, move_collider
 from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.lattice import (
     LAYERS,
@@ -17,6 +18,7 @@ from planetcraft.planet.lattice import (
     Lattice,
     altitude_from_layer,
     column_from_position,
+    ground_from_grid,
     is_round,
     layer_from_altitude,
     position_from_ground,
@@ -90,6 +92,9 @@ def move_player(player: Player, events: EventLog) -> None:
     collider = move_collider(collision_grid(chunks), collider, TICK, sneaks)
     if collider.rise > 0 and collider.layer > (ceiling := highest_layer(chunks.lattice)):
         collider = collider._replace(layer=max(ceiling, before.layer), rise=0.0)
+    if before.on_ground and collider.on_ground and 0 < collider.layer - before.layer <= STEP_HEIGHT:
+        # The eye follows a moment later, so that stairs do not jolt the view.
+        player.eye_height -= collider.layer - before.layer
     player.collider = collider
     if event := _footfall(player, before):
         player.since_step = 0.0
@@ -106,6 +111,12 @@ def _driven(player: Player, column: Cell) -> Collider:
         player.thrust = min(player.thrust + TICK / _SECONDS_TO_FULL_THRUST, 1.0) if held else 0.0
         clearance = _clearance(player, column)
         return velocity.fly(body.lattice, collider, controls, clearance, player.thrust**2)
+    feet = body.chunks.block(column._replace(layer=math.floor(collider.layer)))
+    if body.chunks.blocks.rules.climbable[feet]:
+        di, dj, _ = SIDE_STEPS[body.chunks.blocks.joins.facing[feet]]
+        x, y = column.i + 0.5 + 0.5 * di, column.j + 0.5 + 0.5 * dj
+        rungs = ground_from_grid(body.lattice, column.face, x, y)
+        return velocity.climb(body.lattice, collider, controls, body.gravity, rungs)
     if (liquid := _liquid(player, column, collider.layer + _WADING_DEPTH)) == AIR:
         return velocity.walk(body.lattice, collider, controls, body.gravity)
     surfaced = _liquid(player, column, collider.layer + 1.0) == AIR
@@ -129,7 +140,7 @@ def _footfall(player: Player, before: Collider) -> BlockEvent | None:
     if liquid and player.since_step > _STROKE:
         return event("swim", collider.layer, liquid, 1.0)
     if not liquid and collider.on_ground and (landed or player.since_step > _STEP):
-        underfoot = chunks.block(column._replace(layer=math.floor(collider.layer - 1)))
+        underfoot = chunks.block(column._replace(layer=math.floor(collider.layer - 0.01)))
         # On the very edge of a block, the column below the player's middle is empty.
         player.underfoot = underfoot if chunks.blocks.table.solid[underfoot] else player.underfoot
         strength = 1.0 if landed else 0.25 if player.controls.sneak else 0.6

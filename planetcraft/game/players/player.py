@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from planetcraft.content.blocks import AIR
+from planetcraft.content.blocks.tables import AIR
 from planetcraft.game.body import Body
 from planetcraft.game.constants import EYE_HEIGHT
 from planetcraft.game.controls import Controls

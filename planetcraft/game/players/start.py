@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from planetcraft.content.arrays import Floats
-from planetcraft.content.blocks import MAX_LIGHT
+from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.planet.lattice import (
     SEA_LEVEL,
     Cell,

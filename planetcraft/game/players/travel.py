@@ -1,15 +1,21 @@
 """Getting about in one step: to a place, home or a waypoint."""
 
+import math
+from itertools import product
+
 import numpy as np
+from msgspec.structs import replace
 
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game import commands as c
+from planetcraft.game.constants import EYE_HEIGHT
 from planetcraft.game.game import Game
-from planetcraft.game.players.motion import face, highest_layer
+from planetcraft.game.players.motion import highest_layer
 from planetcraft.game.players.player import Player
 from planetcraft.game.pose import Pose
 from planetcraft.limits import MOST_WAYPOINTS
 from planetcraft.names import find_name, tidy_name
+from planetcraft.physics.ray import cast_ray
 from planetcraft.planet.lattice import (
     LAYERS,
     Cell,
@@ -17,11 +23,19 @@ from planetcraft.planet.lattice import (
     column_from_position,
     ground_from_grid,
     layer_from_altitude,
+    position_from_ground,
+    scale_at,
+    up_at,
 )
 from planetcraft.planet.places import describe_place, forward_from_heading, heading_from_forward
+from planetcraft.planet.seams import NO_FACE, unfold
 from planetcraft.planet.terrain.ground import Patch
-from planetcraft.planet.vectors import Vector, length, leveled, subtract
+from planetcraft.planet.vectors import Vector, advanced, cross, length, leveled, subtract, unit
 from planetcraft.world.chunks import Chunks
+
+Column = tuple[int, int, int]
+_WANDER, _TURNS = (-8, -4, 0, 4, 8), (0, 45, -45, 90, -90, 135, -135, 180)
+_CLEAR_VIEW, _VIEW_SLOPE = 10.0, 0.3
 
 
 def carry_out(game: Game, player: Player, command: c.TravelCommand) -> str:
@@ -52,18 +66,75 @@ def carry_out(game: Game, player: Player, command: c.TravelCommand) -> str:
 
 
 def _travel(player: Player, ground: Vector, altitude: float | None, faces_onward: bool) -> None:
-    """Arrive on top of whatever is there but foliage, facing the same way by the compass."""
-    lattice, (start, _, ahead) = player.body.lattice, player.collider[:3]
-    column = column_from_position(lattice, ground)
-    ground = ground_from_grid(lattice, column[0], column[1] + 0.5, column[2] + 0.5)
-    layer, flying = _arrival(player.body.chunks, Cell(*column, 0))
+    """Arrive on top of whatever is there but foliage, with the same heading if that is clear.
+
+    One who `faces_onward` is bound for a region, and may arrive anywhere nearby that has a view.
+    """
+    chunks, lattice, (start, _, ahead) = (
+        player.body.chunks,
+        player.body.lattice,
+        player.collider[:3],
+    )
+    heading, goal = (
+        heading_from_forward(lattice, start, ahead),
+        column_from_position(lattice, ground),
+    )
+    if (
+        faces_onward
+        and length(onward := leveled(subtract(ground, start), up_at(lattice, ground))) > 1
+    ):
+        heading = heading_from_forward(lattice, ground, onward)
     if altitude is not None:
-        layer = layer_from_altitude(lattice, altitude_from_layer(lattice, layer) + altitude)
-    forward = forward_from_heading(lattice, ground, heading_from_forward(lattice, start, ahead))
-    layer = min(layer, highest_layer(lattice))
-    player.place(player.body, Pose(ground, layer, forward, player.pitch, flying or bool(altitude)))
-    if faces_onward and length(onward := leveled(subtract(ground, start), player.up)) > 1:
-        face(player, onward)
+        pose = _pose_on(chunks, goal, heading)
+        layer = layer_from_altitude(lattice, altitude_from_layer(lattice, pose.layer) + altitude)
+        pose = replace(
+            pose,
+            layer=min(layer, highest_layer(lattice)),
+            pitch=player.pitch,
+            flying=pose.flying or altitude > 0,
+        )
+    else:
+        pose = _best_view(chunks, _columns_near(chunks, goal) if faces_onward else [goal], heading)
+    player.place(player.body, pose)
+
+
+def _columns_near(chunks: Chunks, goal: Column) -> list[Column]:
+    """In the same biome, from the nearest."""
+    steps = sorted(product(_WANDER, repeat=2), key=lambda it: math.hypot(*it))
+    found = (unfold(chunks.lattice.size, goal[0], goal[1] + di, goal[2] + dj) for di, dj in steps)
+    biome = chunks.terrain.biome(*goal)
+    return [it for it in found if it[0] != NO_FACE and chunks.terrain.biome(*it) == biome]
+
+
+def _best_view(chunks: Chunks, columns: list[Column], heading: float) -> Pose:
+    """The first that is clear, or else the clearest."""
+    views = []
+    for column in columns:
+        standing = _pose_on(chunks, column, heading)
+        for turn in _TURNS:
+            forward = forward_from_heading(chunks.lattice, standing.ground, heading + turn)
+            pose = replace(standing, forward=forward)
+            if (sight := _sight(chunks, pose)) >= _CLEAR_VIEW:
+                return pose
+            views.append((sight, pose))
+    return max(views, key=lambda it: it[0])[1]
+
+
+def _sight(chunks: Chunks, pose: Pose) -> float:
+    """In layers: the least of how far one sees ahead, and a little to either side."""
+    lattice, sight = chunks.lattice, _CLEAR_VIEW
+    eye = position_from_ground(lattice, pose.ground, pose.layer + EYE_HEIGHT)
+    right, scale = cross(pose.forward, up_at(lattice, eye)), scale_at(lattice, pose.layer)
+    for aside in (0.0, -_VIEW_SLOPE, _VIEW_SLOPE):
+        hit = cast_ray(chunks, eye, unit(advanced(pose.forward, right, aside)), sight * scale)
+        sight = hit.distance / scale if hit else sight
+    return sight
+
+
+def _pose_on(chunks: Chunks, column: Column, heading: float) -> Pose:
+    ground = ground_from_grid(chunks.lattice, column[0], column[1] + 0.5, column[2] + 0.5)
+    layer, flying = _arrival(chunks, Cell(*column, 0))
+    return Pose(ground, layer, forward_from_heading(chunks.lattice, ground, heading), 0.0, flying)
 
 
 def _arrival(chunks: Chunks, column: Cell) -> tuple[float, bool]:

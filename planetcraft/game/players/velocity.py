@@ -1,4 +1,4 @@
-"""How walking, swimming and flying change a velocity in one tick. Lengths are in layers."""
+"""How each way of getting about changes a velocity in one tick. Lengths are in layers."""
 
 import math
 
@@ -6,7 +6,17 @@ from planetcraft.game.constants import GRAVITY, TICK
 from planetcraft.game.controls import Controls
 from planetcraft.physics.collider import Collider
 from planetcraft.planet.lattice import Lattice, is_round, scale_at, up_at
-from planetcraft.planet.vectors import Vector, advanced, cross, scaled, subtract
+from planetcraft.planet.vectors import (
+    Vector,
+    advanced,
+    cross,
+    dot,
+    length,
+    leveled,
+    scaled,
+    subtract,
+    unit,
+)
 
 JUMP_HEIGHT = 1.25
 FASTEST_FALL = 78.0
@@ -15,6 +25,7 @@ FASTEST_FALL = 78.0
 JUMP_SPEED = math.sqrt(2 * GRAVITY * JUMP_HEIGHT) - GRAVITY * TICK / 2
 _WALK, _SPRINT, _SNEAK = 4.3, 5.6, 1.3
 _SWIM, _SWIM_UP, _SINK, _CLIMB_OUT = 2.6, 3.2, 0.9, 6.5
+_CLIMB = 2.8
 _FLY, _FLY_UP = 11.0, 8.0
 # How quickly, per second, a velocity closes in on the one that is wanted.
 _GROUND_GRIP, _AIR_GRIP, _LIQUID_GRIP, _FLIGHT_GRIP = 16.0, 3.5, 5.0, 7.0
@@ -32,6 +43,24 @@ def walk(lattice: Lattice, collider: Collider, controls: Controls, gravity: floa
     if controls.jump and collider.on_ground:
         rise = JUMP_SPEED
     return collider._replace(velocity=_steered(lattice, collider, controls, speed, grip), rise=rise)
+
+
+def climb(
+    lattice: Lattice, collider: Collider, controls: Controls, gravity: float, rungs: Vector
+) -> Collider:
+    """Up by walking into what is climbed, or by jumping. Sneaking holds on.
+
+    One who faces the `rungs` makes for their middle, and so does not slip off at a slant.
+    """
+    toward = leveled(subtract(rungs, collider.ground), up_at(lattice, collider.ground))
+    is_on = collider.blocked or not collider.on_ground
+    faces = is_on and not controls.right and dot(toward, collider.forward) > 0.5 * length(toward)
+    steered = collider._replace(on_ground=True, forward=unit(toward) if faces else collider.forward)
+    walked = walk(lattice, steered, controls, gravity)._replace(forward=collider.forward)
+    if controls.jump or (collider.blocked and (controls.forward or controls.right)):
+        return walked._replace(rise=_CLIMB, on_ground=collider.on_ground)
+    rise = max(walked.rise, 0.0 if controls.sneak and not collider.on_ground else -_CLIMB)
+    return walked._replace(rise=rise, on_ground=collider.on_ground)
 
 
 def swim(

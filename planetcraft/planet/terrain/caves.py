@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Floats, Ints, States
-from planetcraft.content.blocks import AIR, Blocks
+from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.recipe import Caves
 from planetcraft.jit import helper, inlined, kernel
 from planetcraft.planet.lattice import (

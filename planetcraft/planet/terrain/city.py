@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bytes, Longs, States
-from planetcraft.content.blocks import KEEP, Blocks
+from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.blocks.tables import KEEP
 from planetcraft.content.recipe import City, Recipe
 from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import CHUNK, FACE_FRAMES, LAYERS, SEA_LEVEL, Lattice

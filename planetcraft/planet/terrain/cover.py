@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Floats, Ints
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.recipe import Recipe
 from planetcraft.jit import inlined
 

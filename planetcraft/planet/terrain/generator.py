@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from planetcraft.content.arrays import Bytes, Longs, States
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.recipe import Recipe
 from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL, Lattice, ground_from_grid

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Bytes, Floats, Ints, Longs, States
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.recipe import Recipe
 from planetcraft.jit import kernel
 from planetcraft.planet.lattice import (

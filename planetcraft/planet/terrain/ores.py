@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from planetcraft.content.arrays import Ints, States
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.recipe import Ore
+from planetcraft.content.sides import SIDE_STEPS
 from planetcraft.jit import kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS
 from planetcraft.planet.noise import hash_point, scramble
-from planetcraft.planet.seams import SIDE_STEPS, ChunkKey
+from planetcraft.planet.seams import ChunkKey
 
 
 def fit_ores(ores: Sequence[Ore], blocks: Blocks) -> Ints:

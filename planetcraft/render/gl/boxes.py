@@ -1,11 +1,13 @@
 """Draws animals and particles: many boxes, from one cube."""
 
+from collections.abc import Iterable
+
 import moderngl
 import numpy as np
 
-from planetcraft.meshing.quads import CORNERS
-from planetcraft.planet.seams import SIDE_STEPS
-from planetcraft.render.view import View
+from planetcraft.content.sides import CORNERS, SIDE_STEPS
+from planetcraft.planet.vectors import Vector
+from planetcraft.render.view import Boxes
 
 CUBE_LAYOUT = ("3f 3f 3f", "corner", "corner_texel", "corner_normal")
 _BOX_LAYOUT = ("3f 9f 3f 3f 2f/i", "middle", "axes", "box_tiles", "window", "box_light")
@@ -29,10 +31,10 @@ class BoxBuffer:
         self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
         self.count = 0
 
-    def fill(self, view: View) -> None:
+    def fill(self, boxes: Iterable[Boxes], eye: Vector) -> None:
         parts = [
-            np.c_[it.middles - view.eye, it.axes.reshape(-1, 9), it.tiles, it.windows, it.light]
-            for it in view.boxes
+            np.c_[it.middles - eye, it.axes.reshape(-1, 9), it.tiles, it.windows, it.light]
+            for it in boxes
         ]
         self.count = sum(map(len, parts))
         if self.count:

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import moderngl
 import numpy as np
 
+from planetcraft.content import sides
 from planetcraft.content.arrays import Longs
 from planetcraft.meshing import layout
-from planetcraft.planet import lattice, seams
+from planetcraft.planet import lattice
 from planetcraft.settings import VIEWS
 
 MOTION_PERIOD = 256.0
@@ -74,7 +75,7 @@ FIELDS = _lay_out()
 
 def prelude() -> str:
     constants: dict[str, Any] = {f"VIEW_{name.upper()}": index for index, name in enumerate(VIEWS)}
-    for names in (vars(seams), vars(lattice), vars(layout), globals()):
+    for names in (vars(sides), vars(lattice), vars(layout), globals()):
         constants |= {name: value for name, value in names.items() if name.isupper()}
     lines = []
     for name, value in constants.items():

@@ -1,13 +1,14 @@
 """The lighting pass, and the pass that blends water and glass over its result."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import moderngl
 
 from planetcraft.planet.lattice import is_round
 from planetcraft.render.gl.context import Rectangle
-from planetcraft.render.gl.programs import Programs
+from planetcraft.render.gl.programs import Programs, uniform
 from planetcraft.render.gl.uniforms import MAX_LIGHTS
 from planetcraft.render.passes.clouds import veil
 from planetcraft.render.passes.geometry import draw_runs
@@ -91,4 +92,12 @@ def draw_translucent(
     culls = moderngl.NOTHING if view.immersion else moderngl.CULL_FACE
     programs.gl.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST | culls)
     program = programs.get("translucent", "translucent", *switches, *lattice_switches(view.lattice))
-    draw_runs(meshes, program, batch, reversed(batch.runs[TRANSLUCENT]))
+    runs = reversed(batch.runs[TRANSLUCENT])
+    for slot, its in groupby(runs, key=lambda run: run[0] if run[0] in meshes.sorted else None):
+        if slot is None:
+            draw_runs(meshes, program, batch, its)
+            continue
+        drawer = meshes.sorted[slot].drawer(program, view.eye)
+        uniform(program, "placement").write(batch.placements[slot])
+        drawer.take(meshes.chunks[slot])
+        drawer.draw(0, meshes.sorted[slot].count)

@@ -14,8 +14,8 @@ import moderngl
 import numpy as np
 
 from planetcraft.content.arrays import Bytes, Floats, Longs, Singles, Words
+from planetcraft.content.sides import FINE
 from planetcraft.jit import helper, inlined, kernel
-from planetcraft.meshing.layout import FINE
 from planetcraft.planet.lattice import (
     CHUNK,
     LAYERS,

@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planetcraft.content.arrays import Singles, Words
+from planetcraft.content.sides import FINE
 from planetcraft.jit import inlined, kernel
 from planetcraft.meshing import layout
 from planetcraft.meshing.far import Node, ground_in_tile
-from planetcraft.meshing.layout import FAR_CELLS, FAR_FLARE, FAR_GRAIN, FAR_SEA, FINE, Field, get
+from planetcraft.meshing.layout import FAR_CELLS, FAR_FLARE, FAR_GRAIN, FAR_SEA, Field, get
 from planetcraft.planet.lattice import Lattice
 from planetcraft.planet.vectors import scaled, subtract
 

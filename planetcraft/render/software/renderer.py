@@ -112,6 +112,7 @@ class SoftwareRenderer(Renderer):
     def _end_geometry(self, frame: Frame) -> None:
         self._geometry.draw_land(frame.batch)
         self._geometry.draw_boxes(self._boxes)
+        self._signs.draw(self._geometry, frame.view, self._tiles)
         self.triangles = self._geometry.triangles
         self._showed_water = bool(frame.batch.runs[TRANSLUCENT])
 

@@ -8,12 +8,13 @@ import moderngl
 import numpy as np
 
 from planetcraft.content.arrays import Floats, Ints, Longs, Singles
+from planetcraft.content.sides import BOTTOM, TOP, WALLS
 from planetcraft.jit import helper, kernel
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import GROUPS, SECTIONS
 from planetcraft.planet.horizon import is_below_horizon
 from planetcraft.planet.lattice import CHUNK, Lattice, cell_from_position, up_at
-from planetcraft.planet.seams import BOTTOM, TOP, WALLS, chunk_of
+from planetcraft.planet.seams import chunk_of
 from planetcraft.planet.vectors import Vector, advanced, dot, length, subtract
 from planetcraft.render.camera import Camera
 from planetcraft.render.placement import anchored

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Bytes, Floats, Ints, Longs
+from planetcraft.content.sides import BOTTOM, TOP, WALLS
 from planetcraft.jit import helper, inlined, kernel
 from planetcraft.meshing.layout import GROUPS, SECTIONS
 from planetcraft.meshing.pockets import POCKETS
@@ -24,7 +25,6 @@ from planetcraft.planet.lattice import (
     up_at,
 )
 from planetcraft.planet.noise import mix
-from planetcraft.planet.seams import BOTTOM, TOP, WALLS
 from planetcraft.planet.vectors import Vector, advanced, cross, dot, subtract, unit
 
 NO_SLOT = -1

@@ -1,25 +1,34 @@
-"""Every block, to search and to put in the hotbar."""
+"""Every block, to browse or search and to put in the hotbar."""
 
-from functools import partial
+from functools import lru_cache, partial
 
+from planetcraft.content.blocks.search import find_blocks
 from planetcraft.content.tiles import Textures
 from planetcraft.game.commands import SelectSlot, Send, SetHeld, ShiftSlot
 from planetcraft.game.state import PlayerState
 from planetcraft.ui.menus.base import MARGIN, Box, Handlers, Input, Menu, Widget, scroll_bar
 from planetcraft.ui.menus.text_field import TextField
-from planetcraft.ui.menus.visuals import Slot, Text
+from planetcraft.ui.menus.visuals import Button, Slot, Text
 from planetcraft.ui.style import ACCENT, FAINT
 
-_COLUMNS, _ROWS, _PITCH, _TOP = 15, 6, 53, 66
+_COLUMNS, _ROWS, _PITCH, _TOP = 15, 6, 53, 102
+_ALL = "All"
 
 
 class BlockMenu(Menu):
+    size = 840, 524
     title, toggle = "Blocks", "blocks"
 
     def __init__(self, textures: Textures, player: PlayerState, send: Send) -> None:
         super().__init__()
         self._textures, self._player, self._send, self._first_row = textures, player, send, 0
         self._search, self.focus = TextField(hint="Type to search"), str(player.held)
+        blocks = textures.blocks
+        self._categories = [
+            _ALL,
+            *dict.fromkeys(blocks.entries[it].category for it in blocks.placeable),
+        ]
+        self._category, self._list = _ALL, lru_cache(maxsize=1)(self._listed)
 
     def widgets(self) -> list[Widget]:
         found, textures, player = self._found(), self._textures, self._player
@@ -28,6 +37,14 @@ class BlockMenu(Menu):
         widgets = [
             Widget(Box(516, 16, 298, 38), self._search.visual, "search", on, line=self._search)
         ]
+        width = _COLUMNS * _PITCH / len(self._categories)
+        for index, name in enumerate(self._categories):
+            is_open = name == self._category and not self._search.text
+            box, tab = (
+                Box(MARGIN + width * index, 62, width - 5, 32),
+                Button(name, points=15, chosen=is_open),
+            )
+            widgets.append(Widget(box, tab, name, {"accept": partial(self._open, name)}))
         for index, block in enumerate(found[first : first + _COLUMNS * _ROWS]):
             row, column = divmod(index, _COLUMNS)
             box = Box(MARGIN + _PITCH * column, _TOP + _PITCH * row, 48, 48)
@@ -35,7 +52,7 @@ class BlockMenu(Menu):
             widgets.append(Widget(box, Slot(textures, block), str(block), on))
         for slot, block in enumerate(player.hotbar):
             box, visual = (
-                Box(MARGIN + _PITCH * slot, 420, 48, 48),
+                Box(MARGIN + _PITCH * slot, 454, 48, 48),
                 Slot(textures, block, slot == player.slot),
             )
             widgets.append(
@@ -49,9 +66,9 @@ class BlockMenu(Menu):
             *widgets,
             *scroll_bar(Box(822, _TOP, 4, _ROWS * _PITCH), self._first_row, _ROWS, self._rows()),
             Widget(
-                Box(516, 418, 298, 28), Text(named if found else "No such block", 20, ACCENT, "r")
+                Box(516, 452, 298, 28), Text(named if found else "No such block", 20, ACCENT, "r")
             ),
-            Widget(Box(506, 448, 308, 22), Text(hint, 15, FAINT, "r")),
+            Widget(Box(506, 482, 308, 22), Text(hint, 15, FAINT, "r")),
         ]
 
     def obey(self, given: Input) -> None:
@@ -66,6 +83,10 @@ class BlockMenu(Menu):
         else:
             super().obey(given)
 
+    def _open(self, category: str) -> None:
+        self._category, self._first_row = category, 0
+        self._search.replace("")
+
     def scroll(self, rows: int) -> None:
         self._first_row = max(min(self._first_row + rows, self._rows() - _ROWS), 0)
 
@@ -76,16 +97,16 @@ class BlockMenu(Menu):
         return -(-len(self._found()) // _COLUMNS)
 
     def _found(self) -> list[int]:
-        words, names = (
-            self._search.text.lower().replace("_", " ").split(),
-            self._textures.blocks.names,
-        )
-        found = [
-            block
-            for block in self._textures.blocks.placeable
-            if all(word in names[block] for word in words)
+        return self._list(self._search.text, self._category)
+
+    def _listed(self, text: str, category: str) -> list[int]:
+        """A search looks in every category."""
+        blocks = self._textures.blocks
+        return [
+            it
+            for it in find_blocks(blocks, text)
+            if text or category in (_ALL, blocks.entries[it].category)
         ]
-        return sorted(found, key=lambda block: names[block] != "_".join(words))
 
     def _take(self, block: int) -> None:
         self._send(SetHeld(block))

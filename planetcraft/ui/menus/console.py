@@ -13,7 +13,7 @@ from planetcraft.ui.menus.visuals import painted
 from planetcraft.ui.style import ALARM, TEXT, label
 
 _HINT = "A command, or help. Tab completes"
-_MOST_OFFERED = 40
+_MOST_OFFERED, _MOST_LINES = 40, 28
 
 
 class Console(Menu):
@@ -40,13 +40,15 @@ class Console(Menu):
                 size[0] - 2 * margin,
                 [row.split("\t") for row in self._answer.splitlines()],
             )
+            lines: tuple[tuple[str, ...], ...]
             if all(len(row) == 2 for row in rows):
                 lines = tuple(
-                    tuple(shortened(it, 15 * unit, room / 2) for it in row) for row in rows
+                    (shortened(a, 15 * unit, 0.42 * room), shortened(b, 15 * unit, 0.58 * room))
+                    for a, b in rows
                 )
             else:
                 lines = tuple((line,) for line in wrapped(self._answer, 15 * unit, room))
-            picture = label(lines[:20], unit, 15, self._color)
+            picture = label(lines[:_MOST_LINES], unit, 15, self._color)
             panels.append(Panel(picture, left, top - picture.height - margin // 2))
         return panels
 

@@ -1,7 +1,9 @@
 """Small menus that ask one thing."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from planetcraft.content.signs import LONGEST_LINE
 from planetcraft.ui.menus.base import MARGIN, Box, Menu, Widget, button
 from planetcraft.ui.menus.text_field import TextField
 from planetcraft.ui.menus.visuals import Text
@@ -55,3 +57,32 @@ class Naming(Menu):
     def _finish(self) -> None:
         self._answer(self._line.text)
         self.close()
+
+
+class SignEditor(Menu):
+    """However it is left, what was typed is kept."""
+
+    size, title = (520, 340), "Sign"
+
+    def __init__(self, lines: Sequence[str], write: Callable[[str], object]) -> None:
+        super().__init__()
+        self._lines, self._write = [TextField(longest=LONGEST_LINE) for _ in lines], write
+        for field, text in zip(self._lines, lines, strict=True):
+            field.replace(text)
+
+    def widgets(self) -> list[Widget]:
+        widgets = []
+        for row, line in enumerate(self._lines):
+            box, is_last = (
+                Box(MARGIN, 64 + 50 * row, self.size[0] - 2 * MARGIN, 44),
+                line is self._lines[-1],
+            )
+            accept = self.close if is_last else partial(self.focus_on, str(row + 1))
+            widgets.append(Widget(box, line.visual, str(row), {"accept": accept}, line=line))
+        return widgets + self.footer(
+            ("Done", self.close), hint="Enter goes to the next line, and Esc finishes."
+        )
+
+    def close(self) -> None:
+        self._write("\n".join(line.text for line in self._lines))
+        super().close()

@@ -8,6 +8,7 @@ from planetcraft.keys import ACTIONS, DEFAULT_KEYS, KEY_NAMES, conflicts
 from planetcraft.paths import packs_folder
 from planetcraft.settings import OPTIONS, Settings
 from planetcraft.ui.menus.base import MARGIN, Box, Handlers, Input, Menu, Point, Widget
+from planetcraft.ui.menus.dialogs import Question
 from planetcraft.ui.menus.visuals import INSET, Choice
 from planetcraft.ui.style import ACCENT, ALARM, TEXT
 
@@ -101,7 +102,7 @@ class KeysMenu(Menu):
             widgets.append(
                 Widget(Box(MARGIN + 267 * column, 58 + 28 * row, 258, 25), visual, name, on)
             )
-        reset = "Reset all", partial(self._preferences.change, keys=DEFAULT_KEYS)
+        reset = "Reset all", self._ask_to_reset
         self.problem, hint = "", "Choose an action, then press its new key or mouse button."
         if self._listening:
             hint = "Esc keeps the old key."
@@ -110,6 +111,15 @@ class KeysMenu(Menu):
             others = " and ".join(f"“{ACTIONS[other].title}”" for other in clashes[name])
             self.problem = f"“{ACTIONS[name].title}” has the same key as {others}."
         return widgets + self.footer(reset, ("Done", self.close), hint=hint)
+
+    def _ask_to_reset(self) -> None:
+        def reset() -> None:
+            self._preferences.change(keys=DEFAULT_KEYS)
+            question.close()
+
+        text = "Every key that you have changed will go back to what it was at first."
+        question = Question("Reset all keys?", text, "Keep them", [("Reset", reset)])
+        question.open_on(self.stack)
 
     def obey(self, given: Input) -> None:
         if not self._listening:

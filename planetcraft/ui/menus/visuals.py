@@ -72,10 +72,12 @@ class Text:
 class Button:
     text: str
     color: Color = TEXT
+    points: int = 18
+    chosen: bool = False
 
     def paint(self, size: Size, unit: float, focused: bool) -> Image.Image:
-        picture, middle = _ground(size, unit, focused), (size[0] / 2, size[1] / 2)
-        _write(picture, middle, self.text, 18 * unit, size[0] - 8 * unit, self.color, "m")
+        picture, middle = _ground(size, unit, focused, self.chosen), (size[0] / 2, size[1] / 2)
+        _write(picture, middle, self.text, self.points * unit, size[0] - 8 * unit, self.color, "m")
         return picture
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from planetcraft.content.recipe import fixed_name, recipe_names
 from planetcraft.content.registry import Registry
 from planetcraft.limits import DEFAULT_SIZE, SIZES
 from planetcraft.storage import world_list
@@ -30,6 +31,8 @@ _ROWS, _ROW = 5, 71
 _SIDE, _SIDE_WIDTH = 516, 300
 _WALKING_SPEED = 4.3
 _OCEANS = tuple(step / 20 for step in range(-1, 20))  # the first leaves it to the image
+_TERRAIN_TITLES = {"default": "Seas, mountains and caves", "level": "A level plain, for building"}
+_LEFT_EDGES = {"180° west, or as the file says": None, "0°: the map runs from 0 to 360": 0.0}
 
 
 class WorldList(Menu):
@@ -153,7 +156,7 @@ class WorldList(Menu):
 
 
 class NewWorld(Menu):
-    size, title = (680, 380), "New world"
+    size, title = (680, 400), "New world"
 
     def __init__(
         self, registry: Registry, play: Callable[[WorldRequest], object], image: Path | None = None
@@ -161,6 +164,11 @@ class NewWorld(Menu):
         super().__init__()
         self._registry, self._image, self._ocean = registry, image, _OCEANS[0]
         self._play, self._flat, self._size = play, False, DEFAULT_SIZE
+        self._terrain, self._left = 0, 0
+        self._terrains = [
+            "default",
+            *sorted(set(recipe_names(registry.folder)) - {"default", fixed_name("default")}),
+        ]
         self._name = TextField(world_list.free_title(image.stem if image else "New world"))
         self._seed = TextField(hint="A number or any text. Leave it empty for a surprise")
 
@@ -180,12 +188,26 @@ class NewWorld(Menu):
             widgets.append(slider(box(2), "Sea", shown, _OCEANS, self._ocean, flood))
         else:
             widgets.append(Widget(box(2), shape, "Shape", flip))
+        if self._image:
+            widgets.append(self._choice(box(4), "Left edge", "_left", list(_LEFT_EDGES)))
+        else:
+            titles = [_TERRAIN_TITLES.get(it, it) for it in self._terrains]
+            widgets.append(self._choice(box(3 if self._flat else 4), "Terrain", "_terrain", titles))
         if not self._flat:
             title, shown = "Size", f"{self._size:,}: {_walk_around(self._size)} to walk around"
             resize = partial(setattr, self, "_size")
-            widgets.append(slider(box(3), title, shown, SIZES, self._size, resize))
+            widgets.insert(-1, slider(box(3), title, shown, SIZES, self._size, resize))
         hint = "" if self._image else "For a real planet, drop its height map on the window."
         return widgets + self.footer(("Create", self._create), ("Cancel", self.close), hint=hint)
+
+    def _choice(self, box: Box, title: str, field: str, shown: list[str]) -> Widget:
+        index = getattr(self, field)
+        steps = {"accept": 1, "right": 1, "left": -1}
+        on: Handlers = {
+            key: partial(setattr, self, field, (index + by) % len(shown))
+            for key, by in steps.items()
+        }
+        return Widget(box, Choice(title, shown[index]), title, on)
 
     def _flip(self) -> None:
         self._flat = not self._flat
@@ -195,11 +217,17 @@ class NewWorld(Menu):
             world_list.checked_title(self._name.text),
             world_list.seed_from(self._seed.text),
         )
-        metadata = WorldMetadata(title, 0 if self._flat else self._size, seed, "default")
+        metadata = WorldMetadata(
+            title, 0 if self._flat else self._size, seed, self._terrains[self._terrain]
+        )
         request = WorldRequest(world_list.free_path(title), metadata)
         if self._image:
             request = with_heightmap(
-                request, self._image, self._ocean if self._ocean >= 0 else None, self._registry
+                request,
+                self._image,
+                self._ocean if self._ocean >= 0 else None,
+                self._registry,
+                list(_LEFT_EDGES.values())[self._left],
             )
         self._play(request)
 

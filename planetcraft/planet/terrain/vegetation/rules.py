@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Floats, Ints, Longs
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.recipe import Growth
 from planetcraft.jit import inlined
 from planetcraft.planet.lattice import SEA_LEVEL, Lattice, ground_from_grid

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Ints
-from planetcraft.content.blocks import Blocks
+from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.recipe import Species
 from planetcraft.planet.noise import HashRandom
 from planetcraft.planet.terrain.turtle import Turtle, walk

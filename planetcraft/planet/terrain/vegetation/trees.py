@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Bytes, Ints, Longs, States
-from planetcraft.content.blocks import AIR
+from planetcraft.content.blocks.tables import AIR
 from planetcraft.jit import inlined, kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL, Lattice, ground_from_grid
 from planetcraft.planet.noise import hash_point

@@ -1,0 +1,1 @@
+"""Other games' names for blocks, states and textures, from `assets/foreign/`."""
