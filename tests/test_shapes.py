@@ -273,7 +273,7 @@ def test_the_back_of_stairs_seals_light_over_every_seam_and_their_front_does_not
 @everywhere
 def test_under_a_roof_of_high_and_low_slabs_it_is_dark(site, rng):
     world, floor = plain(site, 125)
-    for cell in fill(world, floor, 3, 3, "air"):
+    for cell in sorted(fill(world, floor, 1, 3, "air")):
         if cell.layer == 127:
             world.set_block(cell, "brick_slab", half=str(rng.choice(["bottom", "top"])))
     assert world.light(above(floor)) == (0, 0)

@@ -12,6 +12,8 @@ FINE = 16
 OUTWARD = np.array(SIDE_STEPS)
 UPWARD = np.array([(0, 0, 1)] * WALLS + [(0, 1, 0)] * 2)
 RIGHTWARD = np.cross(UPWARD, OUTWARD)
-_TURN = ((-1, -1), (1, -1), (1, 1), (-1, 1))
-CORNERS = np.stack([(1 + OUTWARD + x * RIGHTWARD + y * UPWARD) // 2 for x, y in _TURN], axis=1)
+CORNER_SIGNS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+CORNERS = np.stack(
+    [(1 + OUTWARD + x * RIGHTWARD + y * UPWARD) // 2 for x, y in CORNER_SIGNS], axis=1
+)
 """[side, corner, axis]: 0 or 1, anticlockwise from the bottom left as seen from outside."""

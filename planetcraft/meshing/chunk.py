@@ -25,7 +25,7 @@ from planetcraft.meshing.quads import MeshBuilder, PaddedCell, padded_cell
 from planetcraft.meshing.shapes import add_cube_face, add_liquid, add_plant, shows_cube_face
 from planetcraft.planet.lattice import CHUNK
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.world.padding import PADDED
+from planetcraft.world.padding import PADDED, PADDED_LAYERS
 
 _USUAL_QUADS = 12_000
 
@@ -48,12 +48,15 @@ def mesh_chunk(content: Blocks, key: ChunkKey, blocks: States, light: Light) -> 
     )
     sections = _survey(planes_of(content), blocks.ravel(), masks, unvisited, scratch, openings)
     openings[sections:, 0] = 0, CHUNK, 0, CHUNK
+    has_shapes, tints = _look_for_rare_blocks(table, blocks.ravel(), masks[:sections])
     count, room, salt = _USUAL_QUADS, 0, (key.i * 7919 + key.j) * 6 + key.face
     while count > room:
         room = count
         unsorted = np.empty((room, 4), np.int64), np.empty(room, np.uint8)
-        builder = MeshBuilder(blocks.ravel(), light.ravel(), *unsorted, np.zeros(1, np.int64))
-        has_shapes, tints = _write_quads(table, builder, masks[:sections], scratch, salt)
+        builder = MeshBuilder(
+            blocks.ravel(), light.ravel(), *unsorted, np.zeros(1, np.int64), has_shapes
+        )
+        _write_quads(table, builder, masks[:sections], scratch, salt)
         if has_shapes:
             _write_shapes(
                 table, content.joins, content.form_table, builder, masks[:sections], scratch
@@ -80,14 +83,27 @@ def _survey(
 
 
 @kernel
+def _look_for_rare_blocks(table: BlockTable, blocks: States, masks: Longs) -> tuple[bool, bool]:
+    """Return whether there is any shaped block, and any that tints."""
+    has_shapes = tints = False
+    for section in range(len(masks)):
+        for column, mask in enumerate(masks[section].flat):
+            layers = layers_of(mask, OTHER_PLANE, 0)
+            while layers:
+                block = blocks[column * PADDED_LAYERS + section * CHUNK + lowest_bit(layers) + 1]
+                has_shapes, tints = (
+                    has_shapes | (table.shape[block] == BOXES),
+                    tints | table.tints[block],
+                )
+                layers &= layers - 1
+    return has_shapes, tints
+
+
+@kernel
 def _write_quads(
     table: BlockTable, builder: MeshBuilder, masks: Longs, cells: Longs, salt: int
-) -> tuple[bool, bool]:
-    """Return whether there are shaped blocks, which are left out, and whether any block tints.
-
-    Cells are listed before they are worked on, which spares most wrongly guessed branches.
-    """
-    has_shapes = tints = False
+) -> None:
+    """Cells are listed before they are worked on, which spares most wrongly guessed branches."""
     for section in range(len(masks)):
         for side in range(6):
             for number in range(_list_faces(masks[section], side, cells)):
@@ -101,11 +117,6 @@ def _write_quads(
                 add_liquid(table, builder, cell, salt)
             if table.shape[block] == PLANT:
                 add_plant(table, builder, cell, salt)
-            has_shapes, tints = (
-                has_shapes or table.shape[block] == BOXES,
-                tints or table.tints[block],
-            )
-    return has_shapes, tints
 
 
 @kernel

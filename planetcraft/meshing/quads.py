@@ -7,8 +7,16 @@ import numpy as np
 from planetcraft.content.arrays import Bytes, Light, Longs, States
 from planetcraft.content.blocks.forms import BOTH
 from planetcraft.content.blocks.tables import LIQUID, OPAQUE, TRANSLUCENT, BlockTable
-from planetcraft.content.sides import FINE, OUTWARD, RIGHTWARD, SIDE_STEPS, UPWARD
-from planetcraft.jit import inlined, unsigned
+from planetcraft.content.sides import (
+    CORNER_SIGNS,
+    FINE,
+    OPPOSITE,
+    OUTWARD,
+    RIGHTWARD,
+    SIDE_STEPS,
+    UPWARD,
+)
+from planetcraft.jit import helper, inlined, unsigned
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import SECTIONS, put
 from planetcraft.planet.lattice import CHUNK
@@ -20,10 +28,10 @@ _STRIDES = np.array([PADDED * PADDED_LAYERS, PADDED_LAYERS, 1])
 STEPS = OUTWARD @ _STRIDES
 """[side]: how far away the cell beyond that side is, in a flattened padded array."""
 _ACROSS, _ALONG = RIGHTWARD @ _STRIDES, UPWARD @ _STRIDES
-# [side, (left, right, low, high)]: where `seals` has the side that lies that way from a face.
+# [side, corner, (across, along)]: the sides that lie towards that corner of a face.
 _TOWARD = np.array(
     [
-        [2 * SIDE_STEPS.index(tuple(way)) for way in (-right, right, -up, up)]
+        [[SIDE_STEPS.index(tuple(it)) for it in (x * right, y * up)] for x, y in CORNER_SIGNS]
         for right, up in zip(RIGHTWARD, UPWARD, strict=True)
     ]
 )
@@ -39,6 +47,7 @@ class MeshBuilder(NamedTuple):
     quads: Longs  # [quad, corner]: both words
     buckets: Bytes  # [quad]: group * SECTIONS + section
     count: Longs  # type: ignore[assignment]
+    has_shapes: bool  # in the border too
 
 
 class PaddedCell(NamedTuple):
@@ -126,38 +135,61 @@ _OPEN = _shade(1, 0, 0)
 @inlined
 def corner_shades(table: BlockTable, builder: MeshBuilder, front: int, side: int) -> Four:
     """At each corner, count the open cells and sum the light of the four that meet before it."""
+    if builder.has_shapes:
+        return _shades_among_shapes(table.seals, builder, front, side)
     across, along = _ACROSS[side], _ALONG[side]
     own = _SUMS[builder.light[unsigned(front)]]
-    ways, unsealed = _TOWARD[side], ~(table.seals[builder.blocks[unsigned(front)]] + 0)
-    # Each neighbour is shut if it seals a half of the side between that `front` leaves open.
-    leftward, rightward = (
-        (unsealed >> ways[0] & BOTH) << ways[1],
-        (unsealed >> ways[1] & BOTH) << ways[0],
+    left, right = (
+        _gain(table, builder, front - across, own),
+        _gain(table, builder, front + across, own),
     )
-    downward, upward = (
-        (unsealed >> ways[2] & BOTH) << ways[3],
-        (unsealed >> ways[3] & BOTH) << ways[2],
-    )
-    left = _gain(table, builder, front - across, leftward, own) * (leftward != 0)
-    right = _gain(table, builder, front + across, rightward, own) * (rightward != 0)
-    low = _gain(table, builder, front - along, downward, own) * (downward != 0)
-    high = _gain(table, builder, front + along, upward, own) * (upward != 0)
-    a = _gain(table, builder, front - across - along, leftward | downward, own)
-    b = _gain(table, builder, front + across - along, rightward | downward, own)
-    c = _gain(table, builder, front + across + along, rightward | upward, own)
-    d = _gain(table, builder, front - across + along, leftward | upward, own)
+    low, high = _gain(table, builder, front - along, own), _gain(table, builder, front + along, own)
     return (
-        4 * own + _together(left, low, a),
-        4 * own + _together(right, low, b),
-        4 * own + _together(right, high, c),
-        4 * own + _together(left, high, d),
+        4 * own + _together(left, low, _gain(table, builder, front - across - along, own)),
+        4 * own + _together(right, low, _gain(table, builder, front + across - along, own)),
+        4 * own + _together(right, high, _gain(table, builder, front + across + along, own)),
+        4 * own + _together(left, high, _gain(table, builder, front - across + along, own)),
+    )
+
+
+@helper
+def _shades_among_shapes(seals: States, builder: MeshBuilder, front: int, side: int) -> Four:
+    """The same among cubes, but slower. It takes no light from beyond a slab or a stair."""
+    return (
+        _corner_shade(seals, builder, front, _TOWARD[side, 0, 0], _TOWARD[side, 0, 1]),
+        _corner_shade(seals, builder, front, _TOWARD[side, 1, 0], _TOWARD[side, 1, 1]),
+        _corner_shade(seals, builder, front, _TOWARD[side, 2, 0], _TOWARD[side, 2, 1]),
+        _corner_shade(seals, builder, front, _TOWARD[side, 3, 0], _TOWARD[side, 3, 1]),
     )
 
 
 @inlined
-def _gain(table: BlockTable, builder: MeshBuilder, at: int, halves: int, own: int) -> int:
-    """What a cell adds to a corner's shade. One that seals any of `halves` counts as `own`."""
-    is_shut = int(table.seals[builder.blocks[unsigned(at)]] & halves != 0)
+def _corner_shade(seals: States, builder: MeshBuilder, front: int, across: int, along: int) -> int:
+    a, b = front + STEPS[across], front + STEPS[along]
+    sees_a, sees_b = _is_open(seals, builder, front, across), _is_open(seals, builder, front, along)
+    sees_diagonal = (sees_a and _is_open(seals, builder, a, along)) or (
+        sees_b and _is_open(seals, builder, b, across)
+    )
+    own = shade = _SUMS[builder.light[front]]
+    for at, is_seen in ((a, sees_a), (b, sees_b), (a + STEPS[along], sees_diagonal)):
+        shade += _SUMS[builder.light[at]] + _OPEN if is_seen else own
+    return int(shade)
+
+
+@inlined
+def _is_open(seals: States, builder: MeshBuilder, at: int, side: int) -> bool:
+    """Whether a cell leaves some of a side open, and the cell beyond seals none of that."""
+    opening = ~(seals[builder.blocks[at]] + 0) >> 2 * side & BOTH
+    return bool(
+        opening != 0
+        and seals[builder.blocks[at + STEPS[side]]] >> 2 * OPPOSITE[side] & opening == 0
+    )
+
+
+@inlined
+def _gain(table: BlockTable, builder: MeshBuilder, at: int, own: int) -> int:
+    """What a cell adds to a corner's shade. A shut one adds nothing, so it counts as `own`."""
+    is_shut = int(table.opaque[builder.blocks[unsigned(at)]])
     return int(_SUMS[builder.light[unsigned(at)]]) - own + _OPEN & is_shut - 1
 
 

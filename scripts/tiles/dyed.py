@@ -36,9 +36,10 @@ def glazed_terracotta(canvas: Canvas, dye: str) -> None:
     """Arcs round one corner, so that four tiles make a rosette."""
     ring = np.hypot(X + 0.5, Y + 0.5).astype(int)
     canvas.paint(f"{dye} dye", np.where(ring % 7 < 3, 4, 1))
-    canvas.paint(
-        "sky dye" if dye in ("white", "silver") else "marble", 3, np.isin(ring, (3, 10, 11))
-    )
+    if dye in ("silver", "grey", "black"):
+        canvas.paint("stone", 3, np.isin(ring, (3, 10)))
+        return
+    canvas.paint("sky dye" if dye == "white" else "marble", 3, np.isin(ring, (3, 10)))
     canvas.paint("gold", 2, (ring < 2) | (X + Y > 25) | ((ring == 15) & (abs(X - Y) % 6 < 3)))
 
 
