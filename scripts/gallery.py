@@ -20,7 +20,7 @@ from scripts.cottage import cottage
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
 LATTICE = planet_lattice(DEFAULT_SIZE)
-_COTTAGE_CORNER = Cell(1, 504, 429, 128)
+_COTTAGE_CORNER = Cell(0, 504, 272, 130)
 Camera = tuple[Vector, Vector]
 
 
@@ -96,7 +96,7 @@ SHOTS = {
     "orbit": Shot(3, over(8, 88, 370, 0, -90), 15.6),
     "ink": Shot(8, over(9.13, 157.12, 9, 313, -8), 10, "ink"),
     "delta": Shot(3, over(12, 92.8, 62, 0, -48), 11),
-    "cottage": Shot(3, furnished_cottage, 15),
+    "cottage": Shot(18, furnished_cottage, 15),
     "animals": Shot(3, animals, 9),
 }
 

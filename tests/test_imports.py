@@ -136,6 +136,8 @@ def test_an_export_says_how_its_blocks_join():
         ("soul_campfire[lit=false,facing=east]", "campfire[lit=false]"),
         ("trapped_chest[facing=north,type=left]", "chest[facing=1,joint=left]"),
         ("deepslate_iron_ore", "iron_ore"),
+        ("fire_coral[waterlogged=false]", "dead_bush"),
+        ("sea_pickle[waterlogged=false]", "green_candle"),
         ("mod:pipe[waterlogged=true]", "water"),
     ],
 )
@@ -291,6 +293,27 @@ def test_luanti_s_nodes_keep_their_shapes_and_the_way_that_they_lie():
         "air",
         "air",
     ]
+
+
+@pytest.mark.parametrize(
+    "node",
+    [
+        *("flowers:tulip_black", "farming:cotton_8", "vessels:glass_bottle", "fire:basic_flame"),
+        *(
+            "default:bush_stem",
+            "default:coral_green",
+            "xpanes:obsidian_pane_flat",
+            "carts:powerrail",
+        ),
+        *(
+            "xpanes:door_steel_bar_a",
+            "xpanes:trapdoor_steel_bar",
+            "default:mese_post_light_pine_wood",
+        ),
+    ],
+)
+def test_no_thin_node_of_luanti_s_becomes_a_cube(node):
+    assert BLOCKS.table.shape[MAPPINGS.match(MAPPINGS.luanti.state_of(node, 0)).block] != CUBE
 
 
 def test_empty_layers_do_not_count_against_the_build_limit():

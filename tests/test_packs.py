@@ -1,5 +1,6 @@
 import json
 import shutil
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -142,3 +143,13 @@ def test_a_pack_covers_the_builder_s_palette(paint):
         paint(f"{THEIRS}/{theirs}", RED)
     textures = read_pack("Päck 1", REGISTRY).textures
     assert all((tile(textures, it) == RED).all() for it in names.values())
+
+
+def test_one_damaged_member_does_not_lose_a_zip(paint):
+    with ZipFile(path := paint("tiles/stone", RED).parents[2] / "z.zip", "w") as archive:
+        archive.write(paint("tiles/stone", RED), "tiles/stone.png")
+        archive.writestr("tiles/clay.png", b"to be damaged")
+    path.write_bytes(path.read_bytes().replace(b"to be", b"it is"))
+    pack = read_pack("z.zip", REGISTRY)
+    assert (tile(pack.textures, "stone") == RED).all()
+    assert "clay.png" in pack.warning()

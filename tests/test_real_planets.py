@@ -221,3 +221,12 @@ def test_heights_packed_into_a_colour_are_unpacked(offset, steps):
         np.dstack([packed >> 16, packed >> 8 & 255, packed & 255]).astype(np.uint8)
     ).save("a.png")
     assert read_heights(Path("a.png"), 360) == pytest.approx(metres, abs=0.2)
+
+
+@pytest.mark.parametrize(("step", "left"), [(0.01, 12), (30, 4e5), (1, None)])
+def test_tags_that_are_not_of_a_whole_planet_turn_nothing(step, left):
+    tags = [(33550, "d", 3, (step, step, 0))] + [(33922, "d", 6, (0, 0, 0, left, 9, 0))] * bool(
+        left
+    )
+    tifffile.imwrite("a.tif", HILLS, extratags=tags)
+    assert agrees_with_the_hills(read_heights(Path("a.tif"), 360))

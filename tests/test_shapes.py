@@ -103,6 +103,8 @@ def test_turning_a_state_turns_its_boxes_and_mirroring_mirrors_them():
         ("oak_stairs", {"facing": np.zeros(3)}, "facing"),
         ("oak_stairs", {"colour": "red"}, "'colour'; it has facing, half, wet"),
         ("stone", {"wet": True}, "it has none"),
+        ("oak_stairs", {"facing": True}, "facing"),
+        ("water[flow=3]", {}, "by keyword"),
         ("door", {}, "did you mean 'oak_door'"),
     ],
 )

@@ -179,6 +179,7 @@ def test_no_tool_makes_bedrock():
         ("move left 999999999", "corners|planet"),
         ("stack 999999999", "1,000 copies"),
         ("stack left 900", "corners|planet"),
+        ("move down 137", "bedrock"),
         ("mirror up", "upside down"),
         ("sphere stone 999999999", "limit"),
         ("sphere stone 1 2", "RADIUS"),
@@ -191,3 +192,37 @@ def test_a_mistake_is_explained_and_changes_nothing(command, cause):
     with pytest.raises(PlanetcraftError, match=cause):
         editor.run(command)
     assert not editor.world._chunks.edited()
+
+
+@flat_and_over_an_edge
+def test_a_fill_takes_what_hung_on_its_blocks_and_their_other_halves_until_it_is_undone(site):
+    editor = Editor(site, (3, 4, 1))
+    world, whole = editor.world, ((-1, -1, -1), (6, 6, 3))
+    for j in (0, 1):
+        world.set_block(editor.cell((2, j, 0)), "stone")
+        (_, _), (beyond, onward) = line(world, editor.cell((2, j, 0)), 0, 2)
+        world.set_block(beyond, ("ladder", "wall_torch")[j], facing=(onward + 2) % 4)
+    world.set_block(editor.cell((2, 0, -1)), "oak_button", tilt="up")
+    world.set_block(editor.cell((2, 2, 0)), "red_bed", facing=0)
+    world.set_block(editor.cell((0, 0, -1)), "oak_door")
+    before = editor.read(*whole)
+    for command in ("fill air", "redo"):
+        editor.run(command)
+        assert editor.read(*whole).count_blocks() == 0
+        editor.run("undo")
+        assert same(editor.read(*whole), before)
+
+
+def test_undo_takes_nothing_that_its_step_never_touched():
+    editor = Editor("flat", (1, 1, 1))
+    editor.run("fill ladder")
+    editor.world.set_block(editor.cell((1, 0, 0)), "stone")
+    editor.world.undo()
+    assert editor.world.block(editor.box.corner) == "ladder"
+
+
+def test_a_script_that_turns_a_sign_keeps_its_text():
+    editor = Editor("flat", (2, 2, 2))
+    editor.furnish()
+    editor.world.set_block(editor.cell((0, 1, 1)), "oak_sign", facing=2)
+    assert editor.read().data == {(0, 1, 1): b"Hi"}

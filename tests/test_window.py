@@ -212,3 +212,19 @@ def test_the_framebuffer_and_not_the_window_decides_what_is_drawn(pixels, viewpo
     monkeypatch.setattr(glfw, "get_framebuffer_size", lambda handle: pixels)
     monkeypatch.setattr(glfw, "get_window_attrib", lambda handle, attribute: 0)
     assert getattr(window.screen(), "viewport", None) == viewport
+
+
+def test_a_double_click_does_not_reach_the_menu_that_it_opens(home):
+    home.mkdir()
+    (settings := home / "settings.toml").write_text('[keys]\nfly = "g"\n')
+    with playing("--terrain", "level", "--flat") as game:
+        game.screenshot()
+        game.do("key Escape sleep 0.3 key Down Return sleep 0.3")
+        # "Keys" lies where "Reset all" will.
+        game.do(f"mousemove --window {game.window()} 338 244 sleep 0.2 click 1 sleep 0.6")
+        keys = game.screenshot()
+        game.do("key Escape sleep 0.6 click --repeat 2 --delay 120 1 sleep 0.6")
+        assert np.abs(game.screenshot() - keys).mean() < 1
+        game.do("click 1 sleep 0.6")
+        assert np.abs(game.screenshot() - keys).mean() > 2
+    assert '"g"' in settings.read_text()

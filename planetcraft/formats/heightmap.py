@@ -1,9 +1,10 @@
 """Reads an equirectangular height map at its full depth, in whatever unit it has."""
 
 import logging
+import math
 import warnings
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import imagecodecs
 import numpy as np
@@ -107,22 +108,25 @@ def _tiff(path: Path) -> _Decoded:
         missing = float(page.nodata) if "GDAL_NODATA" in page.tags else None
         pixels = np.moveaxis(pixels, 0, -1) if page.axes[0] == "S" else pixels
         has_alpha = page.extrasamples[-1:] in _ALPHAS
-        return _Decoded(
-            pixels, missing, has_alpha, _left_longitude(page.geotiff_tags or {}, page.imagewidth)
-        )
+        return _Decoded(pixels, missing, has_alpha, _left_longitude(page))
 
 
-def _left_longitude(tags: dict[str, Any], width: int) -> float:
-    """Its width is the whole way round, so it may count in degrees or in metres."""
-    if "ModelTransformation" in tags:
-        step, _, _, left = np.ravel(tags["ModelTransformation"])[:4]
-    elif "ModelTiepoint" in tags and "ModelPixelScale" in tags:
-        step, (column, _, _, x) = tags["ModelPixelScale"][0], np.ravel(tags["ModelTiepoint"])[:4]
-        left = x - column * step
+def _left_longitude(page: tifffile.TiffPage) -> float:
+    """By its tags, if they are of a whole planet: in degrees, or in metres about a meridian."""
+    matrix, tie, scale = (
+        page.tags.valueof(f"Model{it}Tag") for it in ("Transformation", "Tiepoint", "PixelScale")
+    )
+    if matrix:
+        step, _, _, left = np.ravel(matrix)[:4]
+    elif tie and scale:
+        step, left = scale[0], tie[3] - tie[0] * scale[0]
     else:
         return -180.0
-    middle = tags.get("ProjCenterLongGeoKey", tags.get("ProjNatOriginLongGeoKey", 0))
-    return float(middle + 360 * left / (width * step))
+    keys, span = page.geotiff_tags or {}, page.imagewidth * step
+    if math.isclose(span, 360, rel_tol=0.04):
+        return float(left)
+    middle = keys.get("ProjCenterLongGeoKey", keys.get("ProjNatOriginLongGeoKey", 0))
+    return float(middle * math.isclose(left, -span / 2, rel_tol=0.04) - 180)
 
 
 def _packing(pixels: Pixels) -> tuple[Singles, float]:

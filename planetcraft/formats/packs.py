@@ -35,6 +35,7 @@ _MANIFEST = "pack.mcmeta"
 _FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP"
 _GRASS_FRINGES = ("grass_block_side_overlay", "grass_side_overlay")
 _PROBLEMS_TOLD = 3
+_READING_ERRORS = OSError, EOFError, ValueError, RuntimeError, BadZipFile, zlib.error
 
 Reader = Callable[[str], bytes]
 
@@ -68,7 +69,7 @@ def read_pack(name: str, registry: Registry) -> Pack:
             return Pack(textures, tuple(reader.problems.values()))
     except FormatError as error:
         raise PlanetcraftError(f"cannot use the texture pack {path}: {error}") from error
-    except (OSError, EOFError, ValueError, RuntimeError, BadZipFile, zlib.error) as error:
+    except _READING_ERRORS as error:
         raise PlanetcraftError(f"cannot read the texture pack {path}: {error}") from error
 
 
@@ -137,6 +138,8 @@ class _PackReader:
                 return _first_frame(file, self._read(file))
             except (FormatError, PlanetcraftError) as error:
                 self.problems[file] = str(error)
+            except _READING_ERRORS as error:
+                self.problems[file] = f"{file} cannot be read ({error})"
         return None
 
 

@@ -216,7 +216,8 @@ class SetBlock(_Command, frozen=True):
     body: str
     cell: Cell
     state: int
-    data: BlockData = b""
+    data: BlockData | None = None
+    """With none, a block that only turns keeps its own."""
 
 
 class Paste(_Command, frozen=True):

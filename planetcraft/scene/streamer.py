@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future
 from functools import partial
-from itertools import compress
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,9 @@ from planetcraft.settings import RenderSettings
 from planetcraft.world.reader import ChunkReader
 
 _JOBS_AT_ONCE = 32
+# A mesh needs no blocks once it is built. So they are kept only round the chunks that are next to
+# be meshed, and the nearest, whose edits must show at once.
+_KEPT_COMING, _KEPT_NEAR = 48, 16
 # Meshes that have just left the view are kept, in case the player turns back.
 _SPARE_MESHES = 128
 _STEP_BETWEEN_TREES = 4.0
@@ -156,7 +159,8 @@ class ChunkStreamer:
             for node in wanted
             if node.level == 0
         }
-        self.chunks.keep_around("view", {ChunkKey(*node[1:]) for node in self._around})
+        nearest = islice(self._around, _KEPT_NEAR)
+        self.chunks.keep_around("view", {ChunkKey(*node[1:]) for node in nearest})
         kept = [node for node in tree.nodes if node in self._built]
         for node in kept:
             self._built.move_to_end(node)
@@ -201,6 +205,8 @@ class ChunkStreamer:
             node for node in self._missing if node not in self._built or node in self._stale
         ]
         jobs, chunks = self._jobs, self.chunks
+        coming = set(islice((it for it in self._missing if it.level == 0), _KEPT_COMING))
+        chunks.keep_around("meshing", {ChunkKey(*node[1:]) for node in coming})
         for node in self._missing:
             busy = len(jobs) + chunks.loading
             if busy >= _JOBS_AT_ONCE or (busy and not has_time()):
@@ -213,6 +219,8 @@ class ChunkStreamer:
                 jobs[node] = self._executor.submit(
                     far_tile, chunks.terrain, self._textures, node, self._texels, diffs
                 )
+                continue
+            if node not in coming:
                 continue
             absent = [key for key in self._around[node] if key not in chunks]
             for key in absent:

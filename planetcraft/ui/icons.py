@@ -5,11 +5,12 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageEnhance
 
+from planetcraft.content.arrays import Floats
 from planetcraft.content.blocks.display import ShownQuad, shown_quads
 from planetcraft.content.tiles import Textures
 
 _SUPERSAMPLE = 3
-_BRIGHTNESS = {2: 0.8, 3: 0.62}  # by side
+_BRIGHTNESS = {2: 0.66, 3: 0.86}  # by side
 # Where a step along i, j and up leads in a unit square, and where the origin is.
 _AXES, _ORIGIN = np.array([(0.45, -0.225), (-0.45, -0.225), (0.0, -0.55)]), (0.5, 1.0)
 
@@ -22,11 +23,15 @@ def block_icon(textures: Textures, block: int, pixels: int) -> Image.Image:
     if blocks.shape(block).entry.flat:
         return _sprite(Image.fromarray(textures.pixels[quads[0].tile]), large).reduce(_SUPERSAMPLE)
     icon = Image.new("RGBA", (large, large))
-    for quad in quads:
+    points = np.array([it.corners for it in quads]).reshape(-1, 4, 3) @ _AXES + _ORIGIN
+    # What is thin, like a door, is enlarged to fill the picture.
+    reach = np.abs(points - 0.5).max(axis=(0, 1), initial=0)
+    zoom = 1 / max(*(reach / (0.45, 0.5)), 0.7)
+    for quad, corners in zip(quads, ((points - 0.5) * zoom + 0.5) * large, strict=True):
         tile = Image.fromarray(textures.pixels[quad.tile])
         if not blocks.table.light[block]:
             tile = ImageEnhance.Brightness(tile).enhance(_BRIGHTNESS.get(quad.side, 1.0))
-        _paint_quad(icon, tile, quad)
+        _paint_quad(icon, tile, quad, corners)
     return icon.reduce(_SUPERSAMPLE)
 
 
@@ -39,8 +44,8 @@ def _sprite(tile: Image.Image, side: int) -> Image.Image:
     )
 
 
-def _paint_quad(icon: Image.Image, tile: Image.Image, quad: ShownQuad) -> None:
-    points = np.c_[(quad.corners @ _AXES + _ORIGIN) * icon.width, np.ones(4)][:3]
+def _paint_quad(icon: Image.Image, tile: Image.Image, quad: ShownQuad, corners: Floats) -> None:
+    points = np.c_[corners, np.ones(4)][:3]
     if abs(np.linalg.det(points)) < 1:
         return
     texels = np.multiply(quad.texels, tile.width).round()

@@ -15,7 +15,7 @@ from planetcraft.content.sides import BOTTOM, TOP, WALLS
 from planetcraft.planet.lattice import LAYERS, Cell
 from planetcraft.planet.seams import neighbors, side_back
 from planetcraft.world.chunks import Chunks
-from planetcraft.world.support import hangs_on_walls, is_supported, loses_support
+from planetcraft.world.support import is_supported, loses_support
 from planetcraft.world.volume import BlockData
 
 # Looking at a cell costs 1. Changing it costs more, and most if light has to be spread again.
@@ -52,7 +52,6 @@ class BlockUpdates:
             for entry in (entries[self._liquid[block] or block] for block in range(len(entries)))
         ]
         self._needs_support = rules.support.astype(bool).tolist()
-        self._on_walls = hangs_on_walls(chunks.blocks).tolist()
         self._closed = table.closed.tolist()
         self._now = 0
         self._queues = self._prompt, self._bulk = _Queue(), _Queue()
@@ -74,9 +73,14 @@ class BlockUpdates:
             self._schedule(self._bulk, cell, delay)
 
     def set_block(
-        self, cell: Cell, block: int, data: BlockData = b"", by_player: bool = True
+        self,
+        cell: Cell,
+        block: int,
+        data: BlockData = b"",
+        by_player: bool = True,
+        cascades: bool = True,
     ) -> list[Replaced]:
-        """Return what was there, and in the cells of the plants and torches that went with it."""
+        """Return what was there, and in the cells of what it held, if it `cascades`."""
         chunks = self._chunks
         replaced = [Replaced(cell, chunks.block(cell), chunks.block_data(cell))]
         chunks.set_block(cell, block, data, by_player)
@@ -85,7 +89,11 @@ class BlockUpdates:
         if any(self._delays[it] for it in (block, *around.values())):
             self._queue.disturbed.append(cell)
         for other, held in around.items():
-            if self._needs_support[held] and loses_support(chunks, other, cell, replaced[0].state):
+            if (
+                cascades
+                and self._needs_support[held]
+                and loses_support(chunks, other, cell, replaced[0].state)
+            ):
                 replaced += self.set_block(other, self._liquid[held], b"", by_player)
         return replaced
 
@@ -118,8 +126,6 @@ class BlockUpdates:
                 self._schedule(self._queue, cell, self._delays[block])
             elif paces and not self._dams[block]:
                 self._schedule(self._queue, cell, min(paces))
-            if cell != changed and self._on_walls[block]:
-                self._schedule(self._queue, cell, 1)
 
     def _schedule(self, queue: _Queue, cell: Cell, delay: int) -> None:
         if 0 <= cell.layer < LAYERS and self._now + delay < queue.due.get(cell, 2**62):

@@ -1,13 +1,15 @@
 """Changes to many blocks at once. A stencil is a chunk in which `KEEP` leaves a cell as it is."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from planetcraft.content.arrays import Bools, States
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import AIR, KEEP
-from planetcraft.content.sides import BOTTOM, SIDE_STEPS, TOP
+from planetcraft.content.sides import BOTTOM, OPPOSITE, SIDE_STEPS, TOP
 from planetcraft.planet.lattice import CHUNK
-from planetcraft.world.support import hangs_on_walls, holds
+from planetcraft.world.support import holds
 from planetcraft.world.volume import Volume
 
 
@@ -18,7 +20,7 @@ def stencilled(blocks: Blocks, before: Volume, stencil: Volume) -> Volume:
     # Nor is any made, by a copy of the core: nothing could take it away again.
     kept |= rules.unbreakable[np.where(kept, AIR, stencil.states)]
     after = np.where(kept, before.states, stencil.states)
-    # What a wall could hold may lie in the next chunk, so it is left to block updates.
+    # What a wall could hold may lie in the next chunk, so it is left until all are written.
     plants = np.nonzero(kept & (rules.support == 1 << BOTTOM)[before.states])
     changed, under = after != before.states, (plants[0], plants[1], plants[2] - 1)
     while True:
@@ -32,6 +34,16 @@ def stencilled(blocks: Blocks, before: Volume, stencil: Volume) -> Volume:
     return Volume(after, data | {at: held for at, held in stencil.data.items() if not kept[at]})
 
 
+def cells_that_held(
+    blocks: Blocks, padded: States, vacated: Bools
+) -> Iterator[tuple[list[int], int]]:
+    """The vacated cells that something may have hung on, each with the side that it is on."""
+    cells = np.argwhere(vacated)
+    for side, step in enumerate(SIDE_STEPS):
+        needs = blocks.rules.support[padded[tuple((cells + step + 1).T)]]
+        yield from ((it, side) for it in cells[needs >> OPPOSITE[side] & 1 == 1].tolist())
+
+
 def cells_to_update(blocks: Blocks, padded: States, changed: Bools) -> list[list[int]]:
     """The (i, j, layer) of the changed cells at or beside which something may now flow or fall."""
     table, rules = blocks.table, blocks.rules
@@ -40,10 +52,9 @@ def cells_to_update(blocks: Blocks, padded: States, changed: Bools) -> list[list
     here = padded[1:-1, 1:-1, low + 1 : high + 1]
     stirs = (table.liquid != AIR) & ~rules.source
     found, is_open = stirs[here], ~rules.dams & ~rules.source
-    on_walls = hangs_on_walls(blocks)
     for side, (i, j, up) in enumerate(SIDE_STEPS):
         there = padded[1 + i :, 1 + j :, low + 1 + up : high + 1 + up][:CHUNK, :CHUNK]
-        found |= stirs[there] | (~table.solid[here] & on_walls[there])
+        found |= stirs[there]
         for source, goal, upward in ((here, there, side == TOP), (there, here, side == BOTTOM)):
             liquid, other = table.liquid[source], table.liquid[goal]
             found |= (liquid != AIR) & (

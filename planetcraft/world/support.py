@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from planetcraft.content.arrays import Bools
 from planetcraft.content.blocks.states import Blocks
-from planetcraft.content.sides import WALLS
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.seams import neighbors
 from planetcraft.world.reader import ChunkReader
@@ -29,8 +27,3 @@ def loses_support(chunks: ChunkReader, cell: Cell, changed: Cell, old: int) -> b
     """Whether a neighbour's old state was all that held the block in a cell."""
     state, side = chunks.block(cell), neighbors(chunks.lattice, cell).index(changed)
     return holds(chunks.blocks, state, old, side) and not is_supported(chunks, cell, state)
-
-
-def hangs_on_walls(blocks: Blocks) -> Bools:
-    """Of those that go once their wall has. A ladder in a pasted model may have none, and stays."""
-    return (blocks.rules.support % (1 << WALLS) != 0) & ~blocks.rules.dams

@@ -87,17 +87,18 @@ class Blocks(Frozen):
 
     def checked_state(self, name: str, values: Mapping[str, object]) -> int:
         """From a caller's values. Those left out take their defaults."""
-        state = self.id_of(name)
+        if (state := self.id_of(name)) != self.rules.block[state]:
+            raise PlanetcraftError(f"there is no block named {name!r}; give its state by keyword")
         properties, chosen = self.shape(state).properties, {}
         for key, value in values.items():
             if key not in properties:
                 has = f"it has {', '.join(properties)}" if properties else "it has none"
                 raise PlanetcraftError(f"{name} has no property {shown(key)}; {has}")
             given = value.item() if isinstance(value, np.generic) else value
-            if not isinstance(given, Value) or given not in properties[key]:
+            if type(given) is not type(properties[key][0]) or given not in properties[key]:
                 allowed = ", ".join(map(repr, properties[key]))
                 raise PlanetcraftError(f"{key} must be one of {allowed}, not {shown(value)}")
-            chosen[key] = given
+            chosen[key] = properties[key][properties[key].index(given)]
         return self.changed(state, **chosen)
 
     def shape(self, state: int) -> Shape:

@@ -81,6 +81,7 @@ class RuleTable(NamedTuple):
     burns: Bools
     unbreakable: Bools
     climbable: Bools
+    paired: Bools  # it is one of two cells that go together
     dams: Bools  # no liquid flows into it
     level: Bytes  # how many more blocks its liquid can spread, plus one
     source: Bools  # its liquid stays without being fed
@@ -184,6 +185,7 @@ def _of_values(shape: Shape, variant: Variant) -> dict[str, Any]:
         "wet": values.get("wet", False),
         "can_be_wet": "wet" in values,
         "unlit": not values.get("lit", True),
+        "paired": bool(shape.entry.pair) or values.get("joint", "single") != "single",
         "climbable": shape.entry.climbable,
         "rotated": [shape.turned(values, turns) for turns in range(WALLS)],
         "mirrored": shape.mirrored(values),
@@ -267,7 +269,7 @@ def tabulate(
         firm=of["firm"].astype(np.uint8),
         **{
             name: of[name]
-            for name in (*_SWITCHES, "climbable", "bulky")
+            for name in (*_SWITCHES, "climbable", "paired", "bulky")
             if name in RuleTable._fields
         },
         dams=of["solid"] | of["can_be_wet"],

@@ -39,6 +39,7 @@ class _MinecraftFile(Entry, frozen=True):
     otherwise: str
     fallbacks: _Rules
     unlit: tuple[str, str]
+    dry: str
     plain: tuple[str, ...]
     tinted: tuple[str, ...]
     backed: tuple[str, ...]
@@ -93,9 +94,15 @@ class BlockMappings:
             given |= {"rotation": str(4 * quarters), "facing": _COMPASS[3 - quarters]}
         block = self._exact.get(name, self._nearest(name))
         state = self._lying(self._by_properties(name, given) if block is None else block, given)
-        if given.get("lit") == "false" and self.blocks.table.light[state]:
+        if (
+            given.get("lit", given.get("powered")) == "false"
+            and name not in self._exact
+            and self.blocks.table.light[state]
+        ):
             unlit = self._file.unlit[int(self.blocks.table.shape[state] != CUBE)]
             state = self._lying(self.blocks.id_of(unlit), given)
+        if given.get("waterlogged") == "false" and self.blocks.table.liquid[state]:
+            state = self.blocks.id_of(self._file.dry)
         if state == AIR and given.get("waterlogged") == "true":
             state = self.blocks.id_of("water")
         is_exact = (

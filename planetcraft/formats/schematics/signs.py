@@ -20,7 +20,9 @@ def with_signs(model: Model, entities: Any, blocks: Blocks) -> Model:
     """An entity that makes no sense is passed over, as those of other blocks are."""
     states, data = model.volume.states, {}
     for entity in entities if isinstance(entities, list) else ():
-        with suppress(LookupError, TypeError, ValueError, AttributeError, RecursionError):
+        with suppress(
+            LookupError, TypeError, ValueError, AttributeError, RecursionError, OverflowError
+        ):
             tags = dict(entity)
             place = (
                 tags["Pos"]
@@ -65,9 +67,9 @@ def _text(tags: dict[str, Any]) -> str:
 
 def _parsed(line: Any) -> Any:
     """A line was plain text, then JSON, and is now plain text or tags."""
-    if isinstance(line, str) and str(line)[:1] in '{["':
+    if isinstance(line, str) and str(line).startswith(("{", "[", '"', "null")):
         with suppress(ValueError):
-            return json.loads(str(line)[:_LONGEST_JSON])
+            return json.loads(str(line)[:_LONGEST_JSON]) or ""
     return line
 
 

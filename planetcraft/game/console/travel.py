@@ -52,7 +52,7 @@ class TravelCommands:
         return [
             ConsoleCommand(
                 f"tp {place} [HEIGHT] | NAME",
-                "Go to a place, or HEIGHT metres over its ground; or to a waypoint or biome",
+                "Go to a place (HEIGHT metres over its ground), waypoint or biome",
                 self._teleport,
                 lambda _: [*self._player.waypoints, *self._biomes],
             ),

@@ -6,18 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import KEEP
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
+from planetcraft.game.editing.aftermath import Aftermath
 from planetcraft.game.editing.builder import CHUNKS_A_TICK, History, Job, UndoStep
 from planetcraft.game.editing.pairs import with_other_halves
 from planetcraft.planet.box import Box, Piece, Slices, check_fit, pieces_of
-from planetcraft.planet.lattice import CHUNK, CORE_LAYERS, LAYERS, Cell
+from planetcraft.planet.lattice import CORE_LAYERS, LAYERS, Cell
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.world.block_updates import Replaced
-from planetcraft.world.stencils import cells_to_update, stencilled
+from planetcraft.world.stencils import stencilled
 from planetcraft.world.volume import (
     CHUNK_SHAPE,
     LONGEST_BLOCK_DATA,
@@ -31,16 +31,21 @@ Parts = Callable[[Slices], Volume]
 Writing = Generator[float, None, int]
 """Yields the share that is done, and returns how many cells have changed."""
 
-# Beyond this many waiting cells, liquids and sand stay put until something else disturbs them.
-_MOST_WAITING = 100_000
 _WRITING_SHARE = 0.8
 
 
-def set_block(history: History, body: Body, cell: Cell, state: int, data: BlockData = b"") -> None:
+def set_block(
+    history: History, body: Body, cell: Cell, state: int, data: BlockData | None = None
+) -> None:
     """With its other half, if it has one."""
-    if len(data) > LONGEST_BLOCK_DATA:
+    if data and len(data) > LONGEST_BLOCK_DATA:
         raise PlanetcraftError(f"a block holds at most {LONGEST_BLOCK_DATA:,} bytes")
-    set_blocks(history, body, with_other_halves(body.chunks, cell, state), {cell: data})
+    set_blocks(
+        history,
+        body,
+        with_other_halves(body.chunks, cell, state),
+        {} if data is None else {cell: data},
+    )
 
 
 def set_blocks(
@@ -61,14 +66,14 @@ def set_blocks(
                 raise PlanetcraftError(f"{chunks.blocks.names[old]} cannot be replaced")
             wanted.append(new)
     if wanted:
-        history.add(UndoStep(body, _set_each(body, wanted), {}))
+        history.add(UndoStep(body, _set_each(body, wanted, cascades=True), {}))
 
 
-def _set_each(body: Body, cells: Iterable[Replaced]) -> list[Replaced]:
+def _set_each(body: Body, cells: Iterable[Replaced], cascades: bool) -> list[Replaced]:
     """Return what was there first. It works upwards, so that a plant has its support."""
     before: dict[Cell, Replaced] = {}
     for new in sorted(cells, key=lambda it: it.cell.layer):
-        for old in body.updates.set_block(*new):
+        for old in body.updates.set_block(*new, cascades=cascades):
             before.setdefault(old.cell, old)
     return list(before.values())
 
@@ -102,7 +107,7 @@ def write(history: History, body: Body, *boxes: tuple[Box, Parts]) -> Writing:
     back, changed = UndoStep(body, [], {}), list[int]()
     try:
         stencils = {key: partial(_stencil, body.chunks.blocks, its) for key, its in pieces.items()}
-        yield from _apply(stencils, back, changed)
+        yield from _apply(stencils, back, changed, cascades=True)
     finally:
         if changed:
             history.add(back)
@@ -123,16 +128,22 @@ def _reverse(
     if not source:
         return f"There is nothing to {verb}"
     step = source.pop()
-    goal.append(back := UndoStep(step.body, _set_each(step.body, step.cells), {}))
-    yield from _apply({key: it.unpacked for key, it in step.stencils.items()}, back, [])
+    # Nothing cascades, or it would take with it what the step never touched.
+    goal.append(back := UndoStep(step.body, _set_each(step.body, step.cells, cascades=False), {}))
+    yield from _apply(
+        {key: it.unpacked for key, it in step.stencils.items()}, back, [], cascades=False
+    )
     return done
 
 
 def _apply(
-    stencils: Mapping[ChunkKey, Callable[[], Volume]], back: UndoStep, changed: list[int]
+    stencils: Mapping[ChunkKey, Callable[[], Volume]],
+    back: UndoStep,
+    changed: list[int],
+    cascades: bool,
 ) -> Generator[float, None, None]:
     """Fill `back`, and add to `changed` a count of cells for each chunk that changes."""
-    body, keys, disturbed = back.body, list(stencils), {}
+    body, keys, aftermath = back.body, list(stencils), Aftermath(back.body)
     for first in range(0, len(keys), CHUNKS_A_TICK):
         # A batch is read and written in one go, so no flow or other builder can come between.
         batch, written = keys[first : first + CHUNKS_A_TICK], {}
@@ -145,23 +156,18 @@ def _apply(
             data = {at: held for at, held in before.data.items() if not is_kept[at]}
             back.stencils[key] = Volume(np.where(is_kept, KEEP, before.states), data).packed()
             if count := int(np.count_nonzero(differs)):
-                disturbed[key] = np.packbits(differs)
+                aftermath.note(key, before.states, after.states)
             if count or after.data != before.data:
                 written[key] = after
                 changed.append(count)
         body.chunks.put(written)
         yield from [_WRITING_SHARE * first / len(keys)] * len(batch)
-    for done, (key, bits) in enumerate(disturbed.items()):
-        if body.updates.waiting < _MOST_WAITING:
-            _wake(body, key, np.unpackbits(bits).reshape(CHUNK_SHAPE).view(np.bool_))
-            yield _WRITING_SHARE + (1 - _WRITING_SHARE) * done / len(disturbed)
-
-
-def _wake(body: Body, key: ChunkKey, changed: Bools) -> None:
-    cells = cells_to_update(body.chunks.blocks, body.chunks.padded(key)[0], changed)
-    body.updates.resume(
-        Cell(key.face, key.i * CHUNK + i, key.j * CHUNK + j, layer) for i, j, layer in cells
-    )
+    for done, key in enumerate(touched := aftermath.keys):
+        padded = body.chunks.padded(key)[0]
+        for orphan in aftermath.orphans(key, padded) if cascades else ():
+            back.cells.extend(body.updates.set_block(*orphan))
+        aftermath.wake(key, padded)
+        yield _WRITING_SHARE + (1 - _WRITING_SHARE) * done / len(touched)
 
 
 def _stencil(blocks: Blocks, pieces: list[tuple[Piece, Parts]]) -> Volume:

@@ -1,7 +1,8 @@
 """Blocks that take two cells: doors, beds, tall plants and double chests."""
 
 from planetcraft.content.blocks.shapes import facing_of
-from planetcraft.content.sides import SIDE_STEPS, WALLS
+from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.sides import OPPOSITE, SIDE_STEPS, WALLS
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.seams import neighbors, turns_from
 from planetcraft.world.joins import turned_to
@@ -20,26 +21,28 @@ def with_other_halves(chunks: ChunkReader, cell: Cell, state: int) -> dict[Cell,
         turns = turns_from(chunks.lattice.size, cell.face, cell.i + di, cell.j + dj)
         half = int(blocks.joins.rotated[-turns % WALLS, half])
         changes[other] = blocks.changed(half, wet=holds_water(chunks, other))
-    orphans = {}
+    orphans: dict[Cell, int] = {}
     for changed, new in changes.items():
-        if other_cell := other_half(chunks, changed):
-            orphans[other_cell] = int(blocks.table.liquid[chunks.block(other_cell)])
-        elif (side_joined := _joined_side(chunks, chunks.block(changed))) != _joined_side(
-            chunks, new
-        ):
-            orphans |= _unjoined(chunks, changed, side_joined)
+        orphans |= left_alone(chunks, changed, chunks.block(changed), new)
     return orphans | changes
+
+
+def left_alone(chunks: ChunkReader, cell: Cell, old: int, new: int) -> dict[Cell, int]:
+    """What becomes of the other half of a cell's old state: a chest is single, and the rest go."""
+    blocks, side = chunks.blocks, _paired_side(chunks.blocks, old)
+    if side is None or not (other := _half_on(chunks, cell, old, side)):
+        return {}
+    if (blocks.rules.block[new], _paired_side(blocks, new)) == (blocks.rules.block[old], side):
+        return {}
+    state = chunks.block(other)
+    single = blocks.changed(state, joint="single")
+    return {other: int(blocks.table.liquid[state]) if single == state else single}
 
 
 def other_half(chunks: ChunkReader, cell: Cell) -> Cell | None:
     """If it is there."""
-    blocks = chunks.blocks
-    if not (partner := blocks.partner(state := chunks.block(cell))):
-        return None
-    side, other = partner[0], neighbors(chunks.lattice, cell)[partner[0]]
-    found = turned_to(chunks, cell, side, other)
-    back = blocks.partner(found) if blocks.rules.block[found] == blocks.rules.block[state] else None
-    return other if back and SIDE_STEPS[back[0]] == tuple(-it for it in SIDE_STEPS[side]) else None
+    side = _paired_side(chunks.blocks, state := chunks.block(cell))
+    return None if side is None else _half_on(chunks, cell, state, side)
 
 
 def holds_water(chunks: ChunkReader, cell: Cell) -> bool:
@@ -47,16 +50,15 @@ def holds_water(chunks: ChunkReader, cell: Cell) -> bool:
     return bool(blocks.rules.source[state]) and blocks.names[blocks.table.liquid[state]] == "water"
 
 
-def _joined_side(chunks: ChunkReader, state: int) -> int | None:
-    values = chunks.blocks.values(state)
-    turns = JOINT_TURNS.get(str(values.get("joint")))
-    return turns and (facing_of(values) + turns) % WALLS
+def _paired_side(blocks: Blocks, state: int) -> int | None:
+    if partner := blocks.partner(state):
+        return partner[0]
+    turns = JOINT_TURNS.get(str(blocks.values(state).get("joint")))
+    return turns and (facing_of(blocks.values(state)) + turns) % WALLS
 
 
-def _unjoined(chunks: ChunkReader, cell: Cell, side: int | None) -> dict[Cell, int]:
-    if side is None:
-        return {}
-    other = neighbors(chunks.lattice, cell)[side]
-    if _joined_side(chunks, turned_to(chunks, cell, side, other)) != (side + 2) % WALLS:
-        return {}
-    return {other: chunks.blocks.changed(chunks.block(other), joint="single")}
+def _half_on(chunks: ChunkReader, cell: Cell, state: int, side: int) -> Cell | None:
+    blocks, other = chunks.blocks, neighbors(chunks.lattice, cell)[side]
+    found = turned_to(chunks, cell, side, other)
+    is_same = blocks.rules.block[found] == blocks.rules.block[state]
+    return other if is_same and _paired_side(blocks, found) == OPPOSITE[side] else None

@@ -19,7 +19,7 @@ from planetcraft.game.players.interaction import check_placeable
 from planetcraft.game.players.player import Player
 from planetcraft.game.state import Clipboard, Selection
 from planetcraft.planet.box import Box, Slices, describe_extent
-from planetcraft.planet.lattice import Cell
+from planetcraft.planet.lattice import CORE_LAYERS, Cell
 from planetcraft.world.reader import read_box
 from planetcraft.world.volume import Volume
 
@@ -51,6 +51,8 @@ def carry_out(player: Player, command: c.ToolCommand) -> Job:
             box = _writable(player)
             goal = box.moved(np.multiply(SIDE_STEPS[_side(player, way)], count).tolist())
             editor.check_writable(player.body, goal, "the moved selection")
+            if goal.corner.layer < min(box.corner.layer, CORE_LAYERS):
+                raise PlanetcraftError("the moved selection would sink into the bedrock core")
             return Job("Moving", _move(player, box, goal, selections.corners_for(player, goal)))
         case c.Stack(way, count):
             box = aim.selected(player)
@@ -120,8 +122,9 @@ def _replacements(blocks: Blocks, old: int, new: int) -> States:
     if blocks.shape(old) is not blocks.shape(new):
         _check_single(blocks, new)
     becomes, is_plain = np.full(len(blocks.names), KEEP, np.uint16), blocks.rules.block[new] == new
-    for state in np.flatnonzero(np.equal(blocks.names, blocks.names[old])).tolist():
-        becomes[state] = blocks.changed(new, **blocks.values(state)) if is_plain else new
+    for state, entry in enumerate(blocks.entries):
+        if blocks.names[old] in (entry.name, entry.item):
+            becomes[state] = blocks.changed(new, **blocks.values(state)) if is_plain else new
     return becomes
 
 

@@ -33,6 +33,8 @@ class BlockMenu(Menu):
     def widgets(self) -> list[Widget]:
         found, textures, player = self._found(), self._textures, self._player
         first = self._first_row * _COLUMNS
+        # What Enter would take from a search.
+        offered = found[0] if found and self._search.text else player.held
         on: Handlers = {"accept": lambda: self._take(found[0]) if found else None}
         widgets = [
             Widget(Box(516, 16, 298, 38), self._search.visual, "search", on, line=self._search)
@@ -49,7 +51,7 @@ class BlockMenu(Menu):
             row, column = divmod(index, _COLUMNS)
             box = Box(MARGIN + _PITCH * column, _TOP + _PITCH * row, 48, 48)
             on = {"accept": partial(self._take, block), "reach": partial(self._reveal, row)}
-            widgets.append(Widget(box, Slot(textures, block), str(block), on))
+            widgets.append(Widget(box, Slot(textures, block, block == offered), str(block), on))
         for slot, block in enumerate(player.hotbar):
             box, visual = (
                 Box(MARGIN + _PITCH * slot, 454, 48, 48),
@@ -60,7 +62,7 @@ class BlockMenu(Menu):
                     box, visual, f"slot {slot}", {"accept": partial(self._send, SelectSlot(slot))}
                 )
             )
-        named = textures.blocks.title(int(self.focus) if self.focus.isdigit() else player.held)
+        named = textures.blocks.title(int(self.focus) if self.focus.isdigit() else offered)
         hint = "Click puts it in the slot. 1 to 9 change slots."
         return [
             *widgets,
