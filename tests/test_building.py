@@ -339,7 +339,7 @@ def test_block_data_goes_with_its_block_through_copy_paste_undo_and_a_save(site,
     builder("undo")
     assert labels(builder.world) == [("lamp", b"words")]
     builder("redo")
-    builder.world.set_block(above(builder.cell, -1), "lamp")
+    builder.world.set_block(above(builder.cell, -1), "glass")
     assert labels(builder.world) == [("lamp", b"words")]
     builder.world.undo()
     builder.world.save("w")

@@ -213,6 +213,8 @@ def test_deleting_asks_first_and_enter_alone_keeps_the_world():
         ("light gray wool", "silver_wool", "silver_wool"),
         ("flowers", "poppy", "red_tulip"),
         ("window", "glass_pane", "glass"),
+        ("grass block", "grass", "grass"),
+        ("torches", "torch", "torch"),
         ("stone", "stone", "cobblestone"),
     ],
 )
@@ -291,6 +293,8 @@ def test_a_search_puts_a_block_in_the_hand():
     user.type("ed")
     user.press("accept")
     assert BLOCKS.names[player._player.held] == "red_wool"
+    user.menu.handle(Input("type", "e", "e", "blocks"))
+    assert not user.stack
 
 
 @pytest.mark.parametrize(

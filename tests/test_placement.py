@@ -171,3 +171,22 @@ def test_a_sign_is_written_within_reach_and_its_text_comes_back_with_undo(site):
     ):
         with pytest.raises(PlanetcraftError, match=cause):
             do(builder.player, c.WriteSign(far, "Hello"))
+
+
+@everywhere
+@pytest.mark.parametrize("name", ["lantern", "oak_sign", "oak_door", "red_carpet"])
+def test_what_stands_on_the_ground_goes_with_it(site, name):
+    builder = Builder(site)
+    assert builder.click(name)[0] == name
+    builder.world.set_block(above(builder.cell, -1), "air")
+    assert {builder.world.block(above(builder.cell, up)) for up in (0, 1)} == {"air"}
+
+
+def test_a_lantern_hangs_from_a_ceiling_and_not_from_a_wall():
+    builder = Builder("flat").with_wall()
+    builder.click("lantern", 0.5, up=2.5)
+    high = above(builder.cell, 2)
+    assert builder.world.block(high) == "air"
+    builder.world.set_block(above(high), "stone")
+    builder.click("lantern", up=3)
+    assert builder.world.state(high)["hanging"]

@@ -46,7 +46,9 @@ def selection_box(player: PlayerState, progress: float = 1.0) -> Box | None:
 def selected(player: PlayerState) -> Box:
     """A whole selection that fits the world, or else an error that says why not."""
     if len(player.selection.corners) < 2:
-        raise PlanetcraftError("select two corners first")
+        raise PlanetcraftError(
+            "select two corners first: aim at each and press the key for that, usually C"
+        )
     box = box_between(player.body.lattice, *player.selection.corners)
     check_fit(player.body.lattice, box, "the selection")
     return box

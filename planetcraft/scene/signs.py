@@ -81,13 +81,12 @@ def _pictures(texts: tuple[tuple[bytes, bool], ...]) -> Pixels:
 
 @lru_cache(maxsize=2 * MOST_SIGNS)
 def _picture(data: bytes, is_dark: bool) -> Pixels:
-    """As large as it fits."""
+    """Each line as large as it fits."""
     ink, text = _PALE_INK if is_dark else _DARK_INK, "\n".join(sign_lines(data)).strip("\n")
     picture, lines = Image.new("RGBA", _SIZE, (*ink, 0)), text.split("\n")
     pitch = min((_SIZE[1] - _MARGIN) / len(lines), _LARGEST_TYPE)
-    widest = max(font(pitch, text).getlength(line) for line in lines)
-    typeface = font(pitch * min((_SIZE[0] - 2 * _MARGIN) / max(widest, 1), 0.95), text)
     for row, line in enumerate(lines):
+        share = min((_SIZE[0] - 2 * _MARGIN) / max(font(pitch, line).getlength(line), 1), 0.95)
         at = _SIZE[0] / 2, _SIZE[1] / 2 + (row - (len(lines) - 1) / 2) * pitch
-        ImageDraw.Draw(picture).text(at, line, ink, typeface, "mm")
+        ImageDraw.Draw(picture).text(at, line, ink, font(pitch * share, line), "mm")
     return np.asarray(picture)

@@ -39,6 +39,6 @@ def editing_hints(player: PlayerState, progress: float, named: Named) -> Rows:
         size = "Selection", describe_extent(box.extent)
         if len(player.selection.corners) == 1:
             return size, (named("select"), "Mark the second corner")
-        tools = named("console"), "fill, replace, hollow, copy, export"
+        tools = named("console"), "fill, walls, move, stack, copy, help"
         return size, tools, (named("select"), "Drop it")
     return ()

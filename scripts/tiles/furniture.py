@@ -11,8 +11,11 @@ _BINDINGS = "red dye", "blue dye", "green dye", "straw", "purple dye", "teak", "
 
 
 def ladder(canvas: Canvas) -> None:
-    canvas.paint("oak", 1 + (X % 2 == 0), np.isin(X, (2, 3, 12, 13)))
-    canvas.paint("oak", 4 - 3 * (Y % 4 == 2), np.isin(Y % 4, (1, 2)) & (X > 0) & (X < 15))
+    """Dark rails and pale rungs, so that it shows against any wood."""
+    rungs = (X > 0) & (X < 15)
+    canvas.paint("bark", 1 + 2 * (X % 2 == 0), np.isin(X, (2, 3, 12, 13)))
+    canvas.paint("birch", 3, rungs & (Y % 4 == 1))
+    canvas.paint("bark", 1, rungs & (Y % 4 == 2))
 
 
 def chest(canvas: Canvas) -> None:

@@ -19,7 +19,7 @@ from planetcraft.content.blocks.forms import (
     turned_box,
 )
 from planetcraft.content.files import Entry, read_toml
-from planetcraft.content.sides import FINE, TOP, WALLS
+from planetcraft.content.sides import BOTTOM, FINE, TOP, WALLS
 from planetcraft.errors import PlanetcraftError
 
 Value = int | str | bool
@@ -163,6 +163,13 @@ def read_shapes(folder: Traversable) -> Mapping[str, Shape]:
 
 def facing_of(values: Values) -> int:
     return int(values.get("facing", 0))
+
+
+def back_of(values: Values) -> int:
+    """The side that its facing and tilt point to, or that it hangs from or stands on."""
+    if "hanging" in values:
+        return TOP if values["hanging"] else BOTTOM
+    return {"up": TOP, "down": BOTTOM}.get(str(values.get("tilt")), facing_of(values))
 
 
 def _bake(entry: ShapeEntry, values: Values, number: int) -> Form:

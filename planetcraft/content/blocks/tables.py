@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from planetcraft.content.arrays import Bools, Bytes, Ints, Shorts, States
 from planetcraft.content.blocks.entries import SKINS, Block, Surface
 from planetcraft.content.blocks.forms import BOTH, WHOLE_CELL, Form
-from planetcraft.content.blocks.shapes import Joins, Shape, Variant, facing_of
-from planetcraft.content.sides import BOTTOM, TOP, WALLS
+from planetcraft.content.blocks.shapes import Joins, Shape, Variant, back_of, facing_of
+from planetcraft.content.sides import BOTTOM, WALLS
 
 AIR = 0
 MOST_STATES = KEEP = 2**16 - 1
@@ -180,7 +180,7 @@ def _of_values(shape: Shape, variant: Variant) -> dict[str, Any]:
     return {
         "rule": get_args(Joins).index(shape.entry.joins),
         "facing": facing_of(values),
-        "back": {"up": TOP, "down": BOTTOM}.get(str(values.get("tilt")), facing_of(values)),
+        "back": back_of(values),
         "upper": values.get("half") == "top",
         "wet": values.get("wet", False),
         "can_be_wet": "wet" in values,

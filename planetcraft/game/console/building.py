@@ -35,11 +35,13 @@ class BuildCommands:
             self._figure("line BLOCK", "Join its two corners", "line"),
             self._figure(
                 "sphere BLOCK [RADIUS] [hollow]",
-                "In it, or round the block that you aim at",
+                "Make one in it, or round the block that you aim at",
                 "sphere",
             ),
             self._figure(
-                "cylinder BLOCK [RADIUS [HEIGHT]] [hollow]", "In it, or on that block", "cylinder"
+                "cylinder BLOCK [RADIUS [HEIGHT]] [hollow]",
+                "Make one in it, or on that block",
+                "cylinder",
             ),
             ConsoleCommand(
                 "move [WAY] [N]", "Move it", lambda it: self._along(c.Move, it), lambda _: _WAYS
@@ -103,6 +105,8 @@ class BuildCommands:
                 or len(sizes) < sum(map(str.isdecimal, given))
             ):
                 raise UsageError
+            if "~" in name:
+                raise UsageError("the selection says where")
             state = block_typed(self._blocks, name)
             if sizes:
                 radius, height = [*sizes, 1][:2]

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.commands import Command, Send
 
+# What other games and editors call ours.
+_ELSEWHERE = {"set": "fill", "flip": "mirror", "expand": "select", "cyl": "cylinder", "cut": "move"}
+
 
 class ConsoleCommand(NamedTuple):
     usage: str  # its name, then what may follow
@@ -54,7 +57,7 @@ class Interpreter:
 
     def _named(self, name: str) -> ConsoleCommand:
         if name not in self._all:
-            close = get_close_matches(name, self._all, n=1)
+            close = get_close_matches(_ELSEWHERE.get(name, name), self._all, n=1)
             hint = f"did you mean {close[0]}?" if close else "help lists them"
             raise PlanetcraftError(f"there is no command {name!r}; {hint}")
         return self._all[name]

@@ -31,7 +31,7 @@ def carry_out(player: Player, command: c.SelectionCommand) -> str:
             return f"Selected {describe_extent(box.extent)}"
         case c.ClearSelection():
             player.selection = player.selection._replace(corners=())
-            return "Nothing is selected"
+            return "Dropped the selection"
 
 
 def side_of(player: Player, cell: Cell, way: c.Way) -> int:

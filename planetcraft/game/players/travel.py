@@ -45,7 +45,8 @@ def carry_out(game: Game, player: Player, command: c.TravelCommand) -> str:
             return ""
         case c.Travel(ground, altitude, faces_onward):
             _travel(player, ground, altitude, faces_onward)
-            return f"Arrived at {describe_place(player.body.lattice, player.collider.ground)}"
+            place = describe_place(player.body.lattice, player.collider.ground)
+            return f"Arrived {altitude:,.0f} m over {place}" if altitude else f"Arrived at {place}"
         case c.SetHome():
             player.home = player.pose
             return "This is home now"

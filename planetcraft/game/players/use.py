@@ -1,7 +1,6 @@
 """What a right click does to a block that answers to one."""
 
-from planetcraft.content.blocks.shapes import facing_of
-from planetcraft.content.sides import BOTTOM, TOP
+from planetcraft.content.blocks.shapes import back_of
 from planetcraft.content.signs import sign_data
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game import aim
@@ -66,7 +65,7 @@ def _press(game: Game, player: Player, cell: Cell) -> None:
     """It works the doors that touch it, or touch the block that it is on."""
     chunks, blocks = player.body.chunks, game.registry.blocks
     values, around = blocks.values(chunks.block(cell)), neighbors(chunks.lattice, cell)
-    back = around[{"up": TOP, "down": BOTTOM}.get(str(values["tilt"]), facing_of(values))]
+    back = around[back_of(values)]
     near = dict.fromkeys((*around, *neighbors(chunks.lattice, back)))
     states = {it: blocks.values(chunks.block(it)) for it in near}
     doors = [it for it in near if "open" in states[it]]

@@ -49,6 +49,7 @@ class HeldBlockPass:
         program = self._programs.get("held", "held", *switches)
         aspect, blow = camera.slopes[0] / camera.slopes[1], math.sin(math.pi * held.swing)
         whole = not blocks.shape(held.block).entry.flat
+        fills_tile = blocks.rules.dams[held.block]
         sway = glm.vec3(0.05 * math.cos(held.stride), -0.05 * abs(math.sin(held.stride)), 0)
         place = glm.vec3(
             1.27 * aspect - 0.5 * blow, (-1.5 if whole else -0.95) + 0.2 * blow, -4 - blow
@@ -56,7 +57,11 @@ class HeldBlockPass:
         turn = glm.rotate(-1.2 - 0.7 * blow, glm.vec3(1, 0, 0)) * glm.rotate(
             0.42, glm.vec3(0, 0, 1)
         )
-        model = glm.translate(place + sway) * turn * glm.scale(glm.vec3(0.85 if whole else 2.0))
+        model = (
+            glm.translate(place + sway)
+            * turn
+            * glm.scale(glm.vec3(0.85 if whole else 1.1 if fills_tile else 2.0))
+        )
         uniform(program, "clip_from_cube").write(glm.perspective(_HAND_FOV, aspect, 1, 9) * model)
         world_from_eye = glm.mat3((camera.right, camera.screen_up, scaled(camera.gaze, -1)))
         uniform(program, "world_from_cube").write(world_from_eye * glm.mat3(turn))

@@ -74,7 +74,8 @@ class BlockMenu(Menu):
         ]
 
     def obey(self, given: Input) -> None:
-        typing = self.focus == "search" or self._search.text
+        # The key that closes the menu is a letter, unless it is typed as a capital.
+        typing = self.focus == "search" or given.text.isupper()
         if given.action.startswith("slot_"):
             self._send(SelectSlot(int(given.action[-1]) - 1))
         elif given.action in ("previous_slot", "next_slot"):

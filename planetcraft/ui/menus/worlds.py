@@ -197,7 +197,11 @@ class NewWorld(Menu):
             title, shown = "Size", f"{self._size:,}: {_walk_around(self._size)} to walk around"
             resize = partial(setattr, self, "_size")
             widgets.insert(-1, slider(box(3), title, shown, SIZES, self._size, resize))
-        hint = "" if self._image else "For a real planet, drop its height map on the window."
+        hint = (
+            ""
+            if self._image or self._flat
+            else "For a real planet, drop its height map on the window."
+        )
         return widgets + self.footer(("Create", self._create), ("Cancel", self.close), hint=hint)
 
     def _choice(self, box: Box, title: str, field: str, shown: list[str]) -> Widget:
