@@ -20,7 +20,7 @@ from scripts.cottage import cottage
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
 LATTICE = planet_lattice(DEFAULT_SIZE)
-_COTTAGE_CORNER = Cell(0, 504, 272, 130)
+_COTTAGE_CORNER = Cell(0, 504, 272, 131)
 Camera = tuple[Vector, Vector]
 
 
@@ -63,7 +63,7 @@ def animals(world: World) -> Camera:
     ):
         top = world.surface(latitude, longitude)
         world._execute(Spawn(PLANET, top._replace(layer=top.layer + 1), kind))
-    world.step(2.6)
+    world.step(1.1)
     top = world.surface(28.5, -6.7)
     return looking(world.center(top._replace(layer=top.layer + 2)), 42, -10)
 

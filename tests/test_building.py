@@ -230,6 +230,14 @@ def test_a_mistake_is_explained(line, cause):
         Builder("flat")(line)
 
 
+def test_a_slow_frame_does_no_more_of_a_large_job_than_a_quick_one():
+    builder = Builder("flat")
+    builder.player.selection = Selection((Cell(0, 0, 0, 128), Cell(0, 99, 99, 130)))
+    builder.world._simulation.send(builder.player.id, Fill(BLOCKS.id_of("brick")))
+    builder.world.step(0.25)
+    assert len(list(builder.world._chunks.edited())) == CHUNKS_A_TICK
+
+
 def test_a_large_job_shows_progress_and_is_one_step():
     builder = Builder("flat")
     simulation, events = builder.world._simulation, builder.world._game.subscribe()

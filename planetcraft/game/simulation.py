@@ -28,6 +28,7 @@ class Sent(NamedTuple):
 class RecordedTick(NamedTuple):
     commands: list[Sent]
     passes_time: bool
+    advances_jobs: bool
 
 
 class Simulation:
@@ -50,19 +51,22 @@ class Simulation:
         return self._sent
 
     def step(self, seconds: float, paused: bool = False) -> None:
-        """Run the ticks that are due. If none is, commands get one in which no time passes."""
+        """Run the ticks that are due. If none is, commands get one in which no time passes.
+
+        Only the first works on large edits, or a slow frame would make the next one slower.
+        """
         # The margin keeps sixty steps of a sixtieth from rounding down to fifty-nine ticks.
-        due, game = TICK * (1 - 1e-6), self.game
+        due, game, firsts = TICK * (1 - 1e-6), self.game, iter([True])
         if paused:
             self._paused_seconds += seconds
             while self._paused_seconds > due:
                 self._paused_seconds -= TICK
-                self.tick(passes_time=False)
+                self.tick(passes_time=False, advances_jobs=next(firsts, False))
         else:
             game.since_tick += seconds
             while game.since_tick > due:
                 game.since_tick -= TICK
-                self.tick()
+                self.tick(advances_jobs=next(firsts, False))
         if self._queue:
             self.tick(passes_time=False)
 
@@ -88,16 +92,16 @@ class Simulation:
         return next(reversed(self.game.players.values()))
 
     def replay(self, recording: list[RecordedTick]) -> None:
-        for commands, passes_time in recording:
+        for commands, *how in recording:
             self._queue = list(commands)
-            self.tick(passes_time)
+            self.tick(*how)
 
-    def tick(self, passes_time: bool = True) -> None:
+    def tick(self, passes_time: bool = True, advances_jobs: bool = True) -> None:
         commands, self._queue = self._queue, []
         if self.recording is not None:
-            self.recording.append(RecordedTick(commands, passes_time))
+            self.recording.append(RecordedTick(commands, passes_time, advances_jobs))
         for builder in self._builders():
-            if builder.job:
+            if builder.job and advances_jobs:
                 self._advance(builder)
         for sent in commands:
             self._carry_out(sent)

@@ -52,6 +52,8 @@ class Blocks(Frozen):
         for block in listed.blocks:
             for name in filter(None, (block.item, block.on_wall, block.stands_in, block.hardens)):
                 self.id_of(name)
+        for name in listed.aliases.values():
+            self.id_of(name)
         self.placeable = tuple(
             self._ids[it.name] for it in listed.blocks if not (it.unbreakable or it.item)
         )
