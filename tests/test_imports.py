@@ -317,7 +317,7 @@ def test_no_thin_node_of_luanti_s_becomes_a_cube(node):
 
 
 def test_empty_layers_do_not_count_against_the_build_limit():
-    for low, height in ((0, 200), (0, 384), (300, 384)):
+    for low, height in ((0, 200), (195, 200), (0, 384), (300, 384)):
         world, cells = make(0), np.zeros((height, 1, 1), int)
         cells[low : low + 5] = 1
         assert (

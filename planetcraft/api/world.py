@@ -171,7 +171,9 @@ class World:
         """
         corner, file = self._checked(cell), arguments.path(path)
         turns = arguments.whole("turns", turns, SEEDS, "a whole number")
-        volume, substituted = read_model(file, self._game.registry.mappings)
+        volume, substituted = read_model(
+            file, self._game.registry.mappings, lattice.LAYERS - corner.layer
+        )
         self._execute(Paste(PLANET, corner, volume.turned(self._chunks.blocks, turns), str(file)))
         return Pasted(volume.count_blocks(), substituted)
 

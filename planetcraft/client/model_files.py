@@ -19,6 +19,7 @@ from planetcraft.game.console.interpreter import ConsoleCommand, UsageError, unq
 from planetcraft.game.state import Clipboard, GameState, PlayerState
 from planetcraft.paths import models_folder
 from planetcraft.planet.box import Box
+from planetcraft.planet.lattice import LAYERS
 from planetcraft.ui.menus.base import sentence
 from planetcraft.world.reader import read_box
 
@@ -114,8 +115,9 @@ class ModelFiles:
         self._job = doing, steps
 
     def _reading(self, path: Path) -> _Steps[str]:
+        room = LAYERS - int(self._player.collider.layer)
         volume, substituted = yield from self._aside(
-            lambda: read_model(path, self._registry.mappings)
+            lambda: read_model(path, self._registry.mappings, room)
         )
         count = yield from self._aside(volume.count_blocks)
         filled = (yield from self._aside(volume.filled_layers)).stop

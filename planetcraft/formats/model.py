@@ -42,13 +42,14 @@ def checked_extent(sides: Iterable[int]) -> tuple[int, int, int]:
     return along_i, along_j, height
 
 
-def within_build_limit(model: Model) -> Model:
-    """One that is too tall loses the empty layers at its top and bottom."""
-    if model.volume.extent[2] <= LAYERS:
+def within_build_limit(model: Model, room: int) -> Model:
+    """It loses the empty layers at its bottom if its blocks would not fit in `room` otherwise."""
+    if model.volume.extent[2] <= min(room, LAYERS):
         return model
     if len(filled := model.volume.filled_layers()) > LAYERS:
         raise FormatError(f"it is {len(filled):,} blocks tall, and the build limit is {LAYERS}")
-    return model._replace(volume=model.volume.layers(filled.start, filled.stop))
+    low = filled.start if filled.stop > min(room, LAYERS) else 0
+    return model._replace(volume=model.volume.layers(low, low + LAYERS))
 
 
 def complete_upper_halves(blocks: Blocks, states: States, hinge_is_above: bool) -> None:

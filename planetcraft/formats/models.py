@@ -11,6 +11,7 @@ from planetcraft.formats.mts import read_mts
 from planetcraft.formats.schematics.read import read_schematic
 from planetcraft.formats.schematics.sponge import sponge_bytes
 from planetcraft.formats.vox import LARGEST_FILE, read_vox
+from planetcraft.planet.lattice import LAYERS
 from planetcraft.world.volume import Volume
 
 READERS = dict.fromkeys((".schem", ".schematic", ".litematic", ".nbt"), read_schematic) | {
@@ -20,12 +21,13 @@ READERS = dict.fromkeys((".schem", ".schematic", ".litematic", ".nbt"), read_sch
 WRITTEN = (".schem", ".glb")
 
 
-def read_model(path: Path, mappings: BlockMappings) -> Model:
+def read_model(path: Path, mappings: BlockMappings, room: int = LAYERS) -> Model:
+    """`room` is how many layers there are from where it is to stand up to the build limit."""
     if path.suffix.lower() not in READERS:
         raise PlanetcraftError(f"cannot use {path}: a model's name ends in {', '.join(READERS)}")
     check_file(path, LARGEST_FILE)
     try:
-        return within_build_limit(READERS[path.suffix.lower()](path, mappings))
+        return within_build_limit(READERS[path.suffix.lower()](path, mappings), room)
     except FormatError as error:
         raise PlanetcraftError(f"cannot use {path}: {error}") from error
     except OSError as error:

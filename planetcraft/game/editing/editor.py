@@ -10,8 +10,8 @@ from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import KEEP
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
-from planetcraft.game.editing.aftermath import Aftermath
 from planetcraft.game.editing.builder import CHUNKS_A_TICK, History, Job, UndoStep
+from planetcraft.game.editing.cleanup import EditCleanup
 from planetcraft.game.editing.pairs import with_other_halves
 from planetcraft.planet.box import Box, Piece, Slices, check_fit, pieces_of
 from planetcraft.planet.lattice import CORE_LAYERS, LAYERS, Cell
@@ -143,7 +143,7 @@ def _apply(
     cascades: bool,
 ) -> Generator[float, None, None]:
     """Fill `back`, and add to `changed` a count of cells for each chunk that changes."""
-    body, keys, aftermath = back.body, list(stencils), Aftermath(back.body)
+    body, keys, cleanup = back.body, list(stencils), EditCleanup(back.body)
     for first in range(0, len(keys), CHUNKS_A_TICK):
         # A batch is read and written in one go, so no flow or other builder can come between.
         batch, written = keys[first : first + CHUNKS_A_TICK], {}
@@ -156,17 +156,17 @@ def _apply(
             data = {at: held for at, held in before.data.items() if not is_kept[at]}
             back.stencils[key] = Volume(np.where(is_kept, KEEP, before.states), data).packed()
             if count := int(np.count_nonzero(differs)):
-                aftermath.note(key, before.states, after.states)
+                cleanup.note(key, before.states, after.states)
             if count or after.data != before.data:
                 written[key] = after
                 changed.append(count)
         body.chunks.put(written)
         yield from [_WRITING_SHARE * first / len(keys)] * len(batch)
-    for done, key in enumerate(touched := aftermath.keys):
+    for done, key in enumerate(touched := cleanup.keys):
         padded = body.chunks.padded(key)[0]
-        for orphan in aftermath.orphans(key, padded) if cascades else ():
+        for orphan in cleanup.orphans(key, padded) if cascades else ():
             back.cells.extend(body.updates.set_block(*orphan))
-        aftermath.wake(key, padded)
+        cleanup.wake(key, padded)
         yield _WRITING_SHARE + (1 - _WRITING_SHARE) * done / len(touched)
 
 

@@ -17,7 +17,7 @@ from planetcraft.world.volume import CHUNK_SHAPE
 _MOST_WAITING = 100_000
 
 
-class Aftermath:
+class EditCleanup:
     """It waits until every chunk is written, since a wall may lie in the next one."""
 
     def __init__(self, body: Body) -> None:
