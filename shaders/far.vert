@@ -2,24 +2,25 @@
 
 #include "camera.glsl"
 #include "octahedron.glsl"
+#include "placement.glsl"
 #include "surface.glsl"
 
-// Columns: the tile's middle at sea level; the face's two axes over the distance to that middle on
-// the cube, each with the middle's place from -1 to 1 in w; and up, with a cell's width in w.
-uniform mat4 placement;
+// A tile's placement has these columns. Its middle at sea level, from frame.anchor, with its picture's
+// side in w. The face's two axes over the distance to that middle on the cube, each with the middle's
+// place from -1 to 1 in w. Up, with a cell's width in w.
 
 layout(location = 0) in uvec2 packed_vertex;
 
 out vec2 texel;
+flat out ivec3 picture;  // its corner in the atlas, and its last texel
 flat out vec2 folded_normal;
 out float slant;
 flat out float highest_code;
 flat out vec4 wall;  // its colour, and how much of that shows
 
-
 // How up differs from that at the middle, so many cells from it. This is the lattice's warp, arranged
 // never to subtract two near numbers, so that 32 bits serve on the largest planet.
-vec3 turn_of_up(vec2 cells) {
+vec3 turn_of_up(mat4 placement, vec2 cells) {
     vec2 middle = vec2(placement[1].w, placement[2].w), moved = cells * placement[3].w, a = middle + moved;
     vec2 root = sqrt(1.0 + WARP * (1.0 - a * a)), middle_root = sqrt(1.0 + WARP * (1.0 - middle * middle));
     vec2 warped = moved / root * (1.0 + WARP * middle * (a + middle) / (middle_root * (root + middle_root)));
@@ -30,13 +31,15 @@ vec3 turn_of_up(vec2 cells) {
 
 void main() {
     uint attributes = packed_vertex.x, place = packed_vertex.y, side = FAR_SIDE(attributes);
+    uint slot = mesh_slot();
+    mat4 placement = placement_in(slot);
     bool faces_j = (side & 1u) == 1u;
     float flare = FAR_FLARE * (float(FAR_ALONG(place)) - 1.0);
     vec2 cell = vec2(FAR_I(attributes), FAR_J(attributes));
-    vec3 turn = turn_of_up(cell - 0.5 * float(FAR_CELLS) + (faces_j ? vec2(flare, 0.0) : vec2(0.0, flare)));
+    vec3 turn = turn_of_up(placement, cell - 0.5 * float(FAR_CELLS) + (faces_j ? vec2(flare, 0.0) : vec2(0.0, flare)));
     vec3 up = placement[3].xyz + turn;
     float altitude = FAR_GRAIN * float(int(FAR_ALTITUDE(place)) - FAR_SEA);
-    vec3 point = placement[0].xyz + (turn * frame.radius + up * altitude);
+    vec3 point = (placement[0].xyz + frame.anchor) + (turn * frame.radius + up * altitude);
     pass_point(point);
     vec3 across = normalize(faces_j ? cross(up, placement[1].xyz) : cross(placement[2].xyz, up));
     // Walls thinner than a pixel would only sparkle, so with distance they come to look like tops.
@@ -45,7 +48,8 @@ void main() {
     slant = 1.0 / max(-dot(normalize(point), up), 0.1);
     // A wall that rises out of the sea is dry, even where the picture along its edge has water.
     highest_code = FAR_BANK(attributes) == 1u ? float(FAR_WATER) : 256.0;
-    texel = cell.yx / float(FAR_CELLS);
+    texel = cell.yx * (placement[0].w / float(FAR_CELLS));
+    picture = ivec3(ivec2(slot % uint(ATLAS_COLUMNS), slot / uint(ATLAS_COLUMNS)) * ATLAS_CELL, placement[0].w - 1.0);
     wall = vec4(vec3(FAR_RED(attributes), FAR_GREEN(attributes), FAR_BLUE(attributes)) / 63.0, sqrt(upright));
     gl_Position = clip_from_point(point);
 }

@@ -47,7 +47,7 @@ void main() {
 
     bool wet = style.y == WATERY;
     vec4 body = wet ? water : tile;
-    vec3 slope = RIPPLE_DIRECTIONS * waves * (wet ? 0.035 * lively : 0.0);
+    vec3 slope = ripple_directions() * waves * (wet ? 0.035 * lively : 0.0);
     Mirror mirror = mirror_at(point, normalize(normal.xyz + slope), toward_light);
     float fresnel = mirror.fresnel * (wet ? 1.0 : 0.5);
     vec4 mirrored = air_along(mirror.direction);

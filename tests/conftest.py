@@ -1,4 +1,6 @@
 import os
+import sys
+from functools import cache
 
 import numpy as np
 import pytest
@@ -7,6 +9,8 @@ from hypothesis import settings
 # Hold Mesa to what the game asks for, so that anything newer fails here first.
 os.environ["MESA_GL_VERSION_OVERRIDE"] = "3.3FC"
 os.environ["MESA_GLSL_VERSION_OVERRIDE"] = "330"
+# Without this, Mesa is as strict about framebuffers as the oldest drivers are.
+os.environ["MESA_EXTENSION_OVERRIDE"] = "-GL_ARB_ES2_compatibility"
 os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
 # For the games that tests start; pyproject.toml does the same for the tests themselves.
 os.environ["PYTHONWARNINGS"] = "error::DeprecationWarning"
@@ -33,3 +37,31 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PLANETCRAFT_HOME", str(folder))
     monkeypatch.chdir(tmp_path)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_gl_error():
+    yield
+    photo = sys.modules.get("planetcraft.scene.photo")
+    if photo and photo.headless_renderer.cache_info().currsize:
+        with photo.headless_renderer().gl as gl:
+            assert gl.error == "GL_NO_ERROR"
+
+
+@pytest.fixture(params=["software", "gpu"])
+def each_profile(request, monkeypatch):
+    """Runs a test as this machine draws, and again with the very renderer that a GPU gets."""
+    from planetcraft.scene.photo import headless_renderer
+
+    if request.param == "gpu":
+        monkeypatch.setattr(headless_renderer(), "renderer", _gpu_renderer())
+
+
+@cache
+def _gpu_renderer():
+    from planetcraft.render.device import GPU
+    from planetcraft.render.factory import make_renderer
+    from planetcraft.scene.photo import headless_renderer
+
+    with headless_renderer().gl as gl:
+        return make_renderer(gl, GPU)

@@ -21,6 +21,7 @@ from planetcraft.planet.lattice import position_from_ground
 from planetcraft.planet.vectors import pitched
 from planetcraft.render.device import GPU, SOFTWARE
 from planetcraft.render.factory import make_renderer
+from planetcraft.render.gl import arena, raw
 from planetcraft.scene.photo import headless_renderer
 
 GL_OBJECTS = moderngl.Buffer | moderngl.VertexArray | moderngl.Texture | moderngl.Framebuffer
@@ -59,7 +60,8 @@ def test_a_scene_stands_in_its_biome_and_keeps_to_its_budget(scene, biome, rende
         "render",
         lambda *given, **named: calls.append(render(*given, **named)),
     )
-    for profile, most_triangles, most_calls in ((SOFTWARE, 15_000, 150), (GPU, 400_000, 300)):
+    monkeypatch.setattr(arena, "multi_draw", lambda *given: calls.append(raw.multi_draw(*given)))
+    for profile, most_triangles, most_calls in ((SOFTWARE, 15_000, 150), (GPU, 400_000, 30)):
         renderer = headless_renderer().renderer = make_renderer(renderer.gl, profile)
         for _ in range(3):
             calls.clear()

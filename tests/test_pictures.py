@@ -22,8 +22,10 @@ from scenes import (
 )
 
 from planetcraft import Cell
-from planetcraft.render.visibility import culling, portals
+from planetcraft.render.visibility import culling, portals, visible_set
 from planetcraft.scene.photo import headless_renderer
+
+pytestmark = pytest.mark.usefixtures("each_profile")
 
 
 @everywhere
@@ -65,9 +67,9 @@ def test_no_sky_shows_inside_the_land_at_any_altitude(size, rng):
 
 @pytest.mark.parametrize("size", [0, 64, 512])
 def test_culling_removes_much_and_changes_nothing(size, rng, monkeypatch):
-    def see_everything(near, sight, home, layer):
-        portals.flood_from_eye(near, sight, home, layer)
-        sight.seen[near.shown], sight.outside[:], sight.escape[:4] = -1, 1, portals.WHOLE_SCREEN
+    def see_everything(near, sight):
+        portals.flood_from_eye(near, sight)
+        sight.seen[near.shown], sight.outside[:], sight.escape[:4] = 0xFFFF, 1, portals.WHOLE_SCREEN
 
     world = make(size, "default", 4)
     column = [Cell(0, i, 2, layer) for i in range(0, 60, 5) for layer in range(20, 190, 3)]
@@ -84,7 +86,8 @@ def test_culling_removes_much_and_changes_nothing(size, rng, monkeypatch):
         ]
 
     culled = render()
-    monkeypatch.setattr(culling, "flood_from_eye", see_everything)
+    monkeypatch.setattr(visible_set, "flood_from_eye", see_everything)
+    monkeypatch.setattr(culling, "_LEEWAY", 1e9)
     whole = render()
     for (few, _), (everything, _) in zip(culled, whole, strict=True):
         assert (few != everything).any(axis=2).mean() < 0.001
@@ -249,8 +252,8 @@ def test_the_sea_has_no_seam_where_chunks_give_way_to_far_land():
     world._chunks.terrain.recipe = replace(world._chunks.terrain.recipe, cloud_cover=0.0)
     picture = pixels(world, eye, -eye, (240, 240), hour=9.5, quality="low")
     land = headless_renderer().streamer.meshes
-    assert land.slots
-    assert land.shown_tiles
+    assert len(land.shown_chunks)
+    assert len(land.shown_tiles)
     assert (np.abs(np.diff(picture[..., 1], axis=0)) > 22).mean() < 0.002
 
 

@@ -21,7 +21,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_a_picture_matches_its_reference(name):
+def test_a_picture_matches_its_reference(name, each_profile):
     site, options = CASES[name]
     world, middle = plain(site)
     fill(world, above(middle, -2), 1, 2, "water")

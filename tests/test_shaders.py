@@ -12,15 +12,16 @@ from planetcraft.meshing.far import Node
 from planetcraft.planet import lattice
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.render import placement
-from planetcraft.render.gl import raw
+from planetcraft.render.gl import programs, raw
 from planetcraft.render.gl.programs import shader_source
+from planetcraft.render.gl.tables import PlacementTable
 from planetcraft.render.gl.uniforms import FrameUniforms, prelude
 from planetcraft.render.software.quad_bounds import corners_of
 from planetcraft.scene.overview import far_tile
 from planetcraft.scene.photo import headless_renderer
 
 SHADERS = files("planetcraft.shaders")
-ATTACHED_SHADERS = 0x8B85
+ATTACHED_SHADERS, FRAMEBUFFER, DEPTH_ATTACHMENT, DEPTH_SIZE = 0x8B85, 0x8D40, 0x8D00, 0x8216
 # The switches of a program that has everything on.
 ALL = (
     "HDR",
@@ -60,6 +61,18 @@ def test_the_reference_compiler_links_every_program(fragment, switches, tmp_path
     assert result.returncode == 0, result.stdout
 
 
+def placed_at(gl, program, points, matrix, anchor):
+    """Give every vertex one placement, from past the table's first row. Return its owners."""
+    slot, table = 70, PlacementTable(gl, points)
+    pages = gl.texture((256, 1), 1, np.full(256, slot, "u2"), dtype="u2")
+    table.put(slot, matrix)
+    table.bind(anchor)
+    programs.bind("page_slots", pages)
+    for sampler in ("page_slots", "placements"):
+        program[sampler].value = programs._UNITS[sampler]
+    return table, pages
+
+
 @pytest.mark.parametrize("size", [0, 64, 512, 4096, 8192, EARTH])
 def test_glsl_places_a_vertex_where_python_does(size, rng):
     shape, gl = make(size)._lattice, headless_renderer().gl
@@ -79,12 +92,17 @@ def test_glsl_places_a_vertex_where_python_does(size, rng):
             eye, found = expected[0], gl.buffer(reserve=places.nbytes)
             placement.set_lattice(frame, shape, eye)
             frame.upload()
-            program["placement"].write(
-                placement.anchored(shape, eye, placement.fixed_placement(shape, key))
+            held = placed_at(
+                gl,
+                program,
+                4,
+                placement.chunk_placement(shape, key),
+                placement.anchor_for(shape, eye),
             )
             gl.simple_framebuffer((1, 1)).use()
             gl.vertex_array(program, [(gl.buffer(places), "3f", "place")]).transform(found)
             error = np.frombuffer(found.read(), "f4").reshape(-1, 3) - np.subtract(expected, eye)
+            del held
             assert np.abs(error).max() < (0.025 if size == 8192 else 0.003)
 
 
@@ -98,25 +116,32 @@ def test_glsl_places_a_far_tile_where_python_does(size):
         )
         frame = FrameUniforms(gl)
         placement.set_lattice(frame, shape, (shape.radius, 0, 0))
+        frame.set(anchor=(0, 0, 0))
         frame.upload()
         gl.simple_framebuffer((1, 1)).use()
         for face, level in product(range(6), {1, (top + 1) // 2, top}):
             last = (1 << top - level) - 1
             node = Node(level, face, (0, last // 3, last)[face % 3], last)
             quads = far_tile(terrain, REGISTRY.textures, node, 16, []).quads
-            expected, placed = corners_of(shape, node, quads), placement.tile_placement(shape, node)
-            placed[0, :3], found = 0, gl.buffer(reserve=expected.nbytes)
-            program["placement"].write(placed.astype("f4"))
+            expected, placed = (
+                corners_of(shape, node, quads),
+                placement.tile_placement(shape, node, 16),
+            )
+            found = gl.buffer(reserve=expected.nbytes)
+            held = placed_at(gl, program, 1, placed, tuple(placed[0, :3]))
             gl.vertex_array(program, [(gl.buffer(quads), "2u4", "packed_vertex")]).transform(found)
             error = np.frombuffer(found.read(), "f4") - expected.ravel()
+            del held
             assert np.abs(error).max() < 2e-6 * np.abs(expected).max()
 
 
 def test_a_shadow_map_has_sixteen_bits():
     with headless_renderer().gl as gl:
-        texture = raw.short_depth_texture(gl, 8)
-        gl.framebuffer([], texture).clear(depth=0.30001)
-        assert np.frombuffer(texture.read(), "f4") * 65535 == pytest.approx(19661, abs=0.01)
+        target, bits = raw.DepthTarget(gl, 8), (c_uint * 1)()
+        target.clear()
+        ask = raw.function(gl, "glGetFramebufferAttachmentParameteriv", "iiip")
+        ask(FRAMEBUFFER, DEPTH_ATTACHMENT, DEPTH_SIZE, bits)
+        assert bits[0] == 16
         assert gl.error == "GL_NO_ERROR"
 
 
@@ -126,7 +151,7 @@ def test_a_linked_program_keeps_no_shader():
             (c_uint * 1)(7),
             headless_renderer().renderer.programs.get("screen", "grain"),
         )
-        raw._call(gl, "glGetProgramiv", program.glo, ATTACHED_SHADERS, count)
+        raw.function(gl, "glGetProgramiv", "iip")(program.glo, ATTACHED_SHADERS, count)
         assert count[0] == 0
 
 
@@ -142,10 +167,16 @@ def test_relaying_the_uniform_block_changes_no_pixel(monkeypatch):
     assert np.abs(np.subtract(direct, pictures)).max() <= 2
 
 
-def test_a_driver_with_only_sixteen_texture_units_draws_the_same(monkeypatch):
-    world = make(512, "default", 1)
-    eye = point(world, above(world.surface(10, 20), 50))
-    usual = pixels(world, eye, (0, 1, -0.3), (161, 91), style="ink")
-    pixels(world, eye, (0, 1, -0.3))
-    monkeypatch.setattr(headless_renderer().gl, "default_texture_unit", 15)
-    assert np.array_equal(usual, pixels(world, eye, (0, 1, -0.3), (161, 91), style="ink"))
+def test_no_shader_reads_more_textures_or_units_than_every_driver_has():
+    assert max(programs._UNITS.values()) < 48
+    for file in (*SHADERS.rglob("*.frag"), *SHADERS.rglob("*.vert")):
+        source = shader_source(file.relative_to(SHADERS).as_posix(), "", ALL)
+        samplers = set(re.findall(r"uniform u?sampler\w+ (\w+)", source))
+        assert samplers <= programs._UNITS.keys()
+        assert len(samplers) <= 16
+
+
+def test_no_constant_calls_a_function_which_apples_compiler_might_refuse():
+    for file in (it for it in SHADERS.rglob("*") if it.suffix in (".vert", ".frag", ".glsl")):
+        for constant in re.findall(r"^const [^;]+;", file.read_text("utf-8"), re.M):
+            assert not re.search(r"\b(?![iu]?vec|mat|float|u?int)[a-z]\w*\(", constant), constant

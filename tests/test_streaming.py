@@ -20,6 +20,7 @@ from planetcraft.planet.seams import chunk_of
 from planetcraft.planet.sun import prime_hour
 from planetcraft.render.device import GPU, SOFTWARE
 from planetcraft.render.factory import make_renderer
+from planetcraft.render.gl.batches import Call
 from planetcraft.render.gl.context import Target
 from planetcraft.render.software.throttle import MOST_QUADS, DrawThrottle
 from planetcraft.render.view import Boxes, Immersion, Outline, PointLight
@@ -46,13 +47,13 @@ def overhead(world, layers=6):
 def test_the_nearest_chunks_come_first(size):
     viewer = Viewer(make(size))
     ground, eye, _ = overhead(viewer.world)
-    while len(viewer.streamer.meshes.slots) < 4:
+    while len(viewer.streamer.meshes.chunks.slots) < 4:
         viewer.update(eye)
         viewer.workers.finish(1)
     home = chunk_of(ground)
     assert all(
         abs(key.i - home.i) <= 1 and abs(key.j - home.j) <= 1
-        for key in viewer.streamer.meshes.slots
+        for key in viewer.streamer.meshes.chunks.slots
     )
 
 
@@ -112,7 +113,7 @@ def test_a_journey_holds_no_more_at_its_end_than_near_its_start(size):
     for leg in range(24):
         viewer.settle(point(viewer.world, Cell(0, 100 + 150 * leg, 900, 130)))
         land = viewer.streamer.meshes
-        held.append((len(viewer.world._chunks), len(land.slots) + len(land.tiles)))
+        held.append((len(viewer.world._chunks), len(land.chunks.slots) + len(land.tiles.slots)))
     assert (np.max(held[12:], axis=0) < 1.15 * np.max(held[:12], axis=0)).all()
 
 
@@ -153,7 +154,7 @@ def test_land_that_was_left_behind_is_dropped_before_the_new_is_built(monkeypatc
     for face in (0, 2):
         viewer.settle(point(viewer.world, Cell(face, 900, 900, 130)))
     land = viewer.streamer.meshes
-    assert len(land.slots) + len(land.tiles) == len(viewer.streamer._tree.nodes) + 20
+    assert len(land.chunks.slots) + len(land.tiles.slots) == len(viewer.streamer._tree.nodes) + 20
 
 
 def test_shadows_glide_with_the_sun_and_hold_still_for_a_moving_eye():
@@ -193,8 +194,10 @@ def test_a_dark_point_light_brings_back_no_shadow_of_a_box_that_has_gone(size):
 
 
 def test_a_throttle_waits_between_draws():
-    gl, runs = Mock(), [[0, 0, MOST_QUADS // 2 + 1]] * 10
-    assert list(DrawThrottle(gl).paced(runs)) == runs
+    gl, numbers = Mock(), np.arange(10)
+    call = Call(0, numbers, np.full(10, 6 * (MOST_QUADS // 2 + 1)), numbers)
+    parts = DrawThrottle(gl).paced([call])
+    assert [it.offsets.tolist() for it in parts] == numbers.reshape(5, 2).tolist()
     assert gl.finish.call_count == 4
 
 

@@ -1,6 +1,7 @@
 """Turns keys and buttons into actions. Keys are physical places, whatever is printed on them."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from planetcraft.desktop.input_events import InputEvents, KeyPress
@@ -43,6 +44,8 @@ _RADIANS_A_PIXEL = math.radians(0.14)
 _RADIANS_A_SECOND, _STICK_GAIN = math.radians(120), 1.6
 _DOUBLE_TAP = 0.3
 _FIRST_REPEAT, _REPEAT = 0.32, 0.2
+# Most frames ask for the same, and need not have it checked again.
+_controls = lru_cache(maxsize=1)(Controls)
 
 
 class Intent(NamedTuple):
@@ -81,7 +84,7 @@ class Bindings:
             return min(max((positive in down) - (negative in down) + stick, -1), 1)
 
         moves = axis("forward", "back", -back), axis("right", "left", aside)
-        controls = Controls(*moves, "jump" in down, "sneak" in down, "sprint" in down)
+        controls = _controls(*moves, "jump" in down, "sneak" in down, "sprint" in down)
         gain, flip = self.settings.mouse_sensitivity, -1 if self.settings.invert_mouse else 1
         # The square of a stick's tilt leaves room for fine aim.
         stick = _STICK_GAIN * math.hypot(look_right, look_down) * _RADIANS_A_SECOND * seconds

@@ -1,5 +1,7 @@
 """Puts a game on the screen: the world at its render scale, then the HUD and the menus."""
 
+import time
+from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 
 from planetcraft.client.frontend import Frontend
@@ -13,11 +15,12 @@ from planetcraft.planet.places import describe_place, heading_from_forward
 from planetcraft.planet.sun import describe_hour, local_hour
 from planetcraft.planet.vectors import subtract
 from planetcraft.render.gl.context import Framebuffer, Size, Target
+from planetcraft.render.gl.raw import flush
 from planetcraft.render.passes.overlay import Panel
 from planetcraft.render.renderer import Renderer, Stopwatch
 from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.streamer import ChunkStreamer
-from planetcraft.settings import VIEWS, RenderSettings
+from planetcraft.settings import VIEWS, RenderSettings, Settings
 from planetcraft.storage.session import Session
 from planetcraft.ui.compass import Bearings
 from planetcraft.ui.hints import editing_hints, first_hints
@@ -25,6 +28,8 @@ from planetcraft.ui.hud import Hud, hud_panels
 from planetcraft.ui.menus.base import sentence
 
 _HINT_SECONDS = 25.0
+# Painting text is slow, and nobody reads digits that change faster.
+_CAPTION_SECONDS = 0.2
 # Clouds and shadows are refreshed in slices, so a changed view takes this many frames to settle.
 _REFRESH_FRAMES = 6
 _THUMBNAIL_WIDTH = 640
@@ -52,12 +57,16 @@ class Display:
         self._canvas: Target | None = None
         self._painted: tuple[object, ...] = ()
         self._frames_unchanged, self._pack = 0, ""
+        self._chosen: tuple[Settings, str] | None = None
+        self._caption, self._caption_ends = "", 0.0
 
     @property
     def settings(self) -> RenderSettings:
-        return self._frontend.preferences.settings.for_rendering(
-            self._frontend.device.quality, self.view_name
-        )
+        chosen = self._frontend.preferences.settings, self.view_name
+        if chosen != self._chosen:
+            self._chosen = chosen
+            self._settings = chosen[0].for_rendering(self._frontend.device.quality, self.view_name)
+        return self._settings
 
     def act(self, action: str) -> None:
         frontend = self._frontend
@@ -99,21 +108,25 @@ class Display:
         if self._stats:
             self._stats.begin_frame()
 
-    def draw(self) -> None:
+    def draw(self) -> bool:
+        """Start a frame on the GPU. Return False if the screen is to stay as it is."""
         frontend = self._frontend
         while self._saving and self._saving[0].done():
             frontend.tell(notice := self._saving.pop(0).result())
             print(notice, flush=True)
         if not (screen := frontend.window.screen()):
             frontend.window.wait_a_moment()
-            return
+            return False
+        if self.streamer.is_arriving:
+            return False
         if self._wants_screenshot:
             # Drawn off screen, since a window's own pixels are undefined where it is covered.
             target, self._wants_screenshot = Target(frontend.window.gl, screen.viewport[2:]), False
             self.paint(target.framebuffer, quiet=True)
             self._saving.append(self._writer.submit(save_screenshot, target.picture()))
         self.paint(screen)
-        frontend.show_frame()
+        flush(frontend.window.gl)
+        return True
 
     def paint(self, target: Framebuffer, quiet: bool = False) -> None:
         frontend, size = self._frontend, target.viewport[2:]
@@ -172,7 +185,7 @@ class Display:
         if self._stats:
             self._stats.report(view, self.streamer, self.renderer.triangles)
 
-    def _hud(self, target: Framebuffer) -> list[Panel]:
+    def _hud(self, target: Framebuffer) -> Sequence[Panel]:
         game, player = self._session.game, self._session.player
         if self._frontend.menus or not self._shows_hud:
             return []
@@ -186,13 +199,16 @@ class Display:
     def _bearings(self) -> Bearings:
         game, player = self._session.game, self._session.player
         lattice, here = player.body.lattice, player.collider.ground
-        hour = describe_hour(local_hour(lattice, here, game.hour))
+        if (now := time.perf_counter()) > self._caption_ends:
+            hour = describe_hour(local_hour(lattice, here, game.hour))
+            self._caption = f"{describe_place(lattice, here)}   ·   {hour}"
+            self._caption_ends = now + _CAPTION_SECONDS
         goals = [it for it in player.waypoints.values() if it.body == player.body.name][
             -_WAYPOINTS_ON_COMPASS:
         ]
         return Bearings(
-            heading_from_forward(lattice, here, player.collider.forward),
-            f"{describe_place(lattice, here)}   ·   {hour}",
+            round(heading_from_forward(lattice, here, player.collider.forward), 1),
+            self._caption,
             tuple(
                 heading_from_forward(lattice, here, subtract(it.ground, here))
                 for it in goals

@@ -18,7 +18,8 @@ from planetcraft.ui.menus.dialogs import Question
 
 # After a longer stall the game resumes where it was, rather than racing to catch up.
 _LONGEST_FRAME = 0.25
-_STREAMING_SHARE, _LEAST_STREAMING = 0.12, 0.002
+_STREAMING_SHARE, _LEAST_STREAMING = 0.12, 0.0003
+_ARRIVAL_SECONDS = 0.05
 _FILE_SECONDS = 0.01
 
 
@@ -67,9 +68,13 @@ class GameLoop:
         self._work_on_files()
         self._simulate(seconds)
         self._present_events()
+        self._follow_player()
+        is_drawn = self.display.draw()
+        # These take place while the frame is being drawn.
         self._stream(seconds)
         self._save()
-        self.display.draw()
+        if is_drawn:
+            self.frontend.show_frame()
 
     def _read_input(self, seconds: float) -> None:
         frontend, was_playing = self.frontend, not self.frontend.menus
@@ -138,12 +143,19 @@ class GameLoop:
         if job := player.job_progress:
             frontend.tell(f"{job.doing}… {job.share:.0%}" if job.share else f"{job.doing}…")
 
+    def _follow_player(self) -> None:
+        streamer = self.display.streamer
+        streamer.follow(self._player.gaze(self._game.progress).eye, self.display.settings)
+        streamer.show_edits()
+
     def _stream(self, seconds: float) -> None:
-        deadline = time.perf_counter() + max(_STREAMING_SHARE * seconds, _LEAST_STREAMING)
-        self.display.streamer.follow(
-            self._player.gaze(self._game.progress).eye, self.display.settings
-        )
-        self.display.streamer.work(lambda: time.perf_counter() < deadline)
+        streamer = self.display.streamer
+        share = _ARRIVAL_SECONDS if streamer.is_arriving else _STREAMING_SHARE * seconds
+        deadline = time.perf_counter() + max(share, _LEAST_STREAMING)
+        streamer.work(lambda: time.perf_counter() < deadline)
+        if streamer.is_arriving:
+            # With no frame to pace it, this loop would keep the workers waiting.
+            time.sleep(_LEAST_STREAMING)
 
     def _save(self) -> None:
         self.session.save_when_due()

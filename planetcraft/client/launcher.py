@@ -70,14 +70,13 @@ class Launcher:
         if not self._is_warm:
             self._loading.wait_for(lambda: warm_up(self.registry))
         player, gl = session.player, frontend.window.gl
-        meshes, renderer = (
-            TerrainMeshes(gl, player.body.lattice),
-            make_renderer(gl, frontend.device),
-        )
+        meshes = TerrainMeshes(gl, player.body.lattice)
         streamer = ChunkStreamer(
             player.body.chunks, game.registry.textures, meshes, session.workers
         )
-        with ThreadPoolExecutor(1) as writer:
+        # Visibility has a thread of its own, so that it never queues behind land.
+        with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as culler:
+            renderer = make_renderer(gl, frontend.device, culler)
             display = Display(frontend, session, streamer, renderer, writer)
             display.view_name = self._view
             display.follow_pack()
@@ -104,7 +103,7 @@ class Launcher:
         while (readiness := streamer.readiness) < 1 or not is_warm:
             self._loading.show("Raising the land", KERNELS_SHARE + (1 - KERNELS_SHARE) * readiness)
             streamer.work(lambda: True)
-            if not is_warm and (readiness == 1 or (meshes.chunks and meshes.shown_tiles)):
+            if not is_warm and (readiness == 1 or (meshes.chunks.slots and meshes.tiles.slots)):
                 is_warm = not next(warming, False)
             else:
                 time.sleep(0.002)

@@ -44,7 +44,7 @@ class Stats:
             ),
             *((f"   {name}", f"{1000 * seconds:.1f} ms") for name, seconds in self._laps.items()),
             ("triangles", f"{triangles:,}"),
-            ("chunks", f"{len(streamer.chunks)} loaded, {len(meshes.slots)} meshed"),
+            ("chunks", f"{len(streamer.chunks)} loaded, {len(meshes.chunks.slots)} meshed"),
             ("far tiles", f"{len(meshes.shown_tiles)} shown, {streamer.pending} to build"),
             ("heading", f"{heading_from_forward(lattice, view.eye, view.forward):.0f}°"),
             ("altitude", f"{altitude_from_position(lattice, view.eye):,.1f} m"),

@@ -37,7 +37,11 @@ class Camera(NamedTuple):
     slopes: tuple[float, float]  # half the view's width and height, one metre ahead
     near: float
     split: float
-    projection: Floats  # [row, column]
+    projection: glm.dmat4x4
+
+    @property
+    def projection_rows(self) -> Floats:
+        return np.array(self.projection.to_list()).T.copy()
 
 
 def camera_for(view: View, size: Size) -> Camera:
@@ -53,9 +57,7 @@ def camera_for(view: View, size: Size) -> Camera:
     least = _NEAR_AT_WATERLINE if view.at_waterline else _NEAR
     near = max(1.75 * least * scale, 0.5 * above_limit) / max(math.hypot(1, *slopes), 1.75)
     turn = glm.lookAt(glm.dvec3(), glm.dvec3(gaze), glm.dvec3(screen_up))
-    projection = np.array(
-        (glm.dmat4(glm.infinitePerspective(fov, aspect, near)) * turn).to_list()
-    ).T
+    projection = glm.dmat4(glm.infinitePerspective(fov, aspect, near)) * turn
     split = near * _SPLIT_OVER_NEAR
     return Camera(eye, layer, scale, up, gaze, right, screen_up, slopes, near, split, projection)
 
@@ -69,16 +71,15 @@ def rectangles_round(
         return []
     if ahead < 2 * angle:
         return [(0, 0, *size)]
-    slopes = np.array([dot(direction, camera.right), dot(direction, camera.screen_up)]) / ahead
-    reach = angle * np.hypot(1, slopes) / (ahead - angle)
-    low, high = (
-        np.clip((it / camera.slopes + 1) / 2, 0, 1) * size
-        for it in (slopes - reach, slopes + reach)
-    )
-    x, y, right, top = (
-        math.floor(low[0]),
-        math.floor(low[1]),
-        math.ceil(high[0]),
-        math.ceil(high[1]),
-    )
+    spans = []
+    for axis, edge, pixels in zip(
+        (camera.right, camera.screen_up), camera.slopes, size, strict=True
+    ):
+        slope = dot(direction, axis) / ahead
+        reach = angle * math.hypot(1, slope) / (ahead - angle)
+        low, high = (
+            min(max((it / edge + 1) / 2, 0), 1) * pixels for it in (slope - reach, slope + reach)
+        )
+        spans.append((math.floor(low), math.ceil(high)))
+    (x, right), (y, top) = spans
     return [(x, y, right - x, top - y)] if x < right and y < top else []

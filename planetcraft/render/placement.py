@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from planetcraft.content.arrays import Floats, Singles
+from planetcraft.content.arrays import Floats
 from planetcraft.meshing.far import Node, span_of
 from planetcraft.meshing.layout import FAR_CELLS
 from planetcraft.planet.lattice import (
@@ -22,6 +22,7 @@ from planetcraft.render.gl.uniforms import FrameUniforms
 _LARGEST_WARPED = 4096
 # Corners are rounded to this, so that sums along a shared edge are exact in either order.
 _GRAIN = 1 / 512
+_ANCHOR_STEP = 32.0
 
 
 def _is_warped(lattice: Lattice) -> bool:
@@ -32,11 +33,12 @@ def lattice_switches(lattice: Lattice) -> tuple[str, ...]:
     return ("WARPED",) if _is_warped(lattice) else ()
 
 
-def _anchor(lattice: Lattice, eye: Vector) -> Vector:
+def anchor_for(lattice: Lattice, eye: Vector) -> Vector:
+    """The point that placements are measured from, so that 32 bits are enough for them."""
     if _is_warped(lattice):
         return 0.0, 0.0, 0.0
     x, y, z = ground_from_position(lattice, eye)
-    return float(round(x)), float(round(y)), float(round(z))
+    return x - x % _ANCHOR_STEP, y - y % _ANCHOR_STEP, z - z % _ANCHOR_STEP
 
 
 def chunk_corners(lattice: Lattice, key: ChunkKey) -> Floats:
@@ -45,7 +47,7 @@ def chunk_corners(lattice: Lattice, key: ChunkKey) -> Floats:
     return np.array([ground_from_grid(lattice, key.face, x, y) for x, y in grid])
 
 
-def fixed_placement(lattice: Lattice, key: ChunkKey) -> Floats:
+def chunk_placement(lattice: Lattice, key: ChunkKey) -> Floats:
     """A chunk's `placement`, as [column, row], before the anchor is taken off."""
     placement = np.zeros((4, 4))
     if _is_warped(lattice):
@@ -56,8 +58,8 @@ def fixed_placement(lattice: Lattice, key: ChunkKey) -> Floats:
     return placement
 
 
-def tile_placement(lattice: Lattice, node: Node) -> Floats:
-    """A tile's `placement` in `far.vert`, as [column, row], before the eye is taken off."""
+def tile_placement(lattice: Lattice, node: Node, texels: int) -> Floats:
+    """A tile's `placement` in `far.vert`, as [column, row], before the anchor is taken off."""
     span, (outward, along_i, along_j) = span_of(node.level), FACE_FRAMES[node.face]
     x, y = (node.i + 0.5) * span, (node.j + 0.5) * span
     middle = ground_from_grid(lattice, node.face, x, y)
@@ -65,7 +67,7 @@ def tile_placement(lattice: Lattice, node: Node) -> Floats:
     shrink = dot(up, outward)
     return np.array(
         [
-            (*middle, 0.0),
+            (*middle, texels),
             (*scaled(along_i, shrink), x * across - 1),
             (*scaled(along_j, shrink), y * across - 1),
             (*up, span / FAR_CELLS * across),
@@ -73,12 +75,8 @@ def tile_placement(lattice: Lattice, node: Node) -> Floats:
     )
 
 
-def anchored(lattice: Lattice, eye: Vector, placements: Floats) -> Singles:
-    return (placements - (*_anchor(lattice, eye), 0.0)).astype(np.float32)
-
-
 def set_lattice(uniforms: FrameUniforms, lattice: Lattice, eye: Vector) -> None:
-    anchor, curved = _anchor(lattice, eye), is_round(lattice)
+    anchor, curved = anchor_for(lattice, eye), is_round(lattice)
     uniforms.set(
         anchor=subtract(anchor, eye),
         anchor_up=scaled(anchor, 1 / lattice.radius) if curved else up_at(lattice, eye),

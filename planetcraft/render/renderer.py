@@ -1,14 +1,18 @@
 """Draws one frame, pass by pass."""
 
 from collections.abc import Callable
+from concurrent.futures import Executor
+from itertools import islice
 
 import moderngl
 import numpy as np
 
+from planetcraft.content.arrays import Longs
 from planetcraft.content.tiles import Textures
 from planetcraft.planet.vectors import scaled
-from planetcraft.render.camera import camera_for, rectangles_round
+from planetcraft.render.camera import Camera, camera_for, rectangles_round
 from planetcraft.render.frame import Frame, set_camera
+from planetcraft.render.gl.batches import FAR, RUN_COLUMNS, batch_of
 from planetcraft.render.gl.boxes import BoxBuffer
 from planetcraft.render.gl.context import Rectangle, Size
 from planetcraft.render.gl.gbuffer import GBuffer
@@ -18,8 +22,10 @@ from planetcraft.render.passes.clouds import CloudPass
 from planetcraft.render.passes.geometry import GeometryPass
 from planetcraft.render.passes.held_block import HeldBlockPass
 from planetcraft.render.passes.lighting import (
+    ShaderFeatures,
     draw_translucent,
     features_of,
+    land_switches,
     light_ground,
     light_sky,
 )
@@ -27,22 +33,28 @@ from planetcraft.render.passes.lines import LinePass
 from planetcraft.render.passes.post import PostPass
 from planetcraft.render.passes.shadows import ShadowPass
 from planetcraft.render.passes.signs import SignPass
-from planetcraft.render.passes.sky import SkyPass
+from planetcraft.render.passes.sky import Daytime, SkyPass, has_same_sky
 from planetcraft.render.placement import set_lattice
-from planetcraft.render.quality import QUALITY
+from planetcraft.render.quality import QUALITY, Quality
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.view import View
-from planetcraft.render.visibility.culling import FAR, batch_of, find_visible
+from planetcraft.render.visibility.culling import Culler
 from planetcraft.settings import VIEWS
 
-_QUADS_WORTH_A_CALL = 2000
 _SMALL_POWER, _SMALL_OTHER = 64, 96  # sides that keep their kind down to the smallest bloom
 Stopwatch = Callable[[str], None]
 Pass = tuple[str, Callable[[Frame], None]]
+Backdrop = tuple[bool, list[Rectangle] | None]
+"""Whether it has clouds, and the parts of the screen that it fills, if not all."""
 
 
 class Renderer:
-    def __init__(self, gl: moderngl.Context, rewrite: Rewrite | None = None) -> None:
+    def __init__(
+        self, gl: moderngl.Context, worker: Executor | None = None, rewrite: Rewrite | None = None
+    ) -> None:
+        """With a `worker`, what is visible is found there, ahead of the frames that need it."""
+        self._worker = worker
+        self._culler: Culler | None = None
         self.gl, self._uniforms = gl, FrameUniforms(gl)
         self.programs = programs = Programs(gl, prelude(), rewrite)
         self._sky, self._clouds = SkyPass(programs), CloudPass(programs)
@@ -51,6 +63,8 @@ class Renderer:
         self._gbuffer, self._post = GBuffer(gl, (1, 1)), PostPass(programs, (1, 1))
         self._signs = SignPass(gl)
         self._textures: Textures | None = None
+        self._sky_view: View | None = None
+        self._backdrop_for: tuple[object, ...] | None = None
         self.triangles = 0
         """Those of the last frame, shadows aside."""
 
@@ -96,7 +110,7 @@ class Renderer:
             if stopwatch:
                 self.gl.finish()
                 stopwatch(name)
-        frame.meshes.reshaped.clear()
+        frame.meshes.chunks.reshaped.clear()
         self.gl.gc()
 
     def _begin(
@@ -117,10 +131,7 @@ class Renderer:
         camera = camera_for(view, size)
         set_camera(uniforms, view, camera, size)
         set_lattice(uniforms, view.lattice, view.eye)
-        day = self._sky.prepare(uniforms, view, camera)
-        features = features_of(view, quality, day.starry)
-        if features.clouds:
-            self._clouds.prepare(uniforms, view, quality)
+        day, features = self._prepare_sky(view, camera, quality, bool(warms_up_for))
         if features.shadows:
             self._shadows.prepare(uniforms, meshes, view, camera, day, quality)
         uniforms.upload()
@@ -130,6 +141,18 @@ class Renderer:
         return Frame(
             meshes, view, camera, quality, day, features, target, scene, size, warms_up_for
         )
+
+    def _prepare_sky(
+        self, view: View, camera: Camera, quality: Quality, warms_up: bool
+    ) -> tuple[Daytime, ShaderFeatures]:
+        """The sky changes slowly, so most frames keep its uniforms, its table and its backdrop."""
+        lasts = self._sky_view and has_same_sky(self._sky_view, view)
+        if warms_up or not lasts or self._clouds.is_baking:
+            self._sky_view, self._backdrop_for = None if warms_up else view, None
+            self._day = self._sky.prepare(self._uniforms, view, camera)
+            if view.weather.cloud_cover > 0:
+                self._clouds.prepare(self._uniforms, view, quality)
+        return self._day, features_of(view, quality, self._day.starry)
 
     def _bind_tiles(self, textures: Textures, blends_mipmaps: bool) -> None:
         if textures is not self._textures:
@@ -143,35 +166,39 @@ class Renderer:
         self._tiles.filter = mipmaps, moderngl.NEAREST
         bind("tiles", self._tiles)
 
-    def _cull(self, frame: Frame, longest_gap: int = _QUADS_WORTH_A_CALL) -> None:
+    def _cull(self, frame: Frame) -> None:
         meshes = frame.meshes
-        frame.visible = find_visible(meshes, frame.camera, longest_gap)
         if frame.warms_up_for:
-            # Drivers finish compiling a program only when it first draws something.
-            runs = [(kind, slot, 0, 1) for slot in list(meshes.chunks)[:1] for kind in range(FAR)]
-            runs += [(FAR, 0, 0, 1)] * bool(meshes.shown_tiles)
-            frame.visible = frame.visible._replace(runs=np.array(runs, np.int64).reshape(-1, 4))
-        frame.batch = batch_of(frame.visible.runs, meshes.indices, frame.visible.placements)
+            frame.runs = _one_of_each_kind(meshes)
+            frame.batch = batch_of(frame.runs, meshes.arena.indices)
+            return
+        if self._culler is None or self._culler.meshes is not meshes:
+            self._culler = Culler(meshes, self._worker)
+        frame.runs, frame.batch = self._culler.cull(frame.camera)
 
     def _cast_shadows(self, frame: Frame) -> None:
         boxes = self._boxes if frame.features.moving_shadows else None
-        self._shadows.draw(frame.meshes, frame.camera, frame.batch, boxes)
+        self._shadows.draw(frame.meshes, frame.camera, frame.batch.paced, boxes)
 
     def _draw_sky(self, frame: Frame) -> None:
-        self._draw_sky_tables(frame)
-        self._draw_backdrop(frame, frame.features.clouds)
-
-    def _draw_sky_tables(self, frame: Frame) -> None:
+        features, camera, backdrops = frame.features, frame.camera, self._backdrops(frame)
         self.gl.enable_only(moderngl.NOTHING)
-        if frame.features.clouds:
-            self._clouds.draw()
-        self._sky.draw_table()
+        if self._backdrop_for is None:
+            if features.clouds:
+                self._clouds.draw()
+            self._sky.draw_table()
+        if features.clouds:
+            self._clouds.bind()
+        # Rounded to far less than a pixel.
+        drawn_for = frame.size, backdrops, [round(1e4 * it) for it in (*camera.gaze, *camera.right)]
+        if drawn_for != self._backdrop_for:
+            self._backdrop_for, screen = drawn_for, frame.warms_up_for or frame.size
+            for clouds, within in backdrops:
+                self._sky.draw_backdrop(screen, frame.quality, features.stars, clouds, within)
+        self._sky.bind()
 
-    def _draw_backdrop(
-        self, frame: Frame, clouds: bool, within: list[Rectangle] | None = None
-    ) -> None:
-        screen = frame.warms_up_for or frame.size
-        self._sky.draw_backdrop(screen, frame.quality, frame.features.stars, clouds, within)
+    def _backdrops(self, frame: Frame) -> list[Backdrop]:
+        return [(frame.features.clouds, None)]
 
     def _draw_geometry(self, frame: Frame) -> None:
         geometry = GeometryPass(self.programs, self._gbuffer.framebuffer, frame.meshes, frame.view)
@@ -187,7 +214,7 @@ class Renderer:
 
     def _bind_gbuffer(self, frame: Frame) -> None:
         frame.scene.depth_mask = False
-        self._gbuffer.bind(self._post.plain_scene)
+        self._gbuffer.bind(frame.scene)
 
     def _discs(self, frame: Frame) -> list[Rectangle]:
         if frame.warms_up_for:
@@ -201,7 +228,7 @@ class Renderer:
 
     def _blend(self, frame: Frame, *more_switches: str) -> None:
         view, hdr = frame.view, ("HDR",) * frame.features.hdr
-        switches = *frame.features.switches(), *more_switches
+        switches = *land_switches(frame.features), *more_switches
         draw_translucent(self.programs, frame.meshes, view, switches, frame.batch)
         self._lines.draw(view, hdr)
         self._held_block.draw(view, frame.camera, hdr)
@@ -213,3 +240,16 @@ class Renderer:
         self._bind_gbuffer(frame)
         self.gl.enable_only(moderngl.NOTHING)
         self.programs.fill(frame.target, "inspect", view=VIEWS.index(frame.view.settings.view))
+
+
+def _one_of_each_kind(meshes: TerrainMeshes) -> Longs:
+    """Drivers finish compiling a program only when it first draws something."""
+    runs = [
+        (kind, slot, 0, 1, *chunk.allocations[0][:2])
+        for slot, chunk in islice(meshes.chunks.resident.items(), 1)
+        for kind in range(FAR)
+    ] + [
+        (FAR, slot, 0, 1, *tile.allocations[0][:2])
+        for slot, tile in islice(meshes.tiles.resident.items(), 1)
+    ]
+    return np.array(runs, np.int64).reshape(-1, RUN_COLUMNS)

@@ -26,7 +26,7 @@ from planetcraft.planet.vectors import (
     vector_of,
 )
 from planetcraft.render.view import Boxes
-from planetcraft.world.light_flood import BLOCK, SKY
+from planetcraft.world.light_flood import BLOCK, SKY, level_of
 
 _MOVEMENTS = get_args(Movement)
 _WING = _MOVEMENTS.index("wing")
@@ -70,19 +70,25 @@ def animal_boxes(game: GameState, body: str) -> tuple[Boxes, ...]:
     animals, parts = game.entities_on(body), _parts(game.registry)
     if not len(animals):
         return ()
-    owners, chosen = np.nonzero(animals["kind"][:, None] == parts.kind)
-    places, windows = np.empty((len(owners), 4, 3)), np.empty((len(owners), 3))
-    windows[:] = 0, 0, 1
-    _pose(game.bodies[body].lattice, animals, parts, game.progress, game.seconds, places)
-    light = (animals["light"][owners, None] >> (SKY, BLOCK) & MAX_LIGHT) / MAX_LIGHT
-    return (Boxes(places[:, 0], places[:, 1:], parts.tiles[chosen], windows, light),)
+    most = len(animals) * len(parts.kind)
+    places, looks = np.empty((most, 4, 3)), np.empty((most, 8))
+    lattice, now = game.bodies[body].lattice, game.seconds
+    count = _pose(lattice, animals, parts, game.progress, now, places, looks)
+    places, looks = places[:count], looks[:count]
+    return (Boxes(places[:, 0], places[:, 1:], looks[:, :3], looks[:, 3:6], looks[:, 6:]),)
 
 
 @kernel
 def _pose(
-    lattice: Lattice, animals: Entities, parts: _Parts, progress: float, now: float, places: Floats
-) -> None:
-    """Fill [box, (middle, right, ahead, up), axis]."""
+    lattice: Lattice,
+    animals: Entities,
+    parts: _Parts,
+    progress: float,
+    now: float,
+    places: Floats,
+    looks: Floats,
+) -> int:
+    """Fill [box, (middle, right, ahead, up), axis] and [box, tiles, window and light]."""
     box = 0
     for animal in animals:
         last, forward = vector_of(animal["last_ground"]), vector_of(animal["forward"])
@@ -102,7 +108,11 @@ def _pose(
                     places[box, 0, axis] = middle[axis]
                     for edge in range(3):
                         places[box, 1 + edge, axis] = axes[edge][axis] * parts.size[part, edge]
+                    looks[box, axis], looks[box, 3 + axis] = parts.tiles[part, axis], axis == 2
+                looks[box, 6] = level_of(animal["light"], SKY) / MAX_LIGHT
+                looks[box, 7] = level_of(animal["light"], BLOCK) / MAX_LIGHT
                 box += 1
+    return box
 
 
 @helper

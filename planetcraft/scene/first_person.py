@@ -6,13 +6,15 @@ from dataclasses import replace
 from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.content.tiles import Textures
 from planetcraft.game import aim
+from planetcraft.game.pose import Gaze
 from planetcraft.game.state import GameState, PlayerState
 from planetcraft.planet.lattice import LAYERS, scale_at
 from planetcraft.planet.noise import mix
-from planetcraft.planet.vectors import advanced, cross, length
-from planetcraft.render.view import Held, Outline, PointLight, View
+from planetcraft.planet.vectors import advanced, cross, length, scaled
+from planetcraft.render.view import Held, Outline, PointLight, Signs, View
 from planetcraft.scene.edit_preview import EditPreview
 from planetcraft.scene.particles import Particles
+from planetcraft.scene.signs import signs_near
 from planetcraft.scene.viewpoint import view_from
 from planetcraft.settings import RenderSettings
 from planetcraft.world.joins import form_at
@@ -21,6 +23,8 @@ _SWING_SECONDS = 0.2
 _RADIANS_A_LAYER = 1.7
 _SPRINT_ZOOM = 1.09
 _FLAME = (1.5, 0.88, 0.42)
+# In metres: how far the end of the player's reach may move, and the eye, before a new look.
+_UNSEEN_AIM, _STEP_BETWEEN_SIGNS = 0.03, 1.0
 
 
 class FirstPerson:
@@ -28,6 +32,11 @@ class FirstPerson:
         self._game, self._player = game, player
         self.particles, self._preview = Particles(player.body.chunks), EditPreview(player)
         self._swing, self._stride, self._zoom = 1.0, 0.0, 1.0
+        self._changes = player.body.chunks.subscribe()
+        self._aimed, self._signs_from = (math.inf,) * 7, (math.inf,) * 3
+        self._target: Outline | None = None
+        self._signs: Signs | None = None
+        self._textures: Textures | None = None
 
     def swing(self) -> None:
         self._swing = 0.0
@@ -46,23 +55,46 @@ class FirstPerson:
         game, player = self._game, self._player
         gaze = player.gaze(game.progress)
         zoom, stride = (1.0, 0.0) if settings.reduced_motion else (self._zoom, self._stride)
-        view = view_from(
-            game, player.body.name, gaze, replace(settings, fov=settings.fov * zoom), textures
+        # Rounded, so that the last of a zoom does not make every frame's settings new.
+        if (fov := settings.fov * round(zoom, 4)) != settings.fov:
+            settings = replace(settings, fov=fov)
+        lines, beads = self._preview.figures(game.progress) if shows_preview else ((), ())
+        self._look_again(gaze, textures)
+        return view_from(
+            game,
+            player.body.name,
+            gaze,
+            settings,
+            textures,
+            self.particles.boxes() + beads,
+            lines=lines,
+            lights=self._lights(gaze),
+            signs=self._signs,
+            target=self._target if shows_hand else None,
+            held=Held(player.held, self._swing, stride) if shows_hand else None,
         )
-        view = replace(view, boxes=view.boxes + self.particles.boxes())
-        if level := int(game.registry.blocks.table.light[player.held]):
-            # Within the player's radius, so that it is never behind a wall.
-            aside = 0.25 * scale_at(view.lattice, min(player.collider.layer, LAYERS))
-            hand = advanced(
-                advanced(gaze.eye, cross(gaze.forward, player.up), aside), player.up, -aside
-            )
-            view = replace(view, lights=(PointLight(hand, _FLAME, 13.0 * level / MAX_LIGHT),))
-        if shows_preview:
-            lines, beads = self._preview.figures(game.progress)
-            view = replace(view, boxes=view.boxes + beads, lines=lines)
-        if not shows_hand:
-            return view
-        target, chunks = None, player.body.chunks
-        if hit := aim.target(player, game.progress):
-            target = Outline(hit.cell, form_at(chunks, hit.cell, chunks.block(hit.cell)).aimed)
-        return replace(view, target=target, held=Held(player.held, self._swing, stride))
+
+    def _lights(self, gaze: Gaze) -> tuple[PointLight, ...]:
+        player = self._player
+        if not (level := int(self._game.registry.blocks.table.light[player.held])):
+            return ()
+        # Within the player's radius, so that it is never behind a wall.
+        aside = 0.25 * scale_at(player.body.lattice, min(player.collider.layer, LAYERS))
+        hand = advanced(
+            advanced(gaze.eye, cross(gaze.forward, player.up), aside), player.up, -aside
+        )
+        return (PointLight(hand, _FLAME, 13.0 * level / MAX_LIGHT),)
+
+    def _look_again(self, gaze: Gaze, textures: Textures) -> None:
+        """For the target and for signs, if the blocks or the gaze have changed enough to matter."""
+        chunks, is_edited = self._player.body.chunks, any(self._changes.take())
+        aiming = *gaze.eye, *scaled(gaze.forward, aim.REACH), gaze.pitch * aim.REACH
+        if is_edited or math.dist(aiming, self._aimed) > _UNSEEN_AIM:
+            self._aimed, self._target = aiming, None
+            if hit := aim.target(self._player, self._game.progress):
+                boxes = form_at(chunks, hit.cell, chunks.block(hit.cell)).aimed
+                self._target = Outline(hit.cell, boxes)
+        has_moved = math.dist(gaze.eye, self._signs_from) > _STEP_BETWEEN_SIGNS
+        if is_edited or has_moved or textures is not self._textures:
+            self._signs_from, self._textures = gaze.eye, textures
+            self._signs = signs_near(chunks, textures, gaze.eye)

@@ -80,6 +80,8 @@ class Particles:
         )
 
     def step(self, seconds: float) -> None:
+        if not len(self._all):
+            return
         self._all["life"] -= seconds
         live = self._all = self._all[self._all["life"] > 0]
         live["velocity"][:, 2] -= 0.55 * GRAVITY * seconds

@@ -18,6 +18,7 @@ from planetcraft.render.device import profile_of
 from planetcraft.render.factory import make_renderer
 from planetcraft.render.gl.context import Size, Target, headless_context
 from planetcraft.render.terrain_meshes import TerrainMeshes
+from planetcraft.scene.signs import signs_near
 from planetcraft.scene.streamer import ChunkStreamer, InlineExecutor
 from planetcraft.scene.viewpoint import view_from
 from planetcraft.settings import RenderSettings
@@ -50,8 +51,10 @@ class HeadlessRenderer:
         textures: Textures | None = None,
     ) -> Image.Image:
         chunks, lattice = game.bodies[body].chunks, game.bodies[body].lattice
-        view = view_from(game, body, gaze, settings, textures or game.registry.textures)
-        view = replace(view, hour=prime_hour(lattice, gaze.eye, hour), still=True)
+        textures = textures or game.registry.textures
+        signs = signs_near(chunks, textures, gaze.eye)
+        view = view_from(game, body, gaze, settings, textures, signs=signs, still=True)
+        view = replace(view, hour=prime_hour(lattice, gaze.eye, hour))
         camera = camera_for(view, size)
         with self.gl:
             if self.streamer is None or self.streamer.chunks is not chunks:

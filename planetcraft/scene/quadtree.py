@@ -74,6 +74,15 @@ def quarters_to_draw(tree: Tree, built: Bools) -> Longs:
     return np.asarray(quarters)
 
 
+def parents_first(tree: Tree, priority: Floats) -> Floats:
+    """Make each node as urgent as any below it, which cannot show until it is built."""
+    priority = priority.copy()
+    for level in range(tree.rows[0, 0]):
+        on_level = tree.rows[:, 0] == level
+        np.minimum.at(priority, tree.rows[on_level, _PARENT], priority[on_level])
+    return priority
+
+
 def leaves_holes(tree: Tree, built: Bools) -> bool:
     """Whether some of the land that is wanted has nothing to stand for it."""
     uncovered = _ALL_QUARTERS & ~tree.rows[:, _HIDDEN]

@@ -34,10 +34,12 @@ _THICKNESS = 0.02  # of a block
 
 
 def signs_near(chunks: ChunkReader, textures: Textures, eye: Vector) -> Signs | None:
-    lattice, blocks = chunks.lattice, chunks.blocks
+    lattice, blocks, here = chunks.lattice, chunks.blocks, cell_from_position(chunks.lattice, eye)
+    if here.layer >= chunks.ceiling + CHUNK:
+        return None
     written = [
         (Cell(key.face, key.i * CHUNK + i, key.j * CHUNK + j, layer), data)
-        for key in chunks_around(lattice, chunk_of(cell_from_position(lattice, eye)))
+        for key in chunks_around(lattice, chunk_of(here))
         for (i, j, layer), data in chunks.data_in(key).items()
     ]
     if len(written) > MOST_SIGNS:

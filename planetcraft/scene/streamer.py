@@ -5,12 +5,12 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future
 from functools import partial
-from itertools import compress, islice
+from itertools import compress, islice, repeat
 from typing import Any
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools
+from planetcraft.content.arrays import Longs
 from planetcraft.content.tiles import Textures
 from planetcraft.meshing.chunk import ChunkMesh, mesh_chunk
 from planetcraft.meshing.far import FarTile, Node
@@ -20,7 +20,14 @@ from planetcraft.planet.vectors import Vector
 from planetcraft.render.quality import QUALITY
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.scene.overview import SurfaceDiffs, far_tile
-from planetcraft.scene.quadtree import Focus, Tree, grow_tree, leaves_holes, quarters_to_draw
+from planetcraft.scene.quadtree import (
+    Focus,
+    Tree,
+    grow_tree,
+    leaves_holes,
+    parents_first,
+    quarters_to_draw,
+)
 from planetcraft.settings import RenderSettings
 from planetcraft.world.reader import ChunkReader
 
@@ -31,8 +38,11 @@ _KEPT_COMING, _KEPT_NEAR = 48, 16
 # Meshes that have just left the view are kept, in case the player turns back.
 _SPARE_MESHES = 128
 _STEP_BETWEEN_TREES = 4.0
-# Play starts once these shares of the range of tiles and of chunks are built.
-_URGENT_TILES, _URGENT_CHUNKS = 0.1, 0.6
+# A new place is shown once it has chunks for this many blocks, and this share of each tile's range.
+# A flat world has no tiles, and waits instead for the chunks that are not yet in the fog.
+NEARBY, _URGENT_TILES, _CLEAR_OF_FOG = 48.0, 0.1, 0.6
+# In layers. An eye that comes this far in one frame has been teleported.
+_JUMP = 32.0
 
 
 class InlineExecutor(Executor):
@@ -54,7 +64,7 @@ class ChunkStreamer:
         self._focus: Focus | None = None
         self._tree: Tree | None = None
         self._texels = 0
-        self._built: OrderedDict[Node, None] = OrderedDict()  # the longest unwanted first
+        self._built: OrderedDict[Node, int] = OrderedDict()  # slots, the longest unwanted first
         self._stale: set[Node] = set()
         self._missing: list[Node] = []
         self._wanted: set[Node] = set()
@@ -63,12 +73,15 @@ class ChunkStreamer:
         self._jobs: dict[Node, Future[Any]] = {}
         self._abandoned: list[Future[Any]] = []
         self._changed = False
+        self._eye: Vector = (math.inf, 0.0, 0.0)
+        self.is_arriving = False
+        """From a jump of the eye until the land round it is fit to be seen."""
         self.revision = 0
         """Counts the times that edits have been shown."""
 
     @property
     def readiness(self) -> float:
-        """How much is built of what play should wait for, from 0 to 1."""
+        """How much is built of what an arrival waits for, from 0 to 1."""
         return sum(node in self._built for node in self._urgent) / max(len(self._urgent), 1)
 
     @property
@@ -78,7 +91,7 @@ class ChunkStreamer:
     @property
     def has_holes(self) -> bool:
         assert self._tree
-        return leaves_holes(self._tree, self._built_nodes())
+        return leaves_holes(self._tree, self._slots() >= 0)
 
     def follow(self, eye: Vector, settings: RenderSettings) -> None:
         """Want the land around an eye that may turn any way."""
@@ -86,12 +99,15 @@ class ChunkStreamer:
         lattice = self.chunks.lattice
         aloft = altitude_from_position(lattice, eye) - altitude_from_layer(lattice, focus.ceiling)
         step = max(_STEP_BETWEEN_TREES, 0.03 * aloft if is_round(lattice) else 0)
-        if known is None or known._replace(eye=eye) != focus or math.dist(known.eye, eye) > step:
+        if known is None or known[2:] != focus[2:] or math.dist(known.eye, eye) > step:
             self._want(focus, fixed=False)
+            self.is_arriving |= math.dist(self._eye, eye) > max(_JUMP, aloft)
+            self._publish()
+        self._eye = eye
 
     def work(self, has_time: Callable[[], bool]) -> None:
         """Show every edit, then take in finished jobs and start new ones for as long as allowed."""
-        self._show_edits()
+        self.show_edits()
         for job in [job for job in self._abandoned if job.done()]:
             self._abandoned.remove(job)
             job.result()  # for its exception, if it has one
@@ -121,7 +137,7 @@ class ChunkStreamer:
 
     def update_diffs(self) -> None:
         """Bring the view from above up to date with every edit, now."""
-        self._show_edits()
+        self.show_edits()
         while self.diffs.unread:
             self._outdate(self.diffs.read_one())
 
@@ -147,7 +163,11 @@ class ChunkStreamer:
         if fixed:
             # No frame is drawn meanwhile, so no tile has to stand in for finer ones.
             buildable &= quarters_to_draw(tree, buildable) != 0
-        priority = tree.remoteness / np.where(levels == 0, _URGENT_CHUNKS, _URGENT_TILES)
+        nearby = NEARBY / focus.view_distance
+        nearby = nearby if is_round(focus.lattice) else max(nearby, _CLEAR_OF_FOG)
+        priority = parents_first(
+            tree, tree.remoteness / np.where(levels == 0, nearby, _URGENT_TILES)
+        )
         order = np.argsort(priority, kind="stable")
         order = order[buildable[order]]
         wanted = [tree.nodes[index] for index in order.tolist()]
@@ -180,7 +200,7 @@ class ChunkStreamer:
                 if node in self._wanted:
                     self._missing.insert(0 if node.level == 0 else len(self._missing), node)
 
-    def _show_edits(self) -> None:
+    def show_edits(self) -> None:
         changes = self._changes.take()
         self.revision += bool(changes.edited)
         self.diffs.unread |= changes.edited
@@ -192,7 +212,7 @@ class ChunkStreamer:
             if (job := self._jobs.pop(node, None)) and not job.cancel():
                 self._abandoned.append(job)
             if node in self._built and node in self._around:
-                self.meshes.put_chunk(self._mesher(key)())
+                self.meshes.put(self._mesher(key)())
                 self._stale.discard(node)
             else:
                 self._outdate([node])
@@ -230,25 +250,20 @@ class ChunkStreamer:
                 jobs[node] = self._executor.submit(self._mesher(ChunkKey(*node[1:])))
 
     def _accept(self, result: ChunkMesh | FarTile) -> None:
-        if isinstance(result, ChunkMesh):
-            node = Node(0, *result.key)
-            self.meshes.put_chunk(result)
-        else:
-            node = result.node
-            self.meshes.put_tile(result)
-        self._changed |= node not in self._built or node.level > 0
-        self._built[node] = None
+        node = Node(0, *result.key) if isinstance(result, ChunkMesh) else result.node
+        self._changed |= node not in self._built
+        self._built[node] = self.meshes.put(result)
 
-    def _built_nodes(self) -> Bools:
+    def _slots(self) -> Longs:
+        """Of the tree's nodes, and -1 for any that is not built."""
         assert self._tree
         nodes = self._tree.nodes
-        return np.fromiter(map(self._built.__contains__, nodes), np.bool_, len(nodes))
+        return np.fromiter(map(self._built.get, nodes, repeat(-1)), np.int64, len(nodes))
 
     def _publish(self) -> None:
         assert self._tree
-        nodes, levels = self._tree.nodes, self._tree.rows[:, 0]
-        quarters = quarters_to_draw(self._tree, self._built_nodes())
-        chunks = (ChunkKey(*node[1:]) for node in compress(nodes, quarters * (levels == 0)))
-        quarters *= levels > 0
-        self.meshes.show(chunks, list(compress(nodes, quarters)), quarters[quarters != 0].tolist())
-        self._changed = False
+        slots, is_chunk = self._slots(), self._tree.rows[:, 0] == 0
+        quarters = quarters_to_draw(self._tree, slots >= 0)
+        chunks, tiles = (quarters != 0) & is_chunk, (quarters != 0) & ~is_chunk
+        self.meshes.show(slots[chunks], slots[tiles], quarters[tiles])
+        self._changed, self.is_arriving = False, self.is_arriving and self.readiness < 1

@@ -1,6 +1,7 @@
 """Describes the world around a camera to the renderer."""
 
 import math
+from typing import Any
 
 from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.content.blocks.tables import AIR
@@ -10,7 +11,6 @@ from planetcraft.game.pose import Gaze
 from planetcraft.game.state import GameState
 from planetcraft.meshing.layout import WAVE_HEIGHT
 from planetcraft.planet.lattice import (
-    CHUNK,
     Cell,
     cell_from_position,
     layer_from_position,
@@ -18,9 +18,8 @@ from planetcraft.planet.lattice import (
     up_at,
 )
 from planetcraft.planet.vectors import advanced
-from planetcraft.render.view import Immersion, View, Weather
+from planetcraft.render.view import Boxes, Immersion, View, Weather
 from planetcraft.scene.entity_models import animal_boxes
-from planetcraft.scene.signs import signs_near
 from planetcraft.settings import RenderSettings
 from planetcraft.world.reader import ChunkReader
 
@@ -29,8 +28,15 @@ _WATERLINE, _CLEAR_OF_SURFACE = 0.2, 0.03
 
 
 def view_from(
-    game: GameState, body: str, gaze: Gaze, settings: RenderSettings, textures: Textures
+    game: GameState,
+    body: str,
+    gaze: Gaze,
+    settings: RenderSettings,
+    textures: Textures,
+    boxes: tuple[Boxes, ...] = (),
+    **more: Any,
 ) -> View:
+    """`boxes` are drawn beside the animals, and `more` are further fields of the view."""
     chunks, lattice = game.bodies[body].chunks, game.bodies[body].lattice
     cell = cell_from_position(lattice, gaze.eye)
     sky, block = chunks.light(cell)
@@ -54,8 +60,8 @@ def view_from(
         eye_light=(sky / MAX_LIGHT, block / MAX_LIGHT),
         immersion=Immersion(molten, max(above, _CLEAR_OF_SURFACE)) if above > 0 else None,
         at_waterline=abs(above) < _WATERLINE,
-        boxes=animal_boxes(game, body),
-        signs=signs_near(chunks, textures, eye) if cell.layer < chunks.ceiling + CHUNK else None,
+        boxes=animal_boxes(game, body) + boxes,
+        **more,
     )
 
 

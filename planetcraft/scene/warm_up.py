@@ -100,7 +100,8 @@ def _compile_drawing(registry: Registry) -> None:
         (0, 0),
     )
     camera = camera_for(view, (8, 8))
-    compile_occlusion(compile_culling(FLAT, camera), DepthReader((8, 8)).build(camera))
+    compile_culling(FLAT, camera)
+    compile_occlusion(FLAT, camera, DepthReader((8, 8)).build(camera))
     # Last, since by now the other process has compiled the terrain that these need.
     for level in (1, 3):
         overview_of(_terrain(registry), Node(level, 0, 0, 0), 32, [])

@@ -26,7 +26,8 @@ class Hud(NamedTuple):
     controls: Rows = ()
 
 
-def hud_panels(textures: Textures, hud: Hud, size: Size, unit: float) -> list[Panel]:
+@lru_cache(maxsize=1)
+def hud_panels(textures: Textures, hud: Hud, size: Size, unit: float) -> Sequence[Panel]:
     (width, height), margin = size, round(12 * unit)
     bar, cross = _hotbar(textures, hud.hotbar, hud.slot, unit), _crosshair(unit)
     panels = [

@@ -1,16 +1,17 @@
 // The twin of planet/lattice.py: from a place in a chunk to a point, and the directions there.
 
-// Up to 4,096 columns a side: the face's axes, with the chunk's first column in w.
+#include "placement.glsl"
+
+// A chunk's placement, up to 4,096 columns a side, is the face's axes, with its first column in w.
 // Beyond that, and in a flat world, 32-bit floats cannot follow the warp. The columns are then the
 // chunk's four corners at sea level, measured from frame.anchor and shared exactly with neighbours.
-uniform mat4 placement;
 
 struct Site {
     vec3 point;
     mat3 axes;  // the normals of +i, +j and up
 };
 
-Site warped_site(vec3 place) {
+Site warped_site(mat4 placement, vec3 place) {
     vec2 a = (vec2(placement[1].w, placement[2].w) + place.xy) * (2.0 / frame.size) - 1.0;
     vec2 u = a * inversesqrt(1.0 + WARP * (1.0 - a * a));
     vec3 outward = placement[0].xyz, along_i = placement[1].xyz, along_j = placement[2].xyz;
@@ -20,7 +21,7 @@ Site warped_site(vec3 place) {
     return Site(up * radius + frame.anchor, axes);
 }
 
-Site interpolated_site(vec3 place) {
+Site interpolated_site(mat4 placement, vec3 place) {
     vec2 t = place.xy / float(CHUNK), s = 1.0 - t;
     vec3 ground = (placement * vec4(s.x * s.y, t.x * s.y, t.x * t.y, s.x * t.y)).xyz;
     vec3 up = frame.anchor_up + ground * frame.curvature;
@@ -35,9 +36,9 @@ Site interpolated_site(vec3 place) {
 // `place` is (i, j, layer) from the chunk's first column.
 Site site_at(vec3 place) {
 #ifdef WARPED
-    return warped_site(place);
+    return warped_site(placement_in(mesh_slot()), place);
 #else
-    return interpolated_site(place);
+    return interpolated_site(placement_in(mesh_slot()), place);
 #endif
 }
 

@@ -4,8 +4,11 @@
 // their beats in as many seconds, which is where frame.phase and frame.seconds wrap round.
 const mat4x3 RIPPLES = mat4x3(37.0, 11.0, 23.0, -17.0, 43.0, -29.0, 131.0, -97.0, 59.0, -71.0, -149.0, 167.0);
 const vec4 BEATS = vec4(61.0, 47.0, 113.0, 139.0);
-const mat4x3 RIPPLE_DIRECTIONS = mat4x3(
-    normalize(RIPPLES[0]), normalize(RIPPLES[1]), normalize(RIPPLES[2]), normalize(RIPPLES[3]));
+
+// Not a constant, since Apple's compiler may refuse a call in one.
+mat4x3 ripple_directions() {
+    return mat4x3(normalize(RIPPLES[0]), normalize(RIPPLES[1]), normalize(RIPPLES[2]), normalize(RIPPLES[3]));
+}
 
 vec4 ripple_angles(vec3 point) {
     return ((point + frame.phase) * RIPPLES + BEATS * frame.seconds) * (6.2831853 / MOTION_PERIOD);

@@ -1,4 +1,7 @@
 """`planetcraft bench`: fixed scenes through the real game, and the speed of its kernels."""
 
-QUICK_SCENES = "grassland", "forest", "flat", "cave", "orbit", "flight", "edit", "generate", "mesh"
+QUICK_SCENES = (
+    *("grassland", "forest", "flat", "cave", "orbit", "night", "walk", "flight", "edit"),
+    *("generate", "mesh"),
+)
 BENCH_SCENES = (*QUICK_SCENES, "players", "laps", "climb", "earth")

@@ -1,19 +1,24 @@
 """What is measured in each scene that is played."""
 
+import math
 import time
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import psutil
 
 from planetcraft.cli.bench.runner import BenchRunner, during, milliseconds
-from planetcraft.cli.bench.scenes import CLIMB_SECONDS, SCENES
-from planetcraft.game.commands import Attack, SetHeld, Turn, Use
+from planetcraft.cli.bench.scenes import CLIMB_SECONDS, HOUR, SCENES
+from planetcraft.game.commands import Attack, SetControls, SetHeld, Turn, Use
+from planetcraft.game.controls import Controls
 from planetcraft.jit import KERNELS
 
 Report = dict[str, Any]
 _TIMED_SHARE = 0.2
 _LAPS, _LAP_HASTE = 10, 4.0
+_SWEEP, _SWEEP_SECONDS = math.radians(70), 4.0
+_NIGHT_HOUR, _TURNS, _FRAMES_TO_ADJUST = 23.0, 4, 3
 _EDITED_BLOCKS, _EDITED_PITCH = ("stone", "lamp"), -0.5
 
 
@@ -25,6 +30,10 @@ def measure(runner: BenchRunner, scene: str, seconds: float) -> Report:
         report = _round_trip(runner)
     elif scene == "laps":
         report = _laps(runner)
+    elif scene == "walk":
+        report = _walk(runner, seconds)
+    elif scene == "night":
+        report = _night(runner, seconds)
     elif scene == "edit":
         report = _edits(runner, seconds)
     else:
@@ -33,19 +42,62 @@ def measure(runner: BenchRunner, scene: str, seconds: float) -> Report:
 
 
 def _frames(runner: BenchRunner, seconds: float) -> Report:
-    times, triangles, holes = [], [], 0
-    for _ in during(seconds):
+    report = _timed(runner, during(seconds))
+    return report | {"passes_ms": runner.time_passes(_TIMED_SHARE * seconds, haste=1.0)}
+
+
+def _timed(runner: BenchRunner, frames: Iterable[None]) -> Report:
+    display, times, triangles = runner.loop.display, [], []
+    holes, has_holes, checked = 0, False, -1
+    for _ in frames:
         times.append(runner.frame(haste=1.0))
-        triangles.append(runner.loop.display.renderer.triangles)
-        holes += runner.loop.display.streamer.has_holes
+        triangles.append(display.renderer.triangles)
+        if checked != display.streamer.meshes.revision:
+            has_holes, checked = display.streamer.has_holes, display.streamer.meshes.revision
+        holes += has_holes
     return {
         "fps": round(len(times) / sum(times), 1),
         "median_ms": milliseconds(times),
         "p99_ms": milliseconds(times, 99),
+        "longest_ms": milliseconds(times, 100),
         "triangles": int(np.median(triangles)),
         "frames_with_holes": holes,
-        "passes_ms": runner.time_passes(_TIMED_SHARE * seconds, haste=1.0),
     }
+
+
+def _walk(runner: BenchRunner, seconds: float) -> Report:
+    """Stand, and then go on foot, jumping and weaving from side to side."""
+    session, standing = runner.loop.session, _timed(runner, during(seconds))
+    start = session.player.pose.ground
+
+    def weave() -> Iterator[None]:
+        started, heading = time.perf_counter(), 0.0
+        for _ in during(seconds):
+            wanted = _SWEEP * math.sin(math.tau * (time.perf_counter() - started) / _SWEEP_SECONDS)
+            session.send(Turn(wanted - heading, 0.0))
+            heading = wanted
+            yield
+
+    session.send(SetControls(Controls(forward=1, jump=True)))
+    report = _timed(runner, weave())
+    return report | {
+        "metres": round(math.dist(start, session.player.pose.ground)),
+        "standing_ms": standing["median_ms"],
+        "median_over_standing": round(report["median_ms"] / standing["median_ms"], 2),
+        "p99_over_standing": round(report["p99_ms"] / standing["median_ms"], 2),
+    }
+
+
+def _night(runner: BenchRunner, seconds: float) -> Report:
+    """In turns with the same place by day, so that the machine's drift tells on both alike."""
+    times: dict[float, list[float]] = {HOUR: [], _NIGHT_HOUR: []}
+    for hour in [*times] * _TURNS:
+        runner.set_hour(hour)
+        for _ in range(_FRAMES_TO_ADJUST):
+            runner.frame()
+        times[hour] += [runner.frame() for _ in during(seconds / _TURNS)]
+    day, night = (len(it) / sum(it) for it in times.values())
+    return {"fps": round(night, 1), "day_fps": round(day, 1), "over_day": round(night / day, 2)}
 
 
 def _edits(runner: BenchRunner, seconds: float) -> Report:

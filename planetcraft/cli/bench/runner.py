@@ -28,19 +28,26 @@ class BenchRunner:
     def __init__(self, loop: GameLoop, route: Route) -> None:
         self.loop, self._route = loop, route
         self.travelled, self._last_frame = 0.0, 0.0
+        self._pose = route(0)
 
     def frame(self, haste: float = 0.0) -> float:
         """Return how long it took. At a `haste` of 0 the player stays put."""
         loop, started = self.loop, time.perf_counter()
         self.travelled += haste * self._last_frame
-        loop.session.send(Teleport(self._route(self.travelled)))
+        if (pose := self._route(self.travelled)) != self._pose:
+            self._pose = pose
+            loop.session.send(Teleport(pose))
         loop.frame(self._last_frame)
         window = loop.frontend.window
-        window.gl.finish()
         if loop.frontend.menus or window.signal or window.take_close_request():
             raise PlanetcraftError("the benchmark was interrupted; leave its window in front")
         self._last_frame = time.perf_counter() - started
         return self._last_frame
+
+    def set_hour(self, hour: float) -> None:
+        """Where the scene begins."""
+        lattice = self.loop.session.player.body.lattice
+        self.loop.session.send(SetHour(prime_hour(lattice, self._route(0).ground, hour)))
 
     def settle(self) -> None:
         """Build everything in reach, so that no scene is timed with some of its land missing."""

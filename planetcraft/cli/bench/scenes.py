@@ -96,6 +96,8 @@ SCENES = {
     "cave": BenchScene((-6.0, -113.2), 225, layer=35, holds="torch"),
     "orbit": BenchScene((0, 0), 0, -89, layer=400, flies=True),
     "flight": _FLIGHT,
+    "walk": _FOREST,
+    "night": _GRASSLAND,
     "edit": _GRASSLAND,
     "laps": _FLIGHT,
     "climb": _FOREST._replace(climbs=True),

@@ -14,6 +14,7 @@ from planetcraft.planet.lattice import CHUNK, LAYERS, planet_lattice
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.world.chunks import Chunks
+from planetcraft.world.light_flood import light_alone
 
 _MESHED_CHUNKS = 128
 
@@ -28,12 +29,13 @@ def measure_throughput(scene: str, seconds: float) -> dict[str, float]:
     terrain.compile_rare_stages()
     jobs: Iterator[Callable[[], object]]
     if scene == "generate":
-        jobs = cycle(partial(terrain.generate, key) for key in keys)
+        jobs = cycle(partial(_generate_and_light, terrain, key) for key in keys)
     else:
-        chunks, meshed = Chunks(terrain), keys[:_MESHED_CHUNKS]
-        jobs = cycle(
-            [partial(mesh_chunk, terrain.blocks, key, *chunks.padded(key)) for key in meshed]
-        )
+        chunks, meshed = Chunks(terrain), set(keys[:_MESHED_CHUNKS])
+        chunks.keep_around("bench", meshed)
+        for key in meshed:
+            chunks.require_around(key)
+        jobs = cycle(partial(_pad_and_mesh, chunks, key) for key in keys[:_MESHED_CHUNKS])
     next(jobs)()
     count, started = 0, time.perf_counter()
     while (taken := time.perf_counter() - started) < seconds or not count:
@@ -43,3 +45,11 @@ def measure_throughput(scene: str, seconds: float) -> dict[str, float]:
         "cells_per_second": round(count * CHUNK * CHUNK * LAYERS / taken),
         "ms_per_chunk": round(1000 * taken / count, 3),
     }
+
+
+def _generate_and_light(terrain: Terrain, key: ChunkKey) -> None:
+    light_alone(terrain.blocks.table, terrain.generate(key))
+
+
+def _pad_and_mesh(chunks: Chunks, key: ChunkKey) -> None:
+    mesh_chunk(chunks.blocks, key, *chunks.padded(key))

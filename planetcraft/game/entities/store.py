@@ -56,7 +56,7 @@ class EntityStore:
         self.next_id = 1
 
     def on(self, body: str) -> Entities:
-        return self.rows[self.rows["body"] == self.bodies.index(body)]
+        return self.rows.compress(self.rows["body"] == self.bodies.index(body))
 
     def collider_of(self, entity: Any) -> Collider:
         ground, forward = (tuple(entity[name].tolist()) for name in ("ground", "forward"))

@@ -1,6 +1,6 @@
 """Draws animals and particles: many boxes, from one cube."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import moderngl
 import numpy as np
@@ -31,16 +31,13 @@ class BoxBuffer:
         self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
         self.count = 0
 
-    def fill(self, boxes: Iterable[Boxes], eye: Vector) -> None:
-        parts = [
-            np.c_[it.middles - eye, it.axes.reshape(-1, 9), it.tiles, it.windows, it.light]
-            for it in boxes
-        ]
-        self.count = sum(map(len, parts))
+    def fill(self, boxes: Sequence[Boxes], eye: Vector) -> None:
+        self.count = sum(len(it.middles) for it in boxes)
         if self.count:
-            rows = np.concatenate(parts, dtype=np.float32)
-            self._boxes.orphan(rows.nbytes)
-            self._boxes.write(rows)
+            rows = [(it.middles - eye, it.axes.reshape(-1, 9), *it[2:]) for it in boxes]
+            joined = b"".join(np.concatenate(it, axis=1, dtype=np.float32).data for it in rows)
+            self._boxes.orphan(len(joined))
+            self._boxes.write(joined)
 
     def draw(self, program: moderngl.Program) -> None:
         if not self.count:

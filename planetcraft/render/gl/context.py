@@ -35,7 +35,9 @@ def _create(**options: Any) -> Context:
         gl = moderngl.create_context(require=330, **options)
     except Exception as error:  # moderngl raises the base class itself
         raise PlanetcraftError(NO_OPENGL.format(cause=" ".join(str(error).split()))) from error
-    gl.gc_mode = "context_gc"
+    gl.gc_mode, gl.default_texture_unit = "context_gc", 0
+    # moderngl's description asks for limits that OpenGL 3.3 lacks, so that error is cleared here.
+    _ = gl.info, gl.error
     return gl
 
 

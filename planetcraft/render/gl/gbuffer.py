@@ -4,6 +4,7 @@ import moderngl
 
 from planetcraft.render.gl.context import Size, Target
 from planetcraft.render.gl.programs import bind
+from planetcraft.render.gl.raw import DEPTH, blit
 
 
 class GBuffer:
@@ -13,12 +14,10 @@ class GBuffer:
         self._depth = gl.depth_texture(size)
         self._depth.compare_func, self._depth.filter = "", (moderngl.NEAREST, moderngl.NEAREST)
         self.framebuffer = gl.framebuffer([self._color, self._normal], self._depth)
-        # moderngl copies depth only along with a colour.
-        self._color_and_depth = gl.framebuffer(self._color, self._depth)
 
     def bind(self, depth_copy: moderngl.Framebuffer) -> None:
         """Later passes test against a copy, since they may not both read and test one buffer."""
-        depth_copy.ctx.copy_framebuffer(depth_copy, self._color_and_depth)
+        blit(self.framebuffer, depth_copy, DEPTH)
         bind("gbuffer_color", self._color)
         bind("gbuffer_normal", self._normal)
         bind("gbuffer_depth", self._depth)

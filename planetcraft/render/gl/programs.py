@@ -13,24 +13,16 @@ from planetcraft.render.gl.raw import drop_shaders
 
 _FOLDER = files("planetcraft.shaders")
 _INCLUDE = re.compile(r'#include "(.+)"')
-# Each sampler has a texture unit of its own, so a texture stays bound from pass to pass. There
-# may be 15 at most, since moderngl uses the last of a driver's 16 to create textures.
+# Each sampler has a texture unit of its own, so a texture stays bound from pass to pass. There are
+# at least 48, of which one shader may read 16. Unit 0 is left for moderngl to create textures on.
 _SAMPLERS = (
-    *("source", "second_source", "tiles"),
-    *(
-        "gbuffer_color",
-        "gbuffer_normal",
-        "gbuffer_depth",
-        "old_shadows",
-        "new_shadows",
-        "moving_shadows",
-    ),
-    *("sky_table", "cloud_map"),
-    *("backdrop", "haze_view", "cloud_view"),
+    *("source", "second_source", "grain", "tiles", "page_slots", "placements", "far_pictures"),
+    *("gbuffer_color", "gbuffer_normal", "gbuffer_depth"),
+    *("old_shadows", "new_shadows", "moving_shadows"),
+    *("sky_table", "cloud_map", "nebula_map"),
+    *("backdrop", "toned_backdrop", "haze_view", "cloud_view"),
 )
-# These are never read in the same pass as the sampler whose unit they borrow.
-_BORROWED = {"nebula_map": "gbuffer_normal", "toned_backdrop": "second_source", "grain": "backdrop"}
-_UNITS = {name: _SAMPLERS.index(_BORROWED.get(name, name)) for name in (*_SAMPLERS, *_BORROWED)}
+_UNITS = {name: unit for unit, name in enumerate(_SAMPLERS, 1)}
 Rewrite = Callable[[str, str], tuple[str, str]]
 
 
@@ -90,10 +82,11 @@ class Programs:
         self._bare: dict[moderngl.Program, moderngl.VertexArray] = {}
 
     def get(self, vertex: str, fragment: str, *switches: str) -> moderngl.Program:
-        key = (f"{vertex}.vert", f"{fragment}.frag", *switches)
+        key = vertex, fragment, *switches
         if key not in self.linked:
-            vertex, fragment = (shader_source(name, self._prelude, switches) for name in key[:2])
-            if self._rewrite and key[0] == "screen.vert":
+            names = f"{vertex}.vert", f"{fragment}.frag"
+            vertex, fragment = (shader_source(name, self._prelude, switches) for name in names)
+            if self._rewrite and key[0] == "screen":
                 vertex, fragment = self._rewrite(vertex, fragment)
             program = self.linked[key] = self.gl.program(vertex, fragment)
             drop_shaders(program)
@@ -120,6 +113,9 @@ class Programs:
         for name, value in uniforms.items():
             uniform(program, name).value = value
         target.use()
-        for part in [None] if within is None else within:
+        triangle = self.without_vertices(program)
+        if within is None:
+            triangle.render(vertices=3)
+        for part in within or ():
             with scissored(target, part):
-                self.without_vertices(program).render(vertices=3)
+                triangle.render(vertices=3)

@@ -1,39 +1,97 @@
-"""Savings of memory that need OpenGL calls which moderngl does not wrap."""
+"""The OpenGL 3.3 calls that moderngl does not wrap, or wraps wrongly."""
 
-from ctypes import CFUNCTYPE, Array, c_int, c_uint, c_void_p
+from collections.abc import Callable
+from ctypes import PYFUNCTYPE, c_int, c_uint, c_void_p
+from functools import cache
 
 import moderngl
 
-_TEXTURE_2D, _UNSIGNED_SHORT, _DEPTH, _DEPTH_16 = 0x0DE1, 0x1403, 0x1902, 0x81A5
+from planetcraft.content.arrays import Ints, Longs
+
+COLOR, DEPTH = 0x4000, 0x0100
+_NONE, _TRIANGLES, _BACK, _TEXTURE_2D, _NEAREST = 0, 0x0004, 0x0405, 0x0DE1, 0x2600
+_UNSIGNED_SHORT, _UNSIGNED_INT, _DEPTH_COMPONENT, _DEPTH_16 = 0x1403, 0x1405, 0x1902, 0x81A5
+_READ_FRAMEBUFFER, _COLOR_ATTACHMENT, _FRAMEBUFFER, _RENDERBUFFER = 0x8CA8, 0x8CE0, 0x8D40, 0x8D41
 _STAGES = 2
 
 
-def short_depth_texture(gl: moderngl.Context, side: int) -> moderngl.Texture:
-    """A square of 16 bits to a texel, where moderngl's own take 32."""
-    texture = gl.depth_texture((side, side))
-    texture.use(gl.default_texture_unit)
-    _call(
-        gl, "glTexImage2D", _TEXTURE_2D, 0, _DEPTH_16, side, side, 0, _DEPTH, _UNSIGNED_SHORT, None
-    )
-    return texture
+class DepthTarget:
+    """A square of 16-bit depths and no colours.
+
+    moderngl's depths take 32 bits, and it leaves a framebuffer's read buffer on a colour that is
+    not there, which a strict driver refuses. So it makes a small usual one, which is then altered.
+    """
+
+    def __init__(self, gl: moderngl.Context, side: int) -> None:
+        self._gl, self.side, self.texture = gl, side, gl.depth_texture((1, 1))
+        self._framebuffer = gl.framebuffer(gl.renderbuffer((1, 1)), self.texture)
+        self._framebuffer.viewport = 0, 0, side, side
+        self.texture.use(gl.default_texture_unit)
+        format = _DEPTH_COMPONENT, _UNSIGNED_SHORT
+        function(gl, "glTexImage2D", "iiiiiiiip")(
+            _TEXTURE_2D, 0, _DEPTH_16, side, side, 0, *format, 0
+        )
+        self.use()
+        detach = function(gl, "glFramebufferRenderbuffer", "iiii")
+        detach(_FRAMEBUFFER, _COLOR_ATTACHMENT, _RENDERBUFFER, 0)
+        function(gl, "glReadBuffer", "i")(_NONE)
+
+    def use(self, part: tuple[int, int, int, int] | None = None) -> None:
+        self._framebuffer.scissor = part  # type: ignore[assignment]
+        self._framebuffer.use()
+        function(self._gl, "glDrawBuffer", "i")(_NONE)
+
+    def clear(self, part: tuple[int, int, int, int] | None = None) -> None:
+        """To the far plane, which is the only depth that anything here clears to."""
+        self.use(part)
+        function(self._gl, "glClear", "i")(DEPTH)
+
+
+def multi_draw(array: moderngl.VertexArray, counts: Ints, offsets: Longs) -> None:
+    """Draw many ranges of an array's indices in one call. `offsets` are in bytes."""
+    gl = array.ctx
+    function(gl, "glUseProgram", "i")(array.program.glo)
+    function(gl, "glBindVertexArray", "i")(array.glo)
+    draw = function(gl, "glMultiDrawElements", "ipipi")
+    draw(_TRIANGLES, counts.tobytes(), _UNSIGNED_INT, offsets.tobytes(), len(counts))
+
+
+def blit(source: moderngl.Framebuffer, target: moderngl.Framebuffer, planes: int) -> None:
+    """Copy `COLOR` or `DEPTH` from all of `source`, and leave `target` in use.
+
+    moderngl's copy always takes both, and is an error if the target is a window.
+    """
+    gl, whole = target.ctx, (0, 0, *source.viewport[2:])
+    target.use()
+    function(gl, "glBindFramebuffer", "ii")(_READ_FRAMEBUFFER, source.glo)
+    function(gl, "glReadBuffer", "i")(_COLOR_ATTACHMENT if source.glo else _BACK)
+    function(gl, "glBlitFramebuffer", "i" * 10)(*whole, *whole, planes, _NEAREST)
+    function(gl, "glBindFramebuffer", "ii")(_READ_FRAMEBUFFER, target.glo)
+
+
+def flush(gl: moderngl.Context) -> None:
+    """Have the driver start on what it has been sent, without waiting for it."""
+    function(gl, "glFlush", "")()
 
 
 def drop_shaders(program: moderngl.Program) -> None:
     """A linked program has no use for them, but the driver keeps all that it parsed until then."""
-    shaders = (c_uint * _STAGES)()
-    _call(program.ctx, "glGetAttachedShaders", program.glo, _STAGES, None, shaders)
+    gl, shaders = program.ctx, (c_uint * _STAGES)()
+    function(gl, "glGetAttachedShaders", "iipp")(program.glo, _STAGES, None, shaders)
     for shader in shaders:
-        _call(program.ctx, "glDetachShader", program.glo, shader)
+        function(gl, "glDetachShader", "ii")(program.glo, shader)
 
 
 def release_compiler(gl: moderngl.Context) -> None:
     """The driver starts it again if another shader comes."""
     if "GL_ARB_ES2_compatibility" in gl.extensions:
-        _call(gl, "glReleaseShaderCompiler")
+        function(gl, "glReleaseShaderCompiler", "")()
 
 
-def _call(gl: moderngl.Context, name: str, *arguments: int | Array[c_uint] | None) -> None:
+@cache
+def function(gl: moderngl.Context, name: str, arguments: str) -> Callable[..., None]:
+    """`arguments` has an i for each integer and a p for each pointer."""
     # The loader that moderngl found its own functions with.
     address = gl.mglo._context.load_opengl_function(name)
-    kinds = (c_int if isinstance(argument, int) else c_void_p for argument in arguments)
-    CFUNCTYPE(None, *kinds)(address)(*arguments)
+    # This kind keeps the interpreter lock, which a busy worker would be slow to give back.
+    return PYFUNCTYPE(None, *(c_int if it == "i" else c_void_p for it in arguments))(address)

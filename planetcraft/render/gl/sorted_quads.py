@@ -3,31 +3,41 @@
 import moderngl
 import numpy as np
 
+from planetcraft.content.arrays import Words
 from planetcraft.content.sides import FINE
 from planetcraft.meshing import layout
-from planetcraft.meshing.chunk import ChunkMesh
-from planetcraft.meshing.layout import SECTIONS, TRANSLUCENT_GROUP
 from planetcraft.planet.lattice import CHUNK, Cell, Lattice, offset_in_cell
+from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.vectors import Vector
-from planetcraft.render.gl.meshes import QUAD_INDICES, MeshDrawer
+from planetcraft.render.gl.arena import Allocation, QuadArena
+from planetcraft.render.gl.batches import QUAD_INDICES
 
 # The eye's place is rounded to this share of a block, so that most frames need no new order.
 _STEP = 0.5
 
 
 class SortedQuads:
-    def __init__(self, gl: moderngl.Context, lattice: Lattice, mesh: ChunkMesh) -> None:
-        self._lattice, self._first = lattice, int(mesh.starts[TRANSLUCENT_GROUP * SECTIONS])
-        self._corner = Cell(mesh.key.face, mesh.key.i * CHUNK - 1, mesh.key.j * CHUNK - 1, 0)
-        words, fields = mesh.quads[self._first :, :, 0], (layout.AT_I, layout.AT_J, layout.AT_LAYER)
+    def __init__(
+        self,
+        arena: QuadArena,
+        allocation: Allocation,
+        lattice: Lattice,
+        key: ChunkKey,
+        quads: Words,
+    ) -> None:
+        self._arena, self._allocation, self._lattice = arena, allocation, lattice
+        self._corner = Cell(key.face, key.i * CHUNK - 1, key.j * CHUNK - 1, 0)
+        words, fields = quads[..., 0], (layout.AT_I, layout.AT_J, layout.AT_LAYER)
         places = [words >> field.shift & (1 << field.bits) - 1 for field in fields]
         self._middles = np.mean(places, axis=2, dtype=np.float32) / FINE
         self._low, self._high = self._middles.min(axis=1) - 1, self._middles.max(axis=1) + 1
-        self.count, self._sorted_for = len(words), [np.inf] * 3
-        self._indices = gl.buffer(reserve=4 * len(QUAD_INDICES) * self.count, dynamic=True)
-        self._drawers: dict[moderngl.Program, MeshDrawer] = {}
+        self._sorted_for = [np.inf] * 3
+        self._indices = arena.indices.ctx.buffer(
+            reserve=4 * len(QUAD_INDICES) * len(quads), dynamic=True
+        )
+        self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
 
-    def drawer(self, program: moderngl.Program, eye: Vector) -> MeshDrawer:
+    def draw(self, program: moderngl.Program, eye: Vector) -> None:
         """With the farthest first.
 
         Distance is summed over the axes. On a grid that is exact, and it gives the same order for
@@ -38,7 +48,10 @@ class SortedQuads:
         if place.tolist() != self._sorted_for:
             self._sorted_for = place.tolist()
             order = np.argsort(-np.abs(self._middles - place[:, None]).sum(axis=0), kind="stable")
-            self._indices.write((4 * (self._first + order)[:, None] + QUAD_INDICES).astype("u4"))
-        if program not in self._drawers:
-            self._drawers[program] = MeshDrawer(program, self._indices)
-        return self._drawers[program]
+            self._indices.write(
+                (4 * (self._allocation.first + order)[:, None] + QUAD_INDICES).astype("u4")
+            )
+        if program not in self._arrays:
+            self._arrays[program] = program.ctx.vertex_array(program, [], self._indices)
+        self._arena.use(self._allocation.pool, self._arrays[program])
+        self._arrays[program].render(vertices=len(QUAD_INDICES) * self._allocation.quads)

@@ -1,12 +1,13 @@
 """The uniform block and the constants that every shader is given, defined once for both sides."""
 
+from collections.abc import Sequence
+from struct import Struct
 from typing import Any, NamedTuple
 
 import moderngl
-import numpy as np
+from pyglm import glm
 
 from planetcraft.content import sides
-from planetcraft.content.arrays import Longs
 from planetcraft.meshing import layout
 from planetcraft.planet import lattice
 from planetcraft.settings import VIEWS
@@ -20,6 +21,9 @@ MOONRISE = -0.1  # the sun's height when moonlight takes over
 MOVING_SHADOW_ZOOM = 3.0  # how much less the map of moving things covers than the others
 CUTOUT_ALPHA = 0.4
 SUN_RADIUS, MOON_RADIUS = 0.042, 0.05
+PAGE_QUADS = 128
+TABLE_WIDTH = 256  # in texels, of the tables of pages and of placements
+ATLAS_CELL, ATLAS_COLUMNS = 64, 64  # of the far tiles' pictures
 
 _FIELDS = (
     # The camera.
@@ -53,7 +57,8 @@ _SHAPES = {"float": (1, 1), "mat3": (3, 3), "mat4x3": (4, 3), "mat4": (4, 4)} | 
 
 class _Field(NamedTuple):
     declaration: str
-    places: Longs  # of its floats in the block
+    offset: int  # in bytes
+    format: Struct
 
 
 def _lay_out() -> dict[str, _Field]:
@@ -64,9 +69,8 @@ def _lay_out() -> dict[str, _Field]:
         columns, rows = _SHAPES[kind]
         columns *= int(count[0]) if count else 1
         start = end + -end % (rows if rows < 3 and columns == 1 else 4)
-        end = start + (rows if columns == 1 else 4 * columns)
-        places = start + 4 * np.arange(columns)[:, None] + np.arange(rows)
-        fields[name] = _Field(declaration, places.ravel())
+        format = Struct(f"{rows}f" if columns == 1 else f"{rows}f{4 * (4 - rows)}x" * columns)
+        fields[name], end = _Field(declaration, 4 * start, format), start + format.size // 4
     return fields
 
 
@@ -90,13 +94,22 @@ class FrameUniforms:
     """Each pass sets the fields that are its own. Matrices go column by column."""
 
     def __init__(self, gl: moderngl.Context) -> None:
-        self._values = np.zeros(max(field.places[-1] for field in FIELDS.values()) + 1, np.float32)
+        self._values = bytearray(max(it.offset + it.format.size for it in FIELDS.values()))
         self._buffer = gl.buffer(self._values, dynamic=True)
 
-    def set(self, **values: Any) -> None:
+    def set(self, **values: float | Sequence[float] | glm.mat4x4) -> None:
+        """A mat4x3 is laid out as a mat4 is, so one of those will do for it."""
         for name, value in values.items():
-            self._values[FIELDS[name].places] = value
+            _, offset, format = FIELDS[name]
+            if isinstance(value, float | int):
+                format.pack_into(self._values, offset, value)
+            elif isinstance(value, glm.mat4x4):
+                self._values[offset : offset + format.size] = value.to_bytes()
+            else:
+                format.pack_into(self._values, offset, *value)
 
     def upload(self) -> None:
+        # A new store, so that the driver need not wait for the last frame to finish with the old.
+        self._buffer.orphan()
         self._buffer.write(self._values)
         self._buffer.bind_to_uniform_block(0)

@@ -71,6 +71,10 @@ class CloudPass:
         self._map: _Map | None = None
         self._next: _Map | None = None
 
+    @property
+    def is_baking(self) -> bool:
+        return self._next is not None
+
     def prepare(self, uniforms: FrameUniforms, view: View, quality: Quality) -> None:
         lattice, base = view.lattice, _base(view.lattice)
         turn, shift = np.eye(3), np.array([_WIND * view.seconds, 0, 0])
@@ -82,7 +86,7 @@ class CloudPass:
         ground = np.array(ground_from_position(lattice, tuple(eye)))
         core = min(3 * base + abs(altitude), 1.5 * lattice.radius or math.inf)
         known = self._choose_map(view, quality.cloud_texels, ground, core)
-        right, ahead, up = known.axes @ turn
+        right, ahead, up = (known.axes @ turn).tolist()
         uniforms.set(
             cloud_right=right,
             cloud_ahead=ahead,
@@ -101,6 +105,9 @@ class CloudPass:
             self._map.bake(texels)
         elif self._next:
             self._next.bake(-(-texels // _FRAMES_TO_BAKE))
+
+    def bind(self) -> None:
+        assert self._map
         bind("cloud_map", self._map.target.texture)
 
     def _choose_map(self, view: View, texels: int, ground: Floats, core: float) -> _Map:

@@ -1,17 +1,16 @@
 """The geometry pass: chunks and far land into the G-buffer."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import moderngl
-import numpy as np
 
+from planetcraft.render.gl.batches import CUTOUT, FAR, SOLID, SPRITES, Batch
 from planetcraft.render.gl.boxes import BoxBuffer
-from planetcraft.render.gl.programs import Programs, bind, uniform
-from planetcraft.render.placement import lattice_switches
+from planetcraft.render.gl.programs import Programs
+from planetcraft.render.placement import anchor_for, lattice_switches
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.view import View
-from planetcraft.render.visibility.culling import CUTOUT, FAR, SOLID, SPRITES, Batch
 
 
 class GeometryPass:
@@ -43,11 +42,16 @@ class GeometryPass:
         with self._drawing():
             shaped = *switches, *lattice_switches(view.lattice)
             cutout = programs.get("chunk", "chunk", "CUTOUT", *shaped)
-            draw_runs(meshes, programs.get("chunk", "chunk", *shaped), batch, batch.runs[SOLID])
-            draw_runs(meshes, cutout, batch, batch.runs[CUTOUT])
-            _draw_far(meshes, programs.get("far", "far", *switches), view, batch)
+            anchor = anchor_for(view.lattice, view.eye)
+            meshes.chunks.placements.bind(anchor)
+            draw_quads(meshes, programs.get("chunk", "chunk", *shaped), batch, SOLID)
+            draw_quads(meshes, cutout, batch, CUTOUT)
             programs.gl.disable(moderngl.CULL_FACE)
-            draw_runs(meshes, cutout, batch, batch.runs[SPRITES])
+            draw_quads(meshes, cutout, batch, SPRITES)
+            programs.gl.enable(moderngl.CULL_FACE)
+            meshes.tiles.placements.bind(anchor)
+            meshes.tiles.pictures.bind()
+            draw_quads(meshes, programs.get("far", "far", *switches), batch, FAR)
         self.triangles += batch.triangles
 
     @contextmanager
@@ -60,28 +64,7 @@ class GeometryPass:
         gl.wireframe = False
 
 
-def draw_runs(
-    meshes: TerrainMeshes, program: moderngl.Program, batch: Batch, runs: Iterable[list[int]]
-) -> None:
-    drawer, placement, placed = (
-        meshes.drawer(program, batch.indices),
-        uniform(program, "placement"),
-        None,
-    )
-    for slot, first, count in batch.paced(runs):
-        if slot != placed:
-            placement.write(batch.placements[slot])
-            drawer.take(meshes.chunks[slot])
-            placed = slot
-        drawer.draw(first, count)
-
-
-def _draw_far(meshes: TerrainMeshes, program: moderngl.Program, view: View, batch: Batch) -> None:
-    placements = (meshes.shown_placements - np.outer((1, 0, 0, 0), (*view.eye, 0))).astype("f4")
-    drawer, placement = meshes.drawer(program, batch.indices), uniform(program, "placement")
-    for index, first, count in batch.paced(batch.runs[FAR]):
-        tile = meshes.shown_tiles[index]
-        placement.write(placements[index])
-        bind("source", tile.picture)
-        drawer.take(tile)
-        drawer.draw(first, count)
+def draw_quads(meshes: TerrainMeshes, program: moderngl.Program, batch: Batch, kind: int) -> None:
+    """The placements of the chunks or of the tiles must be bound."""
+    for call in batch.paced(batch.calls[kind]):
+        meshes.arena.draw(program, batch.indices, call)

@@ -14,8 +14,8 @@ from planetcraft.content.sides import FINE, SIDE_STEPS, TOP
 from planetcraft.planet.lattice import Lattice, position_from_grid
 from planetcraft.planet.vectors import scaled
 from planetcraft.render.camera import Camera
+from planetcraft.render.gl.batches import QUAD_INDICES
 from planetcraft.render.gl.boxes import CUBE_LAYOUT, unit_cube
-from planetcraft.render.gl.meshes import QUAD_INDICES
 from planetcraft.render.gl.programs import Programs, uniform
 from planetcraft.render.view import Held, Outline, View
 

@@ -1,22 +1,22 @@
 """The lighting pass, and the pass that blends water and glass over its result."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from functools import cache
 from typing import NamedTuple
 
 import moderngl
+import numpy as np
 
 from planetcraft.planet.lattice import is_round
+from planetcraft.render.gl.batches import TRANSLUCENT, Batch
 from planetcraft.render.gl.context import Rectangle
-from planetcraft.render.gl.programs import Programs, uniform
+from planetcraft.render.gl.programs import Programs
 from planetcraft.render.gl.uniforms import MAX_LIGHTS
 from planetcraft.render.passes.clouds import veil
-from planetcraft.render.passes.geometry import draw_runs
-from planetcraft.render.placement import lattice_switches
+from planetcraft.render.placement import anchor_for, lattice_switches
 from planetcraft.render.quality import Quality
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.view import View
-from planetcraft.render.visibility.culling import TRANSLUCENT, Batch
 
 
 class ShaderFeatures(NamedTuple):
@@ -32,10 +32,11 @@ class ShaderFeatures(NamedTuple):
     stars: bool
     far_land: bool
 
-    def switches(self) -> list[str]:
-        """For a pass that lights land."""
-        wanted = self._replace(stars=False)._asdict()
-        return [f"{name.upper()} {int(value)}" for name, value in wanted.items() if value]
+
+@cache
+def land_switches(features: ShaderFeatures) -> tuple[str, ...]:
+    wanted = features._replace(stars=False)._asdict()
+    return tuple(f"{name.upper()} {int(value)}" for name, value in wanted.items() if value)
 
 
 def features_of(view: View, quality: Quality, starry: bool) -> ShaderFeatures:
@@ -65,7 +66,7 @@ def light_ground(
     """The depth test tells ground from sky, so neither shader needs a branch."""
     programs.gl.enable_only(moderngl.DEPTH_TEST)
     programs.gl.depth_func = ">"
-    programs.fill(scene, "light_ground", *features.switches(), within=within)
+    programs.fill(scene, "light_ground", *land_switches(features), within=within)
     programs.gl.depth_func = "<"
 
 
@@ -92,12 +93,11 @@ def draw_translucent(
     culls = moderngl.NOTHING if view.immersion else moderngl.CULL_FACE
     programs.gl.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST | culls)
     program = programs.get("translucent", "translucent", *switches, *lattice_switches(view.lattice))
-    runs = reversed(batch.runs[TRANSLUCENT])
-    for slot, its in groupby(runs, key=lambda run: run[0] if run[0] in meshes.sorted else None):
-        if slot is None:
-            draw_runs(meshes, program, batch, its)
-            continue
-        drawer = meshes.sorted[slot].drawer(program, view.eye)
-        uniform(program, "placement").write(batch.placements[slot])
-        drawer.take(meshes.chunks[slot])
-        drawer.draw(0, meshes.sorted[slot].count)
+    chunks = meshes.chunks
+    chunks.placements.bind(anchor_for(view.lattice, view.eye))
+    for whole in batch.paced(batch.calls[TRANSLUCENT]):
+        for call in whole.split(np.where(chunks.rows.is_sorted[whole.slots], whole.slots, -1)):
+            if quads := chunks.resident[call.slots[0]].sorted:
+                quads.draw(program, view.eye)
+            else:
+                meshes.arena.draw(program, batch.indices, call)

@@ -1,12 +1,15 @@
 """Lays painted pictures over a frame. It needs nothing else, so it can show loading too."""
 
 from collections.abc import Sequence
+from struct import Struct
 from typing import NamedTuple
 
 import moderngl
 from PIL import Image
 
 from planetcraft.render.gl.programs import Programs, bind, uniform
+
+_BOUNDS = Struct("4f")
 
 
 class Panel(NamedTuple):
@@ -33,13 +36,15 @@ class OverlayPass:
         target.use()
         self._gl.enable_only(moderngl.BLEND)
         width, height = target.viewport[2:]
+        bounds, quad = uniform(program, "bounds"), self._programs.without_vertices(program)
         for picture, x, y, size in panels:
-            right, bottom = x + (size or picture.size)[0], y + (size or picture.size)[1]
-            across, down = (2 * x / width - 1, 2 * right / width - 1), (y, bottom)
-            top, foot = (1 - 2 * row / height for row in down)
-            uniform(program, "bounds").value = across[0], top, across[1], foot
+            across, down = size or picture.size
+            left, top = 2 * x / width - 1, 1 - 2 * y / height
+            bounds.write(
+                _BOUNDS.pack(left, top, left + 2 * across / width, top - 2 * down / height)
+            )
             bind("source", self._uploaded[id(picture)][1])
-            self._programs.without_vertices(program).render(moderngl.TRIANGLE_STRIP, vertices=4)
+            quad.render(moderngl.TRIANGLE_STRIP, vertices=4)
 
     def stretch(self, target: moderngl.Framebuffer, source: moderngl.Texture) -> None:
         """Fill the target with a frame that was drawn at any size."""

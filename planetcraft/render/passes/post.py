@@ -9,6 +9,7 @@ import moderngl
 from planetcraft.render.camera import Camera
 from planetcraft.render.gl.context import Size, Target, shrunk
 from planetcraft.render.gl.programs import Programs, bind
+from planetcraft.render.gl.raw import COLOR, blit
 from planetcraft.render.quality import Quality
 from planetcraft.render.view import Immersion, View
 
@@ -31,11 +32,6 @@ class PostPass:
     def scene(self, quality: Quality) -> moderngl.Framebuffer:
         """Where the lit scene goes."""
         return self._with_depth(self._source(quality))
-
-    @property
-    def plain_scene(self) -> moderngl.Framebuffer:
-        """The scene of a quality that has no HDR. Every scene shares its depth."""
-        return self._with_depth(self._target("odd", self._size))
 
     def _with_depth(self, source: Target) -> moderngl.Framebuffer:
         if source not in self._scenes:
@@ -68,8 +64,7 @@ class PostPass:
         return self._target("odd", self._size)
 
     def _copy(self, source: moderngl.Texture, target: moderngl.Framebuffer) -> None:
-        target.use()
-        self._programs.gl.copy_framebuffer(target, self._targets["odd"].framebuffer)
+        blit(self._targets["odd"].framebuffer, target, COLOR)
 
     def _target(self, name: str, size: Size, kind: str = "f1") -> Target:
         if name not in self._targets:

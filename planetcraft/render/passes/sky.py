@@ -30,6 +30,8 @@ _HIGH_SUN, _LOW_SUN = glm.vec3(1.0, 0.9, 0.72), glm.vec3(0.8, 0.16, 0.03)
 _VIEWS = {"backdrop": "f2", "haze_view": "f2", "cloud_view": "f2", "toned_backdrop": "f1"}
 _FEWEST_ROWS = 144  # of the backdrop
 _NEBULA_DRIFT = 0.002  # radians a second
+# Within these, in metres, seconds and hours, nothing in the sky moves by as much as a pixel or two.
+_UNSEEN_STEP, _UNSEEN_WAIT, _UNSEEN_HOURS = 0.05, 0.1, 0.002
 
 
 class Daytime(NamedTuple):
@@ -37,6 +39,18 @@ class Daytime(NamedTuple):
     pole: Vector
     sun_height: float  # at the eye, as `shaders/include/daylight.glsl` has it
     starry: bool
+
+
+def has_same_sky(old: View, new: View) -> bool:
+    """Whether all that was worked out for one view's air and clouds will do for another's."""
+    return (
+        not (old.still or new.still)
+        and math.dist(old.eye, new.eye) < _UNSEEN_STEP
+        and abs(old.seconds - new.seconds) < _UNSEEN_WAIT
+        and abs(old.hour - new.hour) < _UNSEEN_HOURS
+        and (old.lattice, old.weather, old.eye_light) == (new.lattice, new.weather, new.eye_light)
+        and (old.settings, old.palettes) == (new.settings, new.palettes)
+    )
 
 
 class SkyPass:
@@ -71,8 +85,8 @@ class SkyPass:
             # PyGLM's own `to_tuple` leaks its floats.
             sun_color=tuple(glm.mix(_HIGH_SUN, _LOW_SUN, lowness)),
             sunward=unit(sunward),
-            heavens=np.ravel(axes),
-            nebula_turn=np.ravel(glm.mat3(drift).to_list()),
+            heavens=(*axes[0], *axes[1], *axes[2]),
+            nebula_turn=[it for column in glm.mat3(drift) for it in column],
         )
         sun_height = dot(camera.up, axes[0]) + 0.4 * dip
         return Daytime(axes[0], axes[2], sun_height, starry=sun_height < 0.2 or in_space > 0)
@@ -104,8 +118,7 @@ class SkyPass:
             )
         assert self._marched
         assert self._nebula
-        parts = [(0, 0, *screen)] if within is None else within
-        widened = partial(_in_smaller_picture, parts, (size[0] / screen[0], size[1] / screen[1]))
+        widened = partial(_in_smaller_picture, within, (size[0] / screen[0], size[1] / screen[1]))
         gl.enable_only(moderngl.NOTHING)
         if clouds:
             steps = f"CLOUD_STEPS {quality.cloud_steps}"
@@ -115,14 +128,19 @@ class SkyPass:
         bind("nebula_map", self._nebula.texture)
         switches = ["CLOUDS"] * clouds + ["STARS"] * stars
         fill(self._backdrop, "backdrop", *switches, within=widened(margin=1))
+
+    def bind(self) -> None:
+        bind("sky_table", self._table.texture)
         for name, texture in zip(_VIEWS, self._views, strict=True):
             bind(name, texture)
 
 
 def _in_smaller_picture(
-    rectangles: list[Rectangle], shares: tuple[float, float], margin: int
-) -> list[Rectangle]:
+    rectangles: list[Rectangle] | None, shares: tuple[float, float], margin: int
+) -> list[Rectangle] | None:
     """Rounded outwards, and widened by `margin` of that picture's pixels."""
+    if rectangles is None:
+        return None
     corners = np.array(rectangles).reshape(-1, 2, 2).cumsum(axis=1) * shares
     low, high = np.maximum(np.floor(corners[:, 0]) - margin, 0), np.ceil(corners[:, 1]) + margin
     return list(map(tuple, np.c_[low, high - low].astype(int).tolist()))

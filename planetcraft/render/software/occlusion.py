@@ -26,20 +26,30 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import Vector, add, advanced, scaled, subtract
-from planetcraft.render.gl.meshes import QUAD_INDICES, Mesh, ResidentTile
+from planetcraft.render.camera import Camera
+from planetcraft.render.chunk_meshes import ResidentChunk
+from planetcraft.render.gl.batches import (
+    BASE,
+    COUNT,
+    FAR,
+    FIRST,
+    KIND,
+    POOL,
+    QUAD_INDICES,
+    RUN_COLUMNS,
+    SLOT,
+    TRANSLUCENT,
+    Batch,
+    batch_of,
+)
 from planetcraft.render.software.depth_pyramid import Pyramid, may_show
 from planetcraft.render.software.quad_bounds import BUNCH, QuadBounds, bounds_of, corners_of
 from planetcraft.render.terrain_meshes import TerrainMeshes
-from planetcraft.render.visibility.culling import (
-    FAR,
-    TRANSLUCENT,
-    Batch,
-    Visible,
-    append_run,
-    batch_of,
-)
-from planetcraft.render.visibility.portals import PortalSearch
+from planetcraft.render.tile_meshes import ResidentTile
+from planetcraft.render.visibility.culling import append_run
+from planetcraft.render.visibility.portals import layer_altitudes
 
+Mesh = ResidentChunk | ResidentTile
 # Bits of a quad's mark.
 _SHOWS, _DRAWN = 1, 2
 # A chunk's axes are taken as straight. Within it they turn by less than this many columns' worth.
@@ -64,7 +74,7 @@ class _History:
     """Which of a mesh's quads showed in the last frame that it was in."""
 
     def __init__(self, mesh: Mesh) -> None:
-        self.marks, self.any = np.zeros(mesh.quad_count, np.uint8), False
+        self.marks, self.any = np.zeros(sum(it.quads for it in mesh.allocations), np.uint8), False
 
 
 class _InView(NamedTuple):
@@ -84,28 +94,26 @@ class OcclusionCuller:
         self._corners: dict[Mesh, Singles] = {}
         self._bounds: dict[Mesh, tuple[QuadBounds, QuadBounds]] = {}
 
-    def seen_before(self, meshes: TerrainMeshes, visible: Visible) -> Batch:
-        runs = visible.runs
-        if len(self._indices) < (most := int(runs[:, 3].sum())):
+    def seen_before(self, meshes: TerrainMeshes, runs: Longs) -> Batch:
+        if len(self._indices) < (most := int(runs[:, COUNT].sum())):
             self._indices = np.empty((2 * most, len(QUAD_INDICES)), np.uint32)
         self._in_view = [
             _InView(owner, mesh, its, self._history(mesh))
             for owner, mesh, its in _by_mesh(meshes, runs)
         ]
-        return self._batch([it for it in self._in_view if it.history.any], visible, tested=False)
+        return self._batch([it for it in self._in_view if it.history.any], tested=False)
 
-    def newly_seen(self, meshes: TerrainMeshes, visible: Visible, pyramid: Pyramid) -> Batch:
+    def newly_seen(self, meshes: TerrainMeshes, camera: Camera, pyramid: Pyramid) -> Batch:
         """With all the translucent quads that show, since those are drawn after the rest."""
-        search, fresh = visible.search, []
-        lens, eye = _lens(search), search.eye
-        self._outline_meshes(meshes.lattice)
+        lattice, lens, eye, fresh = meshes.lattice, _lens(camera), camera.eye, []
+        self._outline_meshes(meshes)
         for each in self._in_view:
             owner, mesh, runs, history = each
             if isinstance(mesh, ResidentTile):
-                origin = subtract(mesh.placement[0, :3].tolist(), eye)
+                origin = subtract(meshes.tiles.placements.placements[owner, 0, :3].tolist(), eye)
                 marks = _test_tile(pyramid, lens, origin, self._corners[mesh], runs, history.marks)
             else:
-                place = search.lattice, eye, search.altitudes, *meshes.keys[owner]
+                place = lattice, eye, layer_altitudes(lattice), *mesh.key
                 marks = _test_chunk(pyramid, lens, *place, *self._bounds[mesh], runs, history.marks)
             if history.any and not marks:
                 # Those out of sight too, since the mesh will be passed over until some show again.
@@ -113,55 +121,59 @@ class OcclusionCuller:
             history.any = marks != 0
             if marks >> _SHOWS & 1:
                 fresh.append(each)
-        return self._batch(fresh, visible, tested=True)
+        return self._batch(fresh, tested=True)
 
     def _history(self, mesh: Mesh) -> _History:
         return self._histories.get(mesh) or self._histories.setdefault(mesh, _History(mesh))
 
-    def _outline_meshes(self, lattice: Lattice) -> None:
+    def _outline_meshes(self, meshes: TerrainMeshes) -> None:
         corners, bounds, self._corners, self._bounds = self._corners, self._bounds, {}, {}
         for _, mesh, _, _ in self._in_view:
             if not isinstance(mesh, ResidentTile):
-                self._bounds[mesh] = bounds.get(mesh) or bounds_of(mesh.read_quads())
+                self._bounds[mesh] = bounds.get(mesh) or bounds_of(
+                    meshes.arena.read(*mesh.allocations)
+                )
             elif mesh in corners:
                 self._corners[mesh] = corners[mesh]
             else:
-                self._corners[mesh] = corners_of(lattice, mesh.node, mesh.read_quads())
+                self._corners[mesh] = corners_of(
+                    meshes.lattice, mesh.node, meshes.arena.read(*mesh.allocations)
+                )
 
-    def _batch(self, chosen: list[_InView], visible: Visible, tested: bool) -> Batch:
-        listed, count = np.empty((len(visible.runs), 4), np.int64), 0
+    def _batch(self, chosen: list[_InView], tested: bool) -> Batch:
+        listed, count = np.empty((sum(len(it.runs) for it in chosen), RUN_COLUMNS), np.int64), 0
         for _, _, runs, history in chosen:
             count = _list_marked(runs, history.marks, tested, self._indices, listed, count)
         if count:
-            indices = self._indices[: listed[count - 1, 2:].sum()]
+            indices = self._indices[: listed[count - 1, FIRST] + listed[count - 1, COUNT]]
             self._buffer.orphan(indices.nbytes)
             self._buffer.write(indices)
-        return batch_of(listed[:count], self._buffer, visible.placements)
+        return batch_of(listed[:count], self._buffer, keeps_order=True)
 
 
-def compile_occlusion(search: PortalSearch, pyramid: Pyramid) -> None:
+def compile_occlusion(lattice: Lattice, camera: Camera, pyramid: Pyramid) -> None:
     """Run each kernel on nothing."""
-    lens, runs, marks = _lens(search), np.empty((0, 4), np.int64), np.empty(0, np.uint8)
+    lens, runs, marks = _lens(camera), np.empty((0, RUN_COLUMNS), np.int64), np.empty(0, np.uint8)
     bounds = bounds_of(np.empty((0, 4, 2), np.uint32))
-    place = search.lattice, search.eye, search.altitudes, 0, 0, 0
+    place = lattice, camera.eye, layer_altitudes(lattice), 0, 0, 0
     _test_chunk(pyramid, lens, *place, *bounds, runs, marks)
-    _test_tile(pyramid, lens, search.eye, np.empty((0, 4, 3), np.float32), runs, marks)
+    _test_tile(pyramid, lens, camera.eye, np.empty((0, 4, 3), np.float32), runs, marks)
     _list_marked(runs, marks, True, np.empty((0, 6), np.uint32), runs, 0)
 
 
-def _lens(search: PortalSearch) -> Floats:
+def _lens(camera: Camera) -> Floats:
     """From a point to its clip-space x and y, and its distance ahead."""
-    return search.projection[[0, 1, 3], :3]
+    return camera.projection_rows[[0, 1, 3], :3]
 
 
 def _by_mesh(meshes: TerrainMeshes, runs: Longs) -> Iterator[tuple[int, Mesh, Longs]]:
-    names = 2 * runs[:, 1] + (runs[:, 0] == FAR)
+    names = 2 * runs[:, SLOT] + (runs[:, KIND] == FAR)
     firsts = np.flatnonzero(np.diff(names, prepend=-1, append=-1))
     for name, (first, end) in zip(
         names[firsts[:-1]].tolist(), pairwise(firsts.tolist()), strict=True
     ):
         owner, is_far = divmod(name, 2)
-        yield owner, meshes.shown_tiles[owner] if is_far else meshes.chunks[owner], runs[first:end]
+        yield owner, (meshes.tiles if is_far else meshes.chunks).resident[owner], runs[first:end]
 
 
 @kernel
@@ -169,18 +181,18 @@ def _list_marked(
     runs: Longs, marks: Bytes, tested: bool, indices: Words, listed: Longs, count: int
 ) -> int:
     """Add one mesh's wanted quads to `indices`, and their runs to the first `count` listed."""
-    end = listed[count - 1, 2] + listed[count - 1, 3] if count else 0
+    end = listed[count - 1, FIRST] + listed[count - 1, COUNT] if count else 0
     for run in range(len(runs)):
-        kind, first, start = runs[run, 0], runs[run, 2], end
-        for quad in range(first, first + runs[run, 3]):
+        kind, first, start = runs[run, KIND], runs[run, FIRST], end
+        for quad in range(first, first + runs[run, COUNT]):
             if not tested:
                 marks[quad] = _DRAWN if marks[quad] & _SHOWS and kind != TRANSLUCENT else 0
             if marks[quad] == (_SHOWS if tested else _DRAWN):
                 for corner in range(len(QUAD_INDICES)):
-                    indices[end, corner] = 4 * quad + QUAD_INDICES[corner]
+                    indices[end, corner] = 4 * (runs[run, BASE] + quad) + QUAD_INDICES[corner]
                 end += 1
-        if end > start:
-            count = append_run(listed, count, kind, runs[run, 1], start, end - start, 0)
+        listing = kind, runs[run, SLOT], start, end - start, runs[run, POOL], 0 * end
+        count = append_run(listed, count, listing)
     return count
 
 
@@ -218,7 +230,7 @@ def _test_chunk(
 ) -> int:
     ground, found = _fit_ground(lens, lattice, eye, face, i, j), 0
     for run in range(len(runs)):
-        first, end = runs[run, 2], runs[run, 2] + runs[run, 3]
+        first, end = runs[run, FIRST], runs[run, FIRST] + runs[run, COUNT]
         for bunch in range(first // BUNCH, (end - 1) // BUNCH + 1):
             bunch_shows = _bounds_may_show(pyramid, ground, altitudes, bunches[bunch])
             for quad in range(max(bunch * BUNCH, first), min((bunch + 1) * BUNCH, end)):
@@ -291,7 +303,7 @@ def _test_tile(
 ) -> int:
     found = 0
     for run in range(len(runs)):
-        for quad in range(runs[run, 2], runs[run, 2] + runs[run, 3]):
+        for quad in range(runs[run, FIRST], runs[run, FIRST] + runs[run, COUNT]):
             found |= _mark(marks, quad, _quad_may_show(pyramid, lens, origin, corners[quad]))
     return found
 

@@ -1,15 +1,17 @@
 """The renderer's passes, rearranged for a device on which every triangle and pixel costs."""
 
 import math
+from concurrent.futures import Executor
 
 import moderngl
 
 from planetcraft.render.device import DeviceProfile
 from planetcraft.render.frame import Frame
+from planetcraft.render.gl.batches import TRANSLUCENT
 from planetcraft.render.passes.clouds import clearance, veil
 from planetcraft.render.passes.geometry import GeometryPass
-from planetcraft.render.passes.lighting import light_ground, light_sky
-from planetcraft.render.renderer import Pass, Renderer
+from planetcraft.render.passes.lighting import land_switches, light_ground, light_sky
+from planetcraft.render.renderer import Backdrop, Pass, Renderer
 from planetcraft.render.software.depth_pyramid import DepthReader
 from planetcraft.render.software.fused import SceneCopy, can_fuse
 from planetcraft.render.software.occlusion import OcclusionCuller
@@ -18,14 +20,15 @@ from planetcraft.render.software.relay import relayed
 from planetcraft.render.software.throttle import DrawThrottle
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.view import View
-from planetcraft.render.visibility.culling import TRANSLUCENT
 
 _NEARBY = 40.0  # layers
 
 
 class SoftwareRenderer(Renderer):
-    def __init__(self, gl: moderngl.Context, profile: DeviceProfile) -> None:
-        super().__init__(gl, relayed if profile.relays_uniforms else None)
+    def __init__(
+        self, gl: moderngl.Context, profile: DeviceProfile, worker: Executor | None = None
+    ) -> None:
+        super().__init__(gl, worker, relayed if profile.relays_uniforms else None)
         self.profile, self._occlusion = profile, OcclusionCuller(gl)
         self._depths = DepthReader((1, 1))
         self._copy: SceneCopy | None = None
@@ -62,14 +65,14 @@ class SoftwareRenderer(Renderer):
             self._showed_water = showed_water
             super().warm_up(meshes, view, target)
 
-    def _cull(self, frame: Frame, longest_gap: int = 0) -> None:
-        super()._cull(frame, longest_gap)
+    def _cull(self, frame: Frame) -> None:
+        super()._cull(frame)
         if self.profile.throttles_draws:
             frame.batch = frame.batch._replace(paced=DrawThrottle(self.gl).paced)
 
     def _draw_seen_before(self, frame: Frame) -> None:
         self._begin_geometry(frame)
-        batch = self._occlusion.seen_before(frame.meshes, frame.visible)
+        batch = self._occlusion.seen_before(frame.meshes, frame.runs)
         self._geometry.draw_land(batch._replace(paced=frame.batch.paced))
 
     def _draw_sorted_sky(self, frame: Frame) -> None:
@@ -82,20 +85,17 @@ class SoftwareRenderer(Renderer):
         self._draw_sky(frame)
 
     def _draw_newly_seen(self, frame: Frame) -> None:
-        batch = self._occlusion.newly_seen(frame.meshes, frame.visible, self._pyramid)
+        batch = self._occlusion.newly_seen(frame.meshes, frame.camera, self._pyramid)
         frame.batch = batch._replace(paced=frame.batch.paced)
         self._end_geometry(frame)
 
-    def _draw_sky(self, frame: Frame) -> None:
+    def _backdrops(self, frame: Frame) -> list[Backdrop]:
         """Clouds are marched only where they could show."""
         features, (nearby, distant, sky) = frame.features, self._regions
         cloudy = distant if features.clouds_ahead else sky
-        self._draw_sky_tables(frame)
         # Land that is lit by the pixel needs the haze everywhere.
-        if not features.clouds or (nearby + distant != cloudy and not self._fused):
-            self._draw_backdrop(frame, clouds=False)
-        if features.clouds:
-            self._draw_backdrop(frame, clouds=True, within=cloudy)
+        needs_haze = not features.clouds or (nearby + distant != cloudy and not self._fused)
+        return [*[(False, None)] * needs_haze, *[(True, cloudy)] * features.clouds]
 
     def _draw_geometry(self, frame: Frame) -> None:
         self._begin_geometry(frame)
@@ -114,7 +114,7 @@ class SoftwareRenderer(Renderer):
         self._geometry.draw_boxes(self._boxes)
         self._signs.draw(self._geometry, frame.view, self._tiles)
         self.triangles = self._geometry.triangles
-        self._showed_water = bool(frame.batch.runs[TRANSLUCENT])
+        self._showed_water = bool(frame.batch.calls[TRANSLUCENT])
 
     def _light(self, frame: Frame) -> None:
         programs, scene, features = self.programs, frame.scene, frame.features
@@ -122,7 +122,7 @@ class SoftwareRenderer(Renderer):
         if not self._fused:
             self._bind_gbuffer(frame)
             self.gl.enable_only(moderngl.NOTHING)
-            nearby = features._replace(clouds_ahead=False, far_land=False).switches()
+            nearby = land_switches(features._replace(clouds_ahead=False, far_land=False))
             programs.fill(scene, "software/light_nearby", *nearby, within=self._regions.nearby)
             light_ground(programs, scene, features, self._regions.distant)
         elif self._showed_water or frame.view.immersion:

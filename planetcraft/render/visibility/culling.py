@@ -1,189 +1,228 @@
-"""Turns what can be seen into lists of quads to draw, nearest first."""
+"""Cuts a visible set to one frame's frustum, as runs of quads, nearest first."""
 
 import math
-from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
 from typing import NamedTuple
 
-import moderngl
 import numpy as np
 
-from planetcraft.content.arrays import Floats, Ints, Longs, Singles
-from planetcraft.content.sides import BOTTOM, TOP, WALLS
-from planetcraft.jit import helper, kernel
+from planetcraft.content.arrays import Floats, Longs
+from planetcraft.jit import helper, inlined, kernel, lowest_bit
 from planetcraft.meshing import layout
 from planetcraft.meshing.layout import GROUPS, SECTIONS
-from planetcraft.planet.horizon import is_below_horizon
-from planetcraft.planet.lattice import CHUNK, Lattice, cell_from_position, up_at
-from planetcraft.planet.seams import chunk_of
-from planetcraft.planet.vectors import Vector, advanced, dot, length, subtract
+from planetcraft.planet.lattice import CHUNK, Lattice, curvature, is_round
+from planetcraft.planet.vectors import Vector, advanced, dot, scaled, subtract
+from planetcraft.render import chunk_meshes, tile_meshes
 from planetcraft.render.camera import Camera
-from planetcraft.render.placement import anchored
+from planetcraft.render.chunk_meshes import ChunkRows
+from planetcraft.render.gl.batches import (
+    COUNT,
+    FAR,
+    FIRST,
+    KIND,
+    RUN_COLUMNS,
+    SLOT,
+    SPRITES,
+    TRANSLUCENT,
+    Batch,
+    batch_of,
+)
 from planetcraft.render.terrain_meshes import TerrainMeshes
-from planetcraft.render.visibility.portals import (
-    NO_SLOT,
-    ChunkGraph,
-    PortalSearch,
-    bulge,
-    corner_of,
-    empty_graph,
-    flood_from_eye,
-    new_search,
+from planetcraft.render.tile_meshes import TileRows
+from planetcraft.render.visibility.portals import bulge, empty_graph, layer_altitudes
+from planetcraft.render.visibility.tracker import VisibilityTracker
+from planetcraft.render.visibility.visible_set import (
+    ANY_SIDE,
+    Land,
+    VisibleSet,
+    sphere_round,
+    visible_through,
 )
 
-KINDS = 5
-SOLID, CUTOUT, SPRITES, TRANSLUCENT, FAR = range(KINDS)
 # Sections that touch make one run, so there is at most one for every other section.
 _MOST_RUNS = GROUPS * SECTIONS // 2
+_ALL_SECTIONS = (1 << SECTIONS) - 1
+# In layers: how far a quad may reach out of its section, and the eye move from where it was culled.
+_OVERHANG, _LEEWAY = 0.6, 0.5
+# The frustum is widened by as many radians as the view would turn in so many frames, within limits.
+_FRAMES_AHEAD, _LEAST_TURN, _MOST_TURN = 16, 0.005, 0.15
 
 
-class Visible(NamedTuple):
-    runs: Longs  # [run, (kind, slot or index among the shown tiles, first quad, count)]
-    placements: Singles  # by slot
-    search: PortalSearch
+class Frustum(NamedTuple):
+    lattice: Lattice
+    eye: Vector
+    leeway: float  # metres that the eye may move
+    planes: tuple[Vector, Vector, Vector, Vector]  # its sides, as normals that point in
 
 
-class Batch(NamedTuple):
-    """What to draw."""
-
-    runs: list[list[list[int]]]  # by kind, rows of (slot or index, first quad in `indices`, count)
-    indices: moderngl.Buffer
-    placements: Singles
-    paced: Callable[[Iterable[list[int]]], Iterable[list[int]]] = iter
-    """Runs go through this on their way to be drawn."""
-
-    @property
-    def triangles(self) -> int:
-        return 2 * sum(run[2] for runs in self.runs for run in runs)
+class Culled(NamedTuple):
+    runs: Longs
+    batch: Batch
 
 
-def batch_of(runs: Longs, indices: moderngl.Buffer, placements: Singles) -> Batch:
-    return Batch([runs[runs[:, 0] == it, 1:].tolist() for it in range(KINDS)], indices, placements)
+class Culler:
+    """It culls a little wide, so that the result serves until the view has moved on."""
+
+    def __init__(self, meshes: TerrainMeshes, worker: Executor | None) -> None:
+        self.meshes, self._tracker = meshes, VisibilityTracker(meshes, worker)
+        self._runs = np.empty((0, RUN_COLUMNS), np.int64)
+        self._visible: VisibleSet | None = None
+        self._frustum: Frustum
+        self._revision, self._turn = -1, 0.0
+        self._bearing = self._last_bearing = (0.0,) * 8
+
+    def cull(self, camera: Camera) -> Culled:
+        """The result is good until the next call."""
+        meshes, visible = self.meshes, self._tracker.visible_from(camera)
+        bearing = *camera.gaze, *camera.right, *camera.slopes
+        turning, self._last_bearing = math.dist(bearing, self._last_bearing), bearing
+        if not (
+            visible is self._visible
+            and meshes.revision == self._revision
+            and math.dist(bearing, self._bearing) <= self._turn
+            and math.dist(camera.eye, self._frustum.eye) <= self._frustum.leeway
+        ):
+            lasts = visible.margin > 0 and 2 * turning < _MOST_TURN
+            self._turn = min(max(_FRAMES_AHEAD * turning, _LEAST_TURN), _MOST_TURN) * lasts
+            self._frustum = _frustum_of(meshes.lattice, camera, self._turn)
+            self._visible, self._revision, self._bearing = visible, meshes.revision, bearing
+            runs = self._list_runs(self._frustum, visible)
+            # A photo's order must not depend on which pools its meshes happen to be in.
+            self._culled = Culled(
+                runs, batch_of(runs, meshes.arena.indices, not self._tracker.worker)
+            )
+        return self._culled
+
+    def _list_runs(self, frustum: Frustum, visible: VisibleSet) -> Longs:
+        meshes, corners = self.meshes, self.meshes.chunks.graph.corners
+        chunks, tiles = meshes.shown_chunks, meshes.shown_tiles
+        chunks = chunks[_by_distance((corners[chunks, 0] + corners[chunks, 2]) / 2, frustum.eye)]
+        tiles = tiles[_by_distance(meshes.tiles.placements.placements[tiles, 0, :3], frustum.eye)]
+        if len(self._runs) < (most := len(chunks) * _MOST_RUNS + 4 * len(tiles)):
+            self._runs = np.empty((2 * most, RUN_COLUMNS), np.int64)
+        land = layer_altitudes(meshes.lattice), corners, meshes.chunks.rows
+        count = _list_chunk_runs(frustum, visible, *land, chunks, self._runs)
+        count = _list_tile_runs(frustum, visible, meshes.tiles.rows, tiles, self._runs, count)
+        return self._runs[:count]
 
 
-def find_visible(meshes: TerrainMeshes, camera: Camera, longest_gap: int = 0) -> Visible:
-    """Runs are joined across up to `longest_gap` hidden quads, to save draw calls."""
-    near, lattice = meshes.near, meshes.lattice
-    search = new_search(lattice, camera.eye, camera.projection, len(near.shown))
-    cell = cell_from_position(lattice, camera.eye)
-    home = meshes.slots.get(chunk_of(cell), NO_SLOT)
-    flood_from_eye(near, search, home if near.shown[home] else NO_SLOT, cell.layer)
-
-    slots = np.flatnonzero(search.seen.any(axis=1))
-    slots = slots[_by_distance(near.corners[slots, 0] + near.corners[slots, 2], 2.0, camera.eye)]
-    tiles = _by_distance(meshes.shown_placements[:, 0, :3], 1.0, camera.eye)
-    found = np.empty((len(slots) * _MOST_RUNS + 4 * len(tiles), 4), np.int64)
-    count = _list_runs(near, search, slots, longest_gap, found)
-    shown = meshes.shown_bounds, meshes.shown_starts, meshes.shown_quarters
-    count = _list_far_runs(search, *shown, tiles, found, count)
-    return Visible(found[:count], anchored(lattice, camera.eye, meshes.placements), search)
-
-
-def compile_culling(lattice: Lattice, camera: Camera) -> PortalSearch:
+def compile_culling(lattice: Lattice, camera: Camera) -> None:
     """Run each kernel on nothing."""
-    near, search = empty_graph(1), new_search(lattice, camera.eye, camera.projection, 1)
-    none, found = np.zeros(0, np.int64), np.empty((0, 4), np.int64)
-    flood_from_eye(near, search, NO_SLOT, 0)
-    _list_runs(near, search, none, 0, found)
-    _list_far_runs(search, np.zeros((0, 4, 6)), np.zeros((0, 5), np.int32), none, none, found, 0)
-    return search
+    graph, chunks, tiles = empty_graph(1), chunk_meshes.empty_rows(1), tile_meshes.empty_rows(1)
+    visible = visible_through(
+        Land(lattice, 0, graph, *tiles[:2]), camera.eye, [camera.projection_rows]
+    )
+    view = _frustum_of(lattice, camera, 0.0), visible
+    none, runs = np.zeros(0, np.int64), np.empty((0, RUN_COLUMNS), np.int64)
+    _list_chunk_runs(*view, layer_altitudes(lattice), graph.corners, chunks, none, runs)
+    _list_tile_runs(*view, tiles, none, runs, 0)
 
 
-def _by_distance(points: Floats, weight: float, eye: Vector) -> Longs:
+def _frustum_of(lattice: Lattice, camera: Camera, turn: float) -> Frustum:
+    """It holds all that the camera would see after turning and zooming by that much in all."""
+    planes = []
+    for axis, slope in zip((camera.right, camera.screen_up), camera.slopes, strict=True):
+        # A side has to swing farther than the view does to clear the corners.
+        swing = math.sqrt(2) * turn * math.hypot(1, *camera.slopes) / math.hypot(1, slope)
+        angle = min(math.atan(slope) + swing, math.pi / 2)
+        ahead = scaled(camera.gaze, math.sin(angle))
+        planes += [advanced(ahead, axis, way * math.cos(angle)) for way in (1, -1)]
+    left, right, bottom, top = planes
+    return Frustum(lattice, camera.eye, _LEEWAY * camera.scale, (left, right, bottom, top))
+
+
+def _by_distance(points: Floats, eye: Vector) -> Longs:
     # Ties are broken by position, so that the order never depends on when things were loaded.
-    return np.lexsort((*points.T, np.square(points / weight - eye).sum(axis=1)))
+    return np.lexsort((points @ (1.0, math.e, math.pi), np.square(points - eye).sum(axis=1)))
 
 
 @kernel
-def _list_runs(
-    near: ChunkGraph, search: PortalSearch, slots: Longs, longest_gap: int, found: Longs
+def _list_chunk_runs(
+    frustum: Frustum,
+    visible: VisibleSet,
+    altitudes: Floats,
+    corners: Floats,
+    rows: ChunkRows,
+    slots: Longs,
+    runs: Longs,
 ) -> int:
     count = 0
     for slot in slots:
-        anywhere = 0
-        for side in range(6):
-            anywhere |= search.seen[slot, side]
-        for group in range(GROUPS):
-            kind, sections = group - layout.SPRITE_GROUP + SPRITES, anywhere
+        is_known = rows.shown_since[slot] <= visible.revision
+        in_view = visible.sections[slot, ANY_SIDE] if is_known else _ALL_SECTIONS
+        for plane in frustum.planes:
+            in_view = _inside(frustum, plane, altitudes, corners[slot], in_view)
+        for group in range(GROUPS if in_view else 0):
+            kind, sections = group - layout.SPRITE_GROUP + SPRITES, in_view
             if group < layout.SPRITE_GROUP:
-                side = group % 6
-                kind, sections = (
-                    group // 6,
-                    search.seen[slot, side] & _facing(near, search, slot, side),
-                )
-            for section in range(SECTIONS):
-                first = near.starts[slot, group * SECTIONS + section]
-                size = near.starts[slot, group * SECTIONS + section + 1] - first
-                if size > 0 and sections >> section & 1:
-                    count = append_run(found, count, kind, slot, first + 0, size, longest_gap)
+                kind = group // 6
+                sections &= visible.sections[slot, group % 6] if is_known else _ALL_SECTIONS
+            pool, base = rows.addresses[slot, int(kind == TRANSLUCENT)]
+            while sections:
+                bucket, sections = group * SECTIONS + lowest_bit(sections), sections & sections - 1
+                first, end = rows.starts[slot, bucket] + 0, rows.starts[slot, bucket + 1] + 0
+                count = append_run(runs, count, (kind, slot, first, end - first, pool, base))
     return count
 
 
-@helper
-def append_run(
-    found: Longs, count: int, kind: int, slot: int, first: int, size: int, longest_gap: int
+@inlined
+def _inside(
+    frustum: Frustum, plane: Vector, altitudes: Floats, corners: Floats, sections: int
 ) -> int:
-    if count > 0:
-        last = found[count - 1]
-        if last[0] == kind and last[1] == slot and first - last[2] - last[3] <= longest_gap:
-            last[3] = first + size - last[2]
-            return count
-    found[count, 0], found[count, 1], found[count, 2], found[count, 3] = kind, slot, first, size
-    return count + 1
-
-
-@helper
-def _facing(near: ChunkGraph, search: PortalSearch, slot: int, side: int) -> int:
-    """A bit for each section in which a face on this side could be turned towards the eye."""
-    if side < WALLS:
-        return -1 if search.outside[slot, side] > 0 or search.outside[slot, side ^ 2] < 0 else 0
-    lowest, highest = math.inf, -math.inf
-    for index in range(4):
-        corner = corner_of(near, slot, index)
-        above = dot(subtract(search.eye, corner), up_at(search.lattice, corner))
-        lowest, highest = min(lowest, above), max(highest, above)
-    slack = 0.1 + length(search.eye) * (bulge(search.lattice) - 1.0)
-    sections = 0
-    for section in range(SECTIONS):
-        below_eye = side == TOP and search.altitudes[section * CHUNK] < highest + slack
-        above_eye = side == BOTTOM and search.altitudes[(section + 1) * CHUNK] > lowest - slack
-        sections |= (below_eye or above_eye) << section
+    """Those of a chunk's sections that reach inside a plane through the eye."""
+    lattice, farthest = frustum.lattice, -math.inf
+    for corner in corners:
+        farthest = max(farthest, dot(plane, (corner[0], corner[1], corner[2])))
+    # A point's distance from the plane is linear in its altitude.
+    at_sea = farthest - dot(plane, frustum.eye) + frustum.leeway
+    rate = farthest * curvature(lattice) if is_round(lattice) else plane[2]
+    slack, untested = _OVERHANG + lattice.radius * (bulge(lattice) - 1.0), sections
+    while untested:
+        section, untested = lowest_bit(untested), untested & untested - 1
+        floor, ceiling = altitudes[section * CHUNK], altitudes[(section + 1) * CHUNK]
+        if at_sea + max(rate * floor, rate * ceiling) < -slack * (1 + ceiling * curvature(lattice)):
+            sections &= ~(1 << section)
     return sections
 
 
 @kernel
-def _list_far_runs(
-    search: PortalSearch,
-    bounds: Floats,
-    starts: Ints,
-    shown: Longs,
-    tiles: Longs,
-    found: Longs,
+def _list_tile_runs(
+    frustum: Frustum,
+    visible: VisibleSet,
+    rows: TileRows,
+    slots: Longs,
+    runs: Longs,
     count: int,
 ) -> int:
-    for tile in tiles:
-        for quarter in range(4):
-            if shown[tile] >> quarter & 1 and not _is_hidden(search, bounds[tile, quarter]):
-                first, end = starts[tile, quarter] + 0, starts[tile, quarter + 1] + 0
-                count = append_run(found, count, FAR + 0, tile, first, end - first, 0)
+    for slot in slots:
+        quarters, (pool, base) = rows.quarters[slot], rows.addresses[slot]
+        if rows.shown_since[slot] <= visible.revision:
+            quarters &= visible.quarters[slot]
+        while quarters:
+            quarter, quarters = lowest_bit(quarters), quarters & quarters - 1
+            middle, radius = sphere_round(frustum.lattice, rows.bounds[slot, quarter])
+            first, end = rows.starts[slot, quarter] + 0, rows.starts[slot, quarter + 1] + 0
+            for plane in frustum.planes:
+                if dot(plane, subtract(middle, frustum.eye)) + frustum.leeway < -radius:
+                    end = first
+            count = append_run(runs, count, (FAR + 0, slot, first, end - first, pool, base))
     return count
 
 
 @helper
-def _is_hidden(search: PortalSearch, bounds: Floats) -> bool:
-    lattice, (x, y, z, spread, low, high) = search.lattice, bounds
-    middle = advanced((x, y, z), up_at(lattice, (x, y, z)), 0.5 * (low + high))
-    radius = spread * (1.0 + max(high, 0.0) / lattice.radius) + 0.5 * (high - low)
-    hidden = is_below_horizon(lattice, search.eye, (x, y, z), spread, high)
-    return hidden or _misses_escape(search, subtract(middle, search.eye), radius)
-
-
-@helper
-def _misses_escape(search: PortalSearch, middle: Vector, radius: float) -> bool:
-    rows, missed = search.projection, search.escape[0] == search.escape[1]
-    for edge in range(4):
-        row, limit = edge // 2, search.escape[edge]
-        normal = advanced(
-            (rows[row, 0], rows[row, 1], rows[row, 2]), (rows[3, 0], rows[3, 1], rows[3, 2]), -limit
-        )
-        missed |= dot(normal, middle) * (1 if edge % 2 else -1) > radius * length(normal)
-    return bool(missed)
+def append_run(runs: Longs, count: int, run: tuple[int, ...]) -> int:
+    """Add to the first `count`, by lengthening the last if it leads on. Return the new count."""
+    if run[COUNT] == 0:
+        return count
+    if count > 0:
+        last = runs[count - 1]
+        if (last[KIND], last[SLOT], last[FIRST] + last[COUNT]) == (
+            run[KIND],
+            run[SLOT],
+            run[FIRST],
+        ):
+            last[COUNT] += run[COUNT]
+            return count
+    for column in range(RUN_COLUMNS):
+        runs[count, column] = run[column]
+    return count + 1

@@ -2,10 +2,11 @@
 
 Each step passes through an opening in a section's side and narrows the window on the screen that
 the rest must fit in. That one rule culls by the frustum, by the horizon, behind hills, and every
-cave that no line of sight enters.
+cave that no line of sight enters. With a margin, the result holds for any eye within that of this.
 """
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,14 @@ import numpy as np
 from planetcraft.content.arrays import Bools, Bytes, Floats, Ints, Longs
 from planetcraft.content.sides import BOTTOM, TOP, WALLS
 from planetcraft.jit import helper, inlined, kernel
-from planetcraft.meshing.layout import GROUPS, SECTIONS
+from planetcraft.meshing.layout import SECTIONS
 from planetcraft.meshing.pockets import POCKETS
 from planetcraft.planet.lattice import (
     CHUNK,
     LAYERS,
     Lattice,
     altitude_from_layer,
+    altitude_from_position,
     curvature,
     is_round,
     up_at,
@@ -32,6 +34,7 @@ Window = tuple[float, float, float, float]  # left, right, bottom, top, from -1 
 WHOLE_SCREEN = (-1.0, 1.0, -1.0, 1.0)
 _NOTHING = (1.0, -1.0, 1.0, -1.0)
 _QUEUED = 4
+_ROUNDING, _DIAGONAL = 1e-3, math.sqrt(2)
 _NODES = SECTIONS * POCKETS
 
 
@@ -42,7 +45,6 @@ class ChunkGraph(NamedTuple):
     corners: Floats  # [slot, corner, axis]
     beyond: Longs  # [slot, wall]: a slot, or NO_SLOT
     back: Longs  # [slot, wall]: the wall of that chunk that leads back
-    starts: Ints
     openings: Bytes
     sunlit: Longs
 
@@ -53,7 +55,6 @@ def empty_graph(slots: int) -> ChunkGraph:
         np.zeros((slots, 4, 3)),
         np.zeros((slots, WALLS), np.int64),
         np.zeros((slots, WALLS), np.int64),
-        np.zeros((slots, GROUPS * SECTIONS + 1), np.int32),
         np.zeros((slots, SECTIONS, POCKETS, 6, 4), np.uint8),
         np.zeros(slots, np.int64),
     )
@@ -64,25 +65,34 @@ class PortalSearch(NamedTuple):
 
     lattice: Lattice
     eye: Vector
+    margin: float  # in metres. With one, the projection must be of a right angle each way
     projection: Floats
     altitudes: Floats  # [layer]
     outside: Floats  # [slot, wall]: how far the eye is outside that wall
     seen: Longs  # [slot, side]: a bit for each section whose faces on that side may show
     windows: Floats  # [pocket, (left, right, bottom, top, queued)]
-    queue: Longs
+    queue: Ints
     escape: Floats  # the window through which far land may show
 
 
-def new_search(lattice: Lattice, eye: Vector, projection: Floats, slots: int) -> PortalSearch:
+@cache
+def layer_altitudes(lattice: Lattice) -> Floats:
+    return np.array([altitude_from_layer(lattice, layer) for layer in range(LAYERS + 1)])
+
+
+def new_search(
+    lattice: Lattice, eye: Vector, margin: float, projection: Floats, slots: int
+) -> PortalSearch:
     return PortalSearch(
         lattice,
         eye,
+        margin,
         np.ascontiguousarray(projection),
-        np.empty(LAYERS + 1),
+        layer_altitudes(lattice),
         np.empty((slots, WALLS)),
         np.zeros((slots, 6), np.int64),
         np.zeros((slots * _NODES, 5)),
-        np.empty(slots * _NODES, np.int64),
+        np.empty(slots * _NODES, np.int32),
         np.zeros(5),
     )
 
@@ -103,46 +113,65 @@ def bulge(lattice: Lattice) -> float:
 
 
 @kernel
-def flood_from_eye(near: ChunkGraph, search: PortalSearch, home: int, layer: int) -> None:
-    """`home` is the slot of the chunk that the eye is in or over, or NO_SLOT."""
-    for index in range(LAYERS + 1):
-        search.altitudes[index] = altitude_from_layer(search.lattice, float(index))
-    count = 0
-    if home == NO_SLOT or layer >= LAYERS:
-        _widen(search.escape, WHOLE_SCREEN)
-    else:
-        for pocket in range(POCKETS):
-            count = _reach(search, count, home, max(layer, 0) // CHUNK, pocket, WHOLE_SCREEN)
-    for slot in range(len(near.shown)):
+def flood_from_eye(near: ChunkGraph, search: PortalSearch) -> None:
+    altitude = altitude_from_position(search.lattice, search.eye)
+    is_above = altitude + search.margin >= search.altitudes[LAYERS]
+    count, is_enclosed = 0, False
+    for slot in range(len(search.seen)):
         if near.shown[slot]:
-            count = _enter_from_outside(near, search, count, slot, layer >= LAYERS)
+            if _measure_walls(near, search, slot):
+                count, is_enclosed = _start_in(near, search, count, slot, altitude), True
+            count = _enter_from_outside(near, search, count, slot, is_above)
+    if is_above or not is_enclosed:
+        _widen(search.escape, WHOLE_SCREEN)
     done = 0
     while done < count:
-        node = search.queue[done % len(search.queue)]
+        node = search.queue[done % len(search.queue)] + 0
         done += 1
         search.windows[node, _QUEUED] = 0.0
         for side in range(6):
             count = _pass_through(near, search, count, node, side)
 
 
-@helper
+@inlined
+def _measure_walls(near: ChunkGraph, search: PortalSearch, slot: int) -> bool:
+    """Fill in `outside`. Return whether the eye may be in this chunk, or over it."""
+    farthest = -math.inf
+    for wall in range(WALLS):
+        start, end = corner_of(near, slot, (wall + 1) % 4), corner_of(near, slot, (wall + 2) % 4)
+        outward = unit(cross(subtract(end, start), up_at(search.lattice, start)))
+        search.outside[slot, wall] = dot(subtract(search.eye, start), outward)
+        farthest = max(farthest, search.outside[slot, wall])
+    return bool(farthest < search.margin + _ROUNDING)
+
+
+@inlined
+def _start_in(
+    near: ChunkGraph, search: PortalSearch, count: int, slot: int, altitude: float
+) -> int:
+    reach, altitude = search.margin + _ROUNDING, max(altitude, search.altitudes[0])
+    for section in range(SECTIONS):
+        floor, ceiling = search.altitudes[section * CHUNK], search.altitudes[(section + 1) * CHUNK]
+        for pocket in range(POCKETS if floor - reach < altitude < ceiling + reach else 0):
+            count = _reach(search, count, slot, section, pocket, WHOLE_SCREEN)
+    for wall in range(WALLS):
+        if search.outside[slot, wall] > -reach and not _leads_on(near, slot, wall):
+            _widen(search.escape, WHOLE_SCREEN)
+    return count
+
+
+@inlined
 def _enter_from_outside(
     near: ChunkGraph, search: PortalSearch, count: int, slot: int, from_above: bool
 ) -> int:
     """Let sight in wherever a chunk turns a bare side to the eye."""
     for side in range(6):
         first = SECTIONS - 1 if side == TOP and from_above else SECTIONS
-        if side < WALLS:
-            start, end = (
-                corner_of(near, slot, (side + 1) % 4),
-                corner_of(near, slot, (side + 2) % 4),
-            )
-            outward = unit(cross(subtract(end, start), up_at(search.lattice, start)))
-            search.outside[slot, side] = dot(subtract(search.eye, start), outward)
-            if search.outside[slot, side] > 0 and not _leads_on(near, slot, side):
-                first = 0
-                while first < SECTIONS and not near.sunlit[slot] >> first & 1:
-                    first += 1
+        faces_eye = side < WALLS and search.outside[slot, side] > -search.margin
+        if faces_eye and not _leads_on(near, slot, side):
+            first = 0
+            while first < SECTIONS and not near.sunlit[slot] >> first & 1:
+                first += 1
         for section in range(first, SECTIONS):
             window = _narrowed(
                 near, search, slot, _box(section, side, (0, CHUNK, 0, CHUNK)), WHOLE_SCREEN
@@ -166,7 +195,7 @@ def _pass_through(near: ChunkGraph, search: PortalSearch, count: int, node: int,
     opening = stored[0] + 0, stored[1] + 0, stored[2] + 0, stored[3] + 0
     beyond = section + (side == TOP) - (side == BOTTOM)
     # Sight only ever moves away from the eye.
-    backwards = side < WALLS and search.outside[slot, side] > 0.5
+    backwards = side < WALLS and search.outside[slot, side] > 0.5 + search.margin
     if opening[1] == 0 or backwards or not 0 <= beyond < SECTIONS:
         return count
     found = search.windows[node]
@@ -283,15 +312,19 @@ def _narrowed(
         altitude = search.altitudes[box[5]] + swollen if index & 4 else search.altitudes[box[4]]
         point = subtract(advanced(ground, up, altitude), search.eye)
         across, upward, ahead = _row(rows, 0, point), _row(rows, 1, point), _row(rows, 3, point)
+        leeway = _DIAGONAL * search.margin
         missed &= (
-            (across < window[0] * ahead)
-            | (across > window[1] * ahead) << 1
-            | (upward < window[2] * ahead) << 2
-            | (upward > window[3] * ahead) << 3
+            (across + leeway < window[0] * ahead)
+            | (across - leeway > window[1] * ahead) << 1
+            | (upward + leeway < window[2] * ahead) << 2
+            | (upward - leeway > window[3] * ahead) << 3
         )
-        behind |= ahead < 1e-6
-        left, right = min(left, across / ahead), max(right, across / ahead)
-        bottom, top = min(bottom, upward / ahead), max(top, upward / ahead)
+        behind |= ahead < search.margin + 1e-6
+        # Moving the eye within the margin moves a point on the screen by no more than this.
+        x, y, parallax = across / ahead, upward / ahead, search.margin / (ahead - search.margin)
+        wide, tall = parallax * (1.0 + abs(x)), parallax * (1.0 + abs(y))
+        left, right = min(left, x - wide), max(right, x + wide)
+        bottom, top = min(bottom, y - tall), max(top, y + tall)
     if missed:
         return _NOTHING
     if behind:
