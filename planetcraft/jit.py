@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import overload, register_jitable
@@ -59,23 +61,62 @@ def _prepare_cache() -> Path | None:
     return folder
 
 
-_CACHE = _prepare_cache()
-HAS_CACHE = _CACHE is not None
+CACHE = _prepare_cache()
 
 
 def share_compiled() -> float:
     """Of the kernels imported so far, by this process or by another that shares the cache."""
-    cached = len(list(_CACHE.rglob("*.nbi"))) if _CACHE else 0
+    cached = len(list(CACHE.rglob("*.nbi"))) if CACHE else 0
     loaded = sum(bool(kernel.signatures) for kernel in KERNELS)
     return min(max(cached, loaded) / max(len(KERNELS), 1), 1.0)
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba would first import all that it can compile, which a finished kernel never needs."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
+class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Leaves a helper as it was written, for each kernel that links it in to optimise.
+
+    Numba would optimise every helper and make machine code of it too, which nothing ever runs.
+    """
+
+    def _is_entry(self) -> bool:
+        return any(it.name.startswith("_ZN7cpython") for it in self._final_module.functions)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        if self._is_entry():
+            super()._optimize_final_module()
+
+    def _finalize_final_module(self) -> None:
+        if self._is_entry():
+            super()._finalize_final_module()
+        self._finalized = True
+
+
+def compile_entries_only() -> None:
+    """It changes numba for the whole process, so it is for one that does nothing but compile."""
+    cpu_target.target_context.refresh()
+    codegen = cpu_target.target_context.codegen()
+    codegen._library_class, set_env = _EntryLibrary, codegen.set_env
+    address_of = codegen._engine.get_global_value_address
+    codegen.set_env = lambda name, env: address_of(name) and set_env(name, env)
 
 
 def kernel(function: _Function) -> _Function:
     """Compile an entry point that Python calls. It runs without the interpreter lock."""
     # Restored afterwards, since a script may use numba for its own work.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE or "")
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE or "")
     try:
-        compiled = numba.njit(nogil=True, cache=HAS_CACHE, **_OPTIONS)(function)
+        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+        if CACHE:
+            compiled._cache = _QuickCache(function)
     finally:
         numba.config.CACHE_DIR = previous
     KERNELS.append(compiled)

@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import closing
 from functools import cache
 
 import numpy as np
@@ -21,9 +22,11 @@ settings.load_profile("seeded")
 
 def pytest_xdist_setupnodes():
     """Compile the kernels once, before every worker would."""
-    from planetcraft.scene.warm_up import Compilers
+    from planetcraft.scene.compilers import Compilers
+    from planetcraft.scene.warm_up import JOBS
 
-    Compilers().wait()
+    with closing(Compilers(list(JOBS))) as compilers:
+        compilers.wait()
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.photo import headless_renderer
 from planetcraft.scene.quadtree import Focus, grow_tree
 from planetcraft.scene.shader_warm_up import warm_up_shaders
-from planetcraft.scene.warm_up import warm_up
+from planetcraft.scene.warm_up import JOBS, warm_up
 
 
 @pytest.fixture(autouse=True)
@@ -204,14 +204,15 @@ def test_a_throttle_waits_between_draws():
 def test_after_warming_up_every_kernel_is_compiled_and_play_compiles_none():
     script = """
 from planetcraft import Controls, World, jit
-from planetcraft.scene.warm_up import Compilers, warm_up
+from planetcraft.scene.compilers import Compilers
+from planetcraft.scene.warm_up import JOBS, warm_up
 import planetcraft.client.game_loop
 
 def odd_ones():
     return [kernel.__name__ for kernel in jit.KERNELS if len(kernel.signatures) != 1]
 
 for world in (World.planet(1, 64), World.flat(1)):
-    warm_up(world._game.registry)
+    warm_up(world._game.registry, JOBS)
     assert not odd_ones(), odd_ones()
     player = world._simulation.join()
     player.controls = Controls(forward=1, jump=True)
@@ -220,8 +221,9 @@ for world in (World.planet(1, 64), World.flat(1)):
     assert not odd_ones(), odd_ones()
 
 # A later start finds them all in the cache, and leaves the compilers alone.
-assert len(list(jit._CACHE.rglob("*.nbi"))) == len(jit.KERNELS)
-assert not Compilers()._processes
+assert len(list(jit.CACHE.rglob("*.nbi"))) == len(jit.KERNELS)
+Compilers(JOBS).wait()
+assert not Compilers(JOBS).are_needed
 """
     result = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=False
@@ -249,7 +251,7 @@ def test_after_a_warm_up_play_compiles_no_shader_and_raises_no_error(
     player = simulation.join()
     eyes, gaze = FirstPerson(simulation.game, player), player.gaze()
     viewer.settle(gaze.eye)
-    warm_up(REGISTRY)
+    warm_up(REGISTRY, JOBS)
     view, screen = viewer.view(gaze), Target(gl, size).framebuffer
     for _ in warm_up_shaders(renderer, viewer.streamer.meshes, view, screen):
         pass

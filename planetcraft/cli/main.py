@@ -1,16 +1,18 @@
 """The `planetcraft` command."""
 
+import gc
 import io
+import os
 import sys
 import time
 from collections.abc import Sequence
 from importlib import import_module
 
-from planetcraft.cli.flags import parse
 from planetcraft.errors import PlanetcraftError
 
 STARTED = time.perf_counter()
 _INTERRUPTED = 130
+_STARTING_THRESHOLD = 500_000
 _COMMANDS = {
     "play": ("play", "launch"),
     "shot": ("shot", "take_shot"),
@@ -24,6 +26,10 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A world's name may be in a script that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if words is None:
+        _tune_process()
+    from planetcraft.cli.flags import parse
+
     # Each command is imported only when chosen: a shot needs no window system, and help no numba.
     try:
         flags = parse(sys.argv[1:] if words is None else words)
@@ -34,3 +40,11 @@ def main(words: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
+
+
+def _tune_process() -> None:
+    """Before anything large is imported."""
+    # A start makes a million objects that all stay, and looking for garbage among them is slow.
+    gc.set_threshold(_STARTING_THRESHOLD)
+    # Its threads would spin on the cores that the workers need, for matrices that are all tiny.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -4,7 +4,7 @@ import gc
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -12,25 +12,31 @@ from planetcraft.audio.mixer import Mixer
 from planetcraft.client.display import Display
 from planetcraft.client.frontend import Frontend
 from planetcraft.client.game_loop import GameLoop
-from planetcraft.client.loading import KERNELS_SHARE, LoadingScreen
+from planetcraft.client.loading import KERNELS_SHARE, LoadingScreen, in_background
 from planetcraft.content.registry import Registry
 from planetcraft.content.sounds import read_sounds
 from planetcraft.desktop.audio_device import AudioDevice
 from planetcraft.desktop.heap import return_large_blocks
 from planetcraft.errors import BusyError, DamagedError, PlanetcraftError
+from planetcraft.limits import DEFAULT_SIZE
+from planetcraft.planet.lattice import planet_lattice
 from planetcraft.render.factory import make_renderer
-from planetcraft.render.renderer import Renderer
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.view import View
-from planetcraft.scene.shader_warm_up import warm_up_shaders
+from planetcraft.scene.compilers import Compilers, uncached
+from planetcraft.scene.shader_warm_up import stand_in_view, warm_up_shaders
 from planetcraft.scene.streamer import ChunkStreamer
 from planetcraft.scene.viewpoint import view_from
-from planetcraft.scene.warm_up import Compilers, warm_up
+from planetcraft.scene.warm_up import jobs_for, warm_up
 from planetcraft.storage.session import Session
 from planetcraft.storage.world_list import WorldRequest
 from planetcraft.ui.menus.base import sentence
 from planetcraft.ui.menus.dialogs import Question
 from planetcraft.ui.menus.worlds import WorldList
+
+# In seconds: for the first frames, and for a thread that is still loading kernels at the end.
+_HEAD_START, _LONGEST_WAIT = 0.2, 2.0
+_USUAL_THRESHOLD = 2000
 
 
 class Launcher:
@@ -39,12 +45,24 @@ class Launcher:
     ) -> None:
         self._frontend, self._loading, self.registry, self._view = frontend, loading, registry, view
         return_large_blocks()
-        with closing(Compilers()) as compilers:
+        # Visibility has a thread of its own, so that it never queues behind land.
+        self._culler, self._jobs = ThreadPoolExecutor(1), jobs_for(frontend.device)
+        self._renderer = make_renderer(frontend.window.gl, frontend.device, self._culler)
+        with closing(Compilers(self._jobs)) as compilers:
+            if compilers.are_needed:
+                self._compile_shaders()
             loading.wait_for(compilers.wait)
-        self._audio, self._is_warm = AudioDevice(Mixer(read_sounds(registry.folder))), False
+        # What they could not leave in the cache has to be compiled here.
+        loading.wait_for(lambda: warm_up(registry, uncached(self._jobs)))
+        self._audio = AudioDevice(Mixer(read_sounds(registry.folder)))
+        self.loading_kernels: Future[None] | None = None
+        """Those that the first frame did without, from when play begins."""
 
     def close(self) -> None:
         self._audio.close()
+        self._culler.shutdown()
+        if self.loading_kernels:
+            wait([self.loading_kernels], _LONGEST_WAIT)
 
     def run(self, request: WorldRequest, is_named: bool) -> None:
         session: Session | None
@@ -67,46 +85,53 @@ class Launcher:
     def playing(self, session: Session) -> Iterator[GameLoop]:
         """Load what the first frame needs."""
         frontend, game = self._frontend, session.game
-        if not self._is_warm:
-            self._loading.wait_for(lambda: warm_up(self.registry))
-        player, gl = session.player, frontend.window.gl
-        meshes = TerrainMeshes(gl, player.body.lattice)
+        player = session.player
+        meshes = TerrainMeshes(frontend.window.gl, player.body.lattice)
         streamer = ChunkStreamer(
             player.body.chunks, game.registry.textures, meshes, session.workers
         )
-        # Visibility has a thread of its own, so that it never queues behind land.
-        with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as culler:
-            renderer = make_renderer(gl, frontend.device, culler)
-            display = Display(frontend, session, streamer, renderer, writer)
+        with ThreadPoolExecutor(1) as writer:
+            display = Display(frontend, session, streamer, self._renderer, writer)
             display.view_name = self._view
             display.follow_pack()
             view = view_from(
                 game, player.body.name, player.gaze(), display.settings, display.textures
             )
-            self._raise_land(streamer, renderer, view)
-            if self._is_warm:
+            self._raise_land(streamer, view)
+            if self.loading_kernels:
                 gc.unfreeze()
                 gc.collect()
-            # numba leaves enough objects behind that scanning them again would drop a frame.
+            # Starting leaves enough objects behind that scanning them again would drop a frame.
             gc.freeze()
-            self._is_warm = True
-            yield GameLoop(frontend, session, display, writer, self._audio.mixer)
+            gc.set_threshold(_USUAL_THRESHOLD)
+            loop = GameLoop(frontend, session, display, writer, self._audio.mixer)
+            self.loading_kernels = self.loading_kernels or in_background(self._load_kernels)
+            yield loop
 
-    def _raise_land(self, streamer: ChunkStreamer, renderer: Renderer, view: View) -> None:
-        """Shaders are warmed up while the workers build, once there is some land to draw."""
+    def _load_kernels(self) -> None:
+        time.sleep(_HEAD_START)
+        warm_up(self.registry, self._jobs)
+
+    def _compile_shaders(self) -> None:
+        """For the default planet, since no world can be opened until its kernels are compiled."""
+        frontend, lattice = self._frontend, planet_lattice(DEFAULT_SIZE)
+        settings = frontend.preferences.settings.for_rendering(frontend.device.quality)
+        view, gl = stand_in_view(self.registry, lattice, settings), frontend.window.gl
+        for _ in warm_up_shaders(self._renderer, TerrainMeshes(gl, lattice), view, gl.screen):
+            self._loading.show_compiling()
+
+    def _raise_land(self, streamer: ChunkStreamer, view: View) -> None:
+        """Shaders are warmed up while the workers build."""
         streamer.follow(view.eye, view.settings)
-        meshes = streamer.meshes
-        warming, is_warm = (
-            warm_up_shaders(renderer, meshes, view, self._frontend.window.gl.screen),
-            False,
+        warming = warm_up_shaders(
+            self._renderer, streamer.meshes, view, self._frontend.window.gl.screen
         )
-        while (readiness := streamer.readiness) < 1 or not is_warm:
-            self._loading.show("Raising the land", KERNELS_SHARE + (1 - KERNELS_SHARE) * readiness)
+        streamer.work(lambda: True)
+        while (is_warming := next(warming, False)) or streamer.is_arriving:
+            progress = KERNELS_SHARE + (1 - KERNELS_SHARE) * streamer.readiness
+            self._loading.show("Raising the land", progress)
+            time.sleep(0 if is_warming else 0.002)
             streamer.work(lambda: True)
-            if not is_warm and (readiness == 1 or (meshes.chunks.slots and meshes.tiles.slots)):
-                is_warm = not next(warming, False)
-            else:
-                time.sleep(0.002)
 
     def _choose_another(self, error: PlanetcraftError, path: Path | None) -> Session | None:
         frontend, chosen = self._frontend, list[Session]()

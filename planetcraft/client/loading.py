@@ -11,7 +11,7 @@ from planetcraft.client.frontend import Frontend
 from planetcraft.ui.loading import loading_panel
 
 _Result = TypeVar("_Result")
-_REDRAW_SECONDS = 0.1
+_POLL_SECONDS, _REDRAW_SECONDS = 0.1, 0.3
 _SLOW_SECONDS = 3.0
 KERNELS_SHARE = 0.7
 
@@ -34,13 +34,16 @@ class LoadingScreen:
             self._frontend.show_alone([loading_panel(screen.viewport[2:], task, progress)])
             self._drawn = time.perf_counter()
 
+    def show_compiling(self) -> None:
+        slow = time.perf_counter() - self._started > _SLOW_SECONDS
+        task = "Compiling for this computer. The next start is quick" if slow else "Starting"
+        self.show(task, KERNELS_SHARE * _share_compiled() if slow else 0.0)
+
     def wait_for(self, job: Callable[[], _Result]) -> _Result:
         future = in_background(job)
         while not future.done():
-            slow = time.perf_counter() - self._started > _SLOW_SECONDS
-            task = "Compiling for this computer. The next start is quick" if slow else "Starting"
-            self.show(task, KERNELS_SHARE * _share_compiled())
-            wait([future], _REDRAW_SECONDS)
+            self.show_compiling()
+            wait([future], _POLL_SECONDS)
         return future.result()
 
 

@@ -8,18 +8,31 @@ from planetcraft.game.constants import OPERATOR, PLANET
 from planetcraft.game.game import Game
 from planetcraft.game.simulation import Simulation
 from planetcraft.game.state import GameState
+from planetcraft.physics.collider import move_collider, standing_in
+from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.seams import chunk_of
 from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.world.chunks import Chunks
+
+_CELL = Cell(0, 24, 24, 5)
+
+
+def warm_up_light(terrain: Terrain) -> None:
+    chunks = Chunks(terrain)
+    chunks.set_block(_CELL, AIR)
+    chunks.padded(chunk_of(_CELL))
 
 
 def warm_up_rules(registry: Registry, terrain: Terrain) -> GameState:
-    body, cell = Body(PLANET, terrain), Cell(0, 24, 24, 5)
+    body, cell = Body(PLANET, terrain), _CELL
+    # First, since it is the slowest and needs no chunk. Another process may see to light meanwhile.
+    move_collider(
+        collision_grid(body.chunks), standing_in(body.lattice, cell, 1.0, 1.0), 0.0, False
+    )
     simulation = Simulation(Game(registry, [body]))
-    for state in (registry.blocks.id_of("glass"), AIR):
-        simulation.send(OPERATOR, SetBlock(PLANET, cell, state))
+    simulation.send(OPERATOR, SetBlock(PLANET, cell, AIR))
     simulation.send(OPERATOR, Spawn(PLANET, cell, next(iter(registry.animals))))
     simulation.send(simulation.join(at=(PLANET, cell)).id, Pick())
     simulation.step(0.1)
-    body.chunks.padded(chunk_of(cell))
     return simulation.game

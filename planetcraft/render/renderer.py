@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor
-from itertools import islice
 
 import moderngl
 import numpy as np
 
-from planetcraft.content.arrays import Longs
 from planetcraft.content.tiles import Textures
 from planetcraft.planet.vectors import scaled
 from planetcraft.render.camera import Camera, camera_for, rectangles_round
 from planetcraft.render.frame import Frame, set_camera
-from planetcraft.render.gl.batches import FAR, RUN_COLUMNS, batch_of
+from planetcraft.render.gl.arena import Allocation
+from planetcraft.render.gl.batches import KINDS, batch_of
 from planetcraft.render.gl.boxes import BoxBuffer
 from planetcraft.render.gl.context import Rectangle, Size
 from planetcraft.render.gl.gbuffer import GBuffer
 from planetcraft.render.gl.programs import Programs, Rewrite, bind
+from planetcraft.render.gl.tiles import tile_array
 from planetcraft.render.gl.uniforms import MOON_RADIUS, FrameUniforms, prelude
 from planetcraft.render.passes.clouds import CloudPass
 from planetcraft.render.passes.geometry import GeometryPass
@@ -92,8 +92,10 @@ class Renderer:
             *(lit if frame.view.settings.view == "lit" else [("inspect", self._inspect)]),
         ]
 
-    def warm_up(self, meshes: TerrainMeshes, view: View, target: moderngl.Framebuffer) -> None:
-        """Run every shader that `view` could need, whatever is in sight, in a corner of `target`.
+    def warm_up(
+        self, meshes: TerrainMeshes, view: View, target: moderngl.Framebuffer, quad: Allocation
+    ) -> None:
+        """Run every shader that `view` could need, on one quad, in a corner of `target`.
 
         A driver may compile a shader again for each format that it draws to, and for each side of
         a texture that is or is not a power of two. So the small frame matches a real one in both.
@@ -101,7 +103,9 @@ class Renderer:
         whole = target.viewport
         width, height = (_SMALL_POWER if it.bit_count() == 1 else _SMALL_OTHER for it in whole[2:])
         target.viewport = 0, 0, width, height
-        self._run(self._begin(meshes, view, target, warms_up_for=whole[2:]))
+        frame = self._begin(meshes, view, target, warms_up_for=whole[2:])
+        frame.runs = np.array([(kind, 0, 0, 1, quad.pool, quad.first) for kind in range(KINDS)])
+        self._run(frame)
         target.viewport = whole
 
     def _run(self, frame: Frame, stopwatch: Stopwatch | None = None) -> None:
@@ -156,10 +160,7 @@ class Renderer:
 
     def _bind_tiles(self, textures: Textures, blends_mipmaps: bool) -> None:
         if textures is not self._textures:
-            self._textures, (count, height, width, _) = textures, textures.pixels.shape
-            self._tiles = self.gl.texture_array((width, height, count), 4, textures.pixels)
-            self._tiles.build_mipmaps()
-            self._tiles.repeat_x = self._tiles.repeat_y = False
+            self._textures, self._tiles = textures, tile_array(self.gl, textures.pixels)
         mipmaps = (
             moderngl.NEAREST_MIPMAP_LINEAR if blends_mipmaps else moderngl.NEAREST_MIPMAP_NEAREST
         )
@@ -169,7 +170,6 @@ class Renderer:
     def _cull(self, frame: Frame) -> None:
         meshes = frame.meshes
         if frame.warms_up_for:
-            frame.runs = _one_of_each_kind(meshes)
             frame.batch = batch_of(frame.runs, meshes.arena.indices)
             return
         if self._culler is None or self._culler.meshes is not meshes:
@@ -240,16 +240,3 @@ class Renderer:
         self._bind_gbuffer(frame)
         self.gl.enable_only(moderngl.NOTHING)
         self.programs.fill(frame.target, "inspect", view=VIEWS.index(frame.view.settings.view))
-
-
-def _one_of_each_kind(meshes: TerrainMeshes) -> Longs:
-    """Drivers finish compiling a program only when it first draws something."""
-    runs = [
-        (kind, slot, 0, 1, *chunk.allocations[0][:2])
-        for slot, chunk in islice(meshes.chunks.resident.items(), 1)
-        for kind in range(FAR)
-    ] + [
-        (FAR, slot, 0, 1, *tile.allocations[0][:2])
-        for slot, tile in islice(meshes.tiles.resident.items(), 1)
-    ]
-    return np.array(runs, np.int64).reshape(-1, RUN_COLUMNS)

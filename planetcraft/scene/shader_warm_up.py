@@ -7,17 +7,40 @@ from itertools import product
 import numpy as np
 
 from planetcraft.content.blocks.forms import WHOLE_CELL
+from planetcraft.content.registry import Registry
 from planetcraft.planet.lattice import (
     LAYERS,
+    SEA_LEVEL,
     Cell,
+    Lattice,
     ground_from_position,
+    position_from_grid,
     position_from_ground,
 )
+from planetcraft.planet.places import east_and_north
+from planetcraft.render.gl.arena import OPAQUE_POOLS
 from planetcraft.render.gl.context import Framebuffer
 from planetcraft.render.gl.raw import release_compiler
 from planetcraft.render.renderer import Renderer
 from planetcraft.render.terrain_meshes import TerrainMeshes
-from planetcraft.render.view import Boxes, Held, Immersion, Lines, Outline, PointLight, View
+from planetcraft.render.view import (
+    Boxes,
+    Held,
+    Immersion,
+    Lines,
+    Outline,
+    PointLight,
+    View,
+    Weather,
+)
+from planetcraft.settings import RenderSettings
+
+
+def stand_in_view(registry: Registry, lattice: Lattice, settings: RenderSettings) -> View:
+    """For when there is no world yet."""
+    eye = position_from_grid(lattice, 0, 0, 0, SEA_LEVEL)
+    looks = registry.textures, registry.sky, Weather(0.5, 0), settings
+    return View(lattice, *looks, eye, east_and_north(lattice, eye)[0], 0, 12, 0, (1, 0))
 
 
 def warm_up_shaders(
@@ -46,7 +69,10 @@ def warm_up_shaders(
         replace(lit, settings=replace(lit.settings, style="ink"), immersion=Immersion(False, 1.0)),
         replace(view, settings=replace(view.settings, view="albedo")),
     ]
+    # Drivers finish compiling a program only when it first draws something.
+    quad = meshes.arena.allocate(OPAQUE_POOLS, np.zeros((1, 4, 2), np.uint32), slot=0)
     for each in views:
-        renderer.warm_up(meshes, each, target)
+        renderer.warm_up(meshes, each, target, quad)
         yield True
+    meshes.arena.free(quad)
     release_compiler(renderer.gl)

@@ -71,6 +71,8 @@ def _played(launcher: Launcher, scene: str, flags: Namespace, setup: Report) -> 
     with running(launcher, SCENES[scene]) as runner:
         runner.frame()
         setup.setdefault("launch_s", round(time.perf_counter() - STARTED, 1))
+        assert launcher.loading_kernels
+        launcher.loading_kernels.result()
         report = measure(runner, scene, flags.seconds)
         if flags.pictures:
             picture = picture_bytes(runner.picture(), ".png")

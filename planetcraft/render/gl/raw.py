@@ -6,12 +6,13 @@ from functools import cache
 
 import moderngl
 
-from planetcraft.content.arrays import Ints, Longs
+from planetcraft.content.arrays import Ints, Longs, Pixels
 
 COLOR, DEPTH = 0x4000, 0x0100
 _NONE, _TRIANGLES, _BACK, _TEXTURE_2D, _NEAREST = 0, 0x0004, 0x0405, 0x0DE1, 0x2600
 _UNSIGNED_SHORT, _UNSIGNED_INT, _DEPTH_COMPONENT, _DEPTH_16 = 0x1403, 0x1405, 0x1902, 0x81A5
 _READ_FRAMEBUFFER, _COLOR_ATTACHMENT, _FRAMEBUFFER, _RENDERBUFFER = 0x8CA8, 0x8CE0, 0x8D40, 0x8D41
+_UNSIGNED_BYTE, _RGBA, _RGBA_8, _TEXTURE_ARRAY = 0x1401, 0x1908, 0x8058, 0x8C1A
 _STAGES = 2
 
 
@@ -67,6 +68,14 @@ def blit(source: moderngl.Framebuffer, target: moderngl.Framebuffer, planes: int
     function(gl, "glReadBuffer", "i")(_COLOR_ATTACHMENT if source.glo else _BACK)
     function(gl, "glBlitFramebuffer", "i" * 10)(*whole, *whole, planes, _NEAREST)
     function(gl, "glBindFramebuffer", "ii")(_READ_FRAMEBUFFER, target.glo)
+
+
+def write_mipmap(array: moderngl.TextureArray, level: int, pixels: Pixels) -> None:
+    """`pixels` are [layer, row, column, rgba]."""
+    gl, size = array.ctx, pixels.shape[2::-1]
+    array.use(gl.default_texture_unit)
+    upload = function(gl, "glTexImage3D", "iiiiiiiiip")
+    upload(_TEXTURE_ARRAY, level, _RGBA_8, *size, 0, _RGBA, _UNSIGNED_BYTE, pixels.tobytes())
 
 
 def flush(gl: moderngl.Context) -> None:

@@ -53,17 +53,20 @@ class PictureAtlas:
     """A square of up to `ATLAS_CELL` texels for each slot."""
 
     def __init__(self, gl: moderngl.Context) -> None:
-        self._gl, self._target = gl, Target(gl, (1, 1), smooth=False)
+        self._gl, self._target = gl, _atlas(gl, _ATLAS_ROWS_AT_ONCE)
 
     def put(self, slot: int, picture: Pixels) -> None:
         row, column = divmod(slot, ATLAS_COLUMNS)
         if (row + 1) * ATLAS_CELL > self._target.texture.height:
-            # Never a power of two, for which a driver might compile the shader again.
-            size = ATLAS_COLUMNS * ATLAS_CELL, (row + _ATLAS_ROWS_AT_ONCE) * ATLAS_CELL + 1
-            old, self._target = self._target, Target(self._gl, size, smooth=False)
+            old, self._target = self._target, _atlas(self._gl, row + _ATLAS_ROWS_AT_ONCE)
             blit(old.framebuffer, self._target.framebuffer, COLOR)
         part = column * ATLAS_CELL, row * ATLAS_CELL, len(picture), len(picture)
         self._target.texture.write(picture, part)
 
     def bind(self) -> None:
         bind("far_pictures", self._target.texture)
+
+
+def _atlas(gl: moderngl.Context, rows: int) -> Target:
+    # Its height is never a power of two, for which a driver might compile the shader again.
+    return Target(gl, (ATLAS_COLUMNS * ATLAS_CELL, rows * ATLAS_CELL + 1), smooth=False)

@@ -97,7 +97,7 @@ def draw_translucent(
     chunks.placements.bind(anchor_for(view.lattice, view.eye))
     for whole in batch.paced(batch.calls[TRANSLUCENT]):
         for call in whole.split(np.where(chunks.rows.is_sorted[whole.slots], whole.slots, -1)):
-            if quads := chunks.resident[call.slots[0]].sorted:
+            if (chunk := chunks.resident.get(call.slots[0])) and (quads := chunk.sorted):
                 quads.draw(program, view.eye)
             else:
                 meshes.arena.draw(program, batch.indices, call)

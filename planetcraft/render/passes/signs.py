@@ -5,6 +5,7 @@ import moderngl
 from planetcraft.content.arrays import Pixels
 from planetcraft.render.gl.boxes import BoxBuffer
 from planetcraft.render.gl.programs import bind
+from planetcraft.render.gl.tiles import tile_array
 from planetcraft.render.passes.geometry import GeometryPass
 from planetcraft.render.view import View
 
@@ -19,13 +20,8 @@ class SignPass:
         if not view.signs:
             return
         if view.signs.pictures is not self._pictures:
-            self._pictures, (count, height, width, _) = (
-                view.signs.pictures,
-                view.signs.pictures.shape,
-            )
-            self._texture = self._gl.texture_array((width, height, count), 4, self._pictures)
-            self._texture.build_mipmaps()
-            self._texture.repeat_x = self._texture.repeat_y = False
+            self._pictures = view.signs.pictures
+            self._texture = tile_array(self._gl, self._pictures)
         self._texture.filter = tiles.filter
         self._boxes.fill([view.signs.boxes], view.eye)
         bind("tiles", self._texture)

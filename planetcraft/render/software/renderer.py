@@ -7,6 +7,7 @@ import moderngl
 
 from planetcraft.render.device import DeviceProfile
 from planetcraft.render.frame import Frame
+from planetcraft.render.gl.arena import Allocation
 from planetcraft.render.gl.batches import TRANSLUCENT
 from planetcraft.render.passes.clouds import clearance, veil
 from planetcraft.render.passes.geometry import GeometryPass
@@ -60,10 +61,12 @@ class SoftwareRenderer(Renderer):
             ]
         return passes
 
-    def warm_up(self, meshes: TerrainMeshes, view: View, target: moderngl.Framebuffer) -> None:
+    def warm_up(
+        self, meshes: TerrainMeshes, view: View, target: moderngl.Framebuffer, quad: Allocation
+    ) -> None:
         for showed_water in (True, False) if self.profile.fuses_lighting else (False,):
             self._showed_water = showed_water
-            super().warm_up(meshes, view, target)
+            super().warm_up(meshes, view, target, quad)
 
     def _cull(self, frame: Frame) -> None:
         super()._cull(frame)
