@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image, ImageGrab
 
 SCREEN = (800, 450)
@@ -25,11 +26,15 @@ def started(*command, **options):
 
 @contextmanager
 def display():
+    if sys.platform != "linux":
+        pytest.skip("it drives the window through Xvfb and xdotool, which is X11")
     screen = "{}x{}x24".format(*SCREEN)
     # A server resets when its last client leaves, and drops any that is just connecting.
     options = "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"
     with started("Xvfb", *options) as server:
-        yield os.environ | {"DISPLAY": ":" + server.stdout.readline().strip()}
+        number = server.stdout.readline().strip()
+        # In a Wayland session the game would open on the real desktop instead.
+        yield os.environ | {"DISPLAY": f":{number}", "XDG_SESSION_TYPE": "x11"}
 
 
 @contextmanager

@@ -67,15 +67,38 @@ def test_a_gamepad_walks_looks_breaks_and_works_the_menus(monkeypatch):
     state = SimpleNamespace(axes=[0.0, -1.0, 0.1, 0.1, -1.0, 1.0], buttons=[1] + [0] * 14)
     monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda number: number == 2)
     monkeypatch.setattr(glfw, "get_gamepad_state", lambda number: state)
+    monkeypatch.setattr(glfw, "set_joystick_callback", lambda callback: None)
+    monkeypatch.setattr(glfw, "get_time", iter([1.0, 1.1]).__next__)
     gamepad, (bindings, _) = Gamepad(), holding()
-    events = gamepad.add_to(InputEvents(), 1.0)
+    events = gamepad.add_to(InputEvents())
     assert [action for it in events.presses for action in bindings.press(it)] == ["break", "jump"]
     assert [bindings.for_menu(it).command for it in events.presses] == ["up", "", "accept"]
     assert bindings.hold(events, 0.1)[1:] == (Controls(forward=1, jump=True), (0, 0))
     state.axes[2] = 1.0
-    events = gamepad.add_to(InputEvents(), 1.1)
+    events = gamepad.add_to(InputEvents())
     assert not events.presses
     assert bindings.hold(events, 0.1).turn[0] > 0.3
+
+
+def test_gamepads_are_searched_for_only_when_one_is_plugged_or_unplugged(monkeypatch):
+    plugged, asked, callbacks = set(), [], []
+    state = SimpleNamespace(axes=[0.0, 0.0, 0.0, 0.0, -1.0, -1.0], buttons=[1] + [0] * 14)
+    monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda it: asked.append(it) or it in plugged)
+    monkeypatch.setattr(glfw, "get_gamepad_state", lambda it: state if it in plugged else None)
+    monkeypatch.setattr(glfw, "set_joystick_callback", callbacks.append)
+    monkeypatch.setattr(glfw, "get_time", lambda: 1.0)
+    gamepad = Gamepad()
+
+    def held_after(number, event):
+        plugged.symmetric_difference_update({number})
+        callbacks[-1](number, event)
+        return gamepad.add_to(InputEvents()).held
+
+    assert [gamepad.add_to(InputEvents()) for _ in range(5)] == [InputEvents()] * 5
+    assert len(asked) == 16
+    assert held_after(0, glfw.CONNECTED) == held_after(3, glfw.CONNECTED) == {"pad_a"}
+    assert held_after(0, glfw.DISCONNECTED) == {"pad_a"}
+    assert not held_after(3, glfw.DISCONNECTED)
 
 
 def test_screenshots_in_the_same_second_are_all_kept(home):

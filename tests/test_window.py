@@ -6,7 +6,6 @@ from contextlib import closing
 from itertools import combinations
 from types import SimpleNamespace
 
-import glfw
 import numpy as np
 import pytest
 from desktop import PATIENCE, SCREEN, display, playing, wait_until
@@ -206,12 +205,100 @@ def test_ctrl_c_ends_the_game_quietly(capfd):
     [((0, 0), None), ((800, 0), None), ((1920, 1080), (0, 0, 1920, 1080))],
     ids=["minimised", "rolled up", "dense display"],
 )
-def test_the_framebuffer_and_not_the_window_decides_what_is_drawn(pixels, viewport, monkeypatch):
+def test_the_framebuffer_and_not_the_window_decides_what_is_drawn(pixels, viewport):
     window = Window.__new__(Window)
-    window._handle, window.gl = None, SimpleNamespace(screen=SimpleNamespace())
-    monkeypatch.setattr(glfw, "get_framebuffer_size", lambda handle: pixels)
-    monkeypatch.setattr(glfw, "get_window_attrib", lambda handle, attribute: 0)
+    window.gl = SimpleNamespace(screen=SimpleNamespace())
+    window._state = SimpleNamespace(pixels=pixels, points=(960, 540), minimised=False)
+    window._swapper = SimpleNamespace(wants_frame=lambda: True)
     assert getattr(window.screen(), "viewport", None) == viewport
+
+
+def in_a_bare_window(script, size=(160, 90), dots_per_inch=96):
+    """Return what the script prints. Its `do` runs xdotool, and returns the events that came."""
+    prelude = f"""
+import subprocess, glfw
+from planetcraft.desktop.window import Window
+window = Window({size}, fullscreen=False)
+def do(actions):
+    subprocess.run(["xdotool", *actions.split(), "sleep", "0.2"], check=True)
+    glfw.poll_events()  # one poll may only empty Xlib's queue, and not read on
+    return window.poll()
+"""
+    with display() as environment:
+        if dots_per_inch != 96:
+            setting = "-format", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER"
+            command = "xprop", "-root", *setting, f"Xft.dpi: {dots_per_inch}"
+            subprocess.run(command, env=environment, check=True)
+        command = sys.executable, "-c", prelude + script
+        return subprocess.check_output(command, env=environment, text=True).strip()
+
+
+@pytest.mark.parametrize(
+    ("asked", "dots_per_inch", "pixels"),
+    [
+        ((320, 180), 144, (480, 270)),
+        ((640, 360), 192, (720, 405)),
+        ((960, 540), 192, (960, 540)),
+        ((960, 540), 96, (960, 540)),
+    ],
+    ids=["scaled", "as far as it fits", "never under what was asked", "not scaled"],
+)
+def test_the_window_follows_the_display_scaling(asked, dots_per_inch, pixels):
+    script = "window.poll(0.2); print(window.screen().viewport[2:])"
+    assert in_a_bare_window(script, asked, dots_per_inch) == str(pixels)
+
+
+def test_with_shift_held_a_sideways_scroll_is_the_wheel():
+    # Buttons 4 to 7 scroll up, down, left and right. macOS turns up into left.
+    script = """
+do("mousemove 50 50")
+print([do(f"click {button}").notches for button in (4, 5, 6, 7)])
+do("keydown shift")
+print([do(f"click {button}").notches for button in (4, 5, 6, 7)])
+"""
+    assert in_a_bare_window(script).splitlines() == ["[-1, 1, 0, 0]", "[-1, 1, -1, 1]"]
+
+
+def test_a_quiet_frame_asks_glfw_nothing():
+    script = """
+import sys
+def frame():
+    window.poll(), window.screen(), window.focused, window.take_close_request()
+    window.capture(True), window.set_vsync(True), window.show_frame()
+def note(frame, event, argument):
+    if event == "call" and frame.f_globals["__name__"] == "glfw":
+        called.add(frame.f_code.co_name)
+frame(), do("mousemove_relative 1 1"), frame()
+assert window.focused
+called = set()
+sys.setprofile(note)
+frame()
+sys.setprofile(None)
+print(*sorted(called - {"errcheck"}))
+"""
+    assert in_a_bare_window(script) == "poll_events swap_buffers"
+
+
+def test_focus_and_a_request_to_close_are_each_reported_once():
+    script = """
+import ctypes
+assert not window.poll().lost_focus and window.focused
+mine = "search --name ^planetcraft$"
+print(do(f"{mine} windowunmap").lost_focus, window.focused, window.poll().lost_focus)
+print(do(f"{mine} windowmap sleep 0.2 windowfocus").lost_focus, window.focused)
+
+# What a window manager sends for the close button: a ClientMessage, in 64-bit words.
+x11, handle = ctypes.CDLL("libX11.so.6"), glfw.get_x11_window(window._handle)
+server = ctypes.c_void_p(glfw.get_x11_display())
+kind, delete = (x11.XInternAtom(server, it, 0) for it in (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW"))
+x11.XSendEvent(server, handle, 0, 0, (ctypes.c_long * 24)(33, 0, 0, 0, handle, kind, 32, delete))
+x11.XSync(server, 0)
+print(window.take_close_request(), end=" ")
+window.poll()
+print(window.take_close_request(), window.take_close_request())
+"""
+    lines = ["True False False", "False True", "False True False"]
+    assert in_a_bare_window(script).splitlines() == lines
 
 
 def test_a_double_click_does_not_reach_the_menu_that_it_opens(home):

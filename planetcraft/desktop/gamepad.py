@@ -19,12 +19,16 @@ _FIRST_REPEAT, _REPEAT = 0.4, 0.09
 class Gamepad:
     def __init__(self) -> None:
         self._repeat_at: dict[str, float] = {}
+        self._number: int | None = None
+        self._must_search = True
 
-    def add_to(self, events: InputEvents, now: float) -> InputEvents:
-        pads = (it for it in range(glfw.JOYSTICK_LAST + 1) if glfw.joystick_is_gamepad(it))
-        if not (state := next(map(glfw.get_gamepad_state, pads), None)):
+    def add_to(self, events: InputEvents) -> InputEvents:
+        if self._must_search:
+            self._search()
+        if self._number is None or not (state := glfw.get_gamepad_state(self._number)):
             self._repeat_at = {}
             return events
+        now = glfw.get_time()
         x, y, look_x, look_y, left_trigger, right_trigger = state.axes
         pushes = {"stick_left": -x, "stick_right": x, "stick_up": -y, "stick_down": y}
         # A trigger rests at -1.
@@ -42,6 +46,15 @@ class Gamepad:
             held=events.held.union(waits),
             sticks=(*_beyond_dead_zone(x, y), *_beyond_dead_zone(look_x, look_y)),
         )
+
+    def _search(self) -> None:
+        # Not before the first poll: it starts glfw's joysticks, which the window need not wait for.
+        glfw.set_joystick_callback(self._on_plug)
+        self._must_search = False
+        self._number = next(filter(glfw.joystick_is_gamepad, range(glfw.JOYSTICK_LAST + 1)), None)
+
+    def _on_plug(self, number: int, event: int) -> None:
+        self._must_search = True
 
 
 def _beyond_dead_zone(x: float, y: float) -> tuple[float, float]:

@@ -8,6 +8,7 @@ from typing import Any
 import glfw
 
 from planetcraft.desktop.input_events import InputEvents, KeyPress
+from planetcraft.desktop.window_state import WindowState
 from planetcraft.keys import KEY_NAMES
 
 # Keys and mouse buttons share glfw's one numbering.
@@ -16,6 +17,7 @@ _CODES = {
     for name in (*KEY_NAMES, "escape")
 }
 _NAMES = {code: name for name, code in _CODES.items()}
+_SHIFTS = {"left_shift", "right_shift"}
 _LABELS = {
     "mouse_left": "Left click",
     "mouse_right": "Right click",
@@ -35,43 +37,63 @@ def key_label(name: str) -> str:
 
 
 class InputListener:
-    def __init__(self, handle: Any) -> None:
-        self._handle, self._events = handle, InputEvents()
+    def __init__(self, handle: Any, window: WindowState) -> None:
+        self._handle, self._window = handle, window
         self._presses: list[KeyPress] = []
-        self._held: set[str] = set()
+        self._held = frozenset[str]()
         self._cursor: tuple[float, float] | None = None
-        self._wheel = 0.0
+        self._cursor_within = window.points
+        self._motion, self._wheel = (0.0, 0.0), 0.0
+        self._pointer: tuple[float, float] | None = None
+        self._dropped: tuple[Path, ...] = ()
+        self._captured, self._had_focus = False, window.focused
         glfw.set_key_callback(handle, lambda _, key, scan, act, mods: self._on_key(key, act, mods))
         glfw.set_mouse_button_callback(handle, lambda _, *event: self._on_key(*event))
         glfw.set_char_callback(handle, lambda _, code: self._on_text(chr(code)))
         glfw.set_cursor_pos_callback(handle, lambda _, x, y: self._on_cursor(x, y))
-        glfw.set_scroll_callback(handle, lambda _, x, y: self._on_wheel(y))
+        glfw.set_scroll_callback(handle, lambda _, x, y: self._on_wheel(x, y))
         glfw.set_drop_callback(handle, self._on_drop)
-        glfw.set_window_focus_callback(handle, lambda _, has: self._note(lost_focus=not has))
-        glfw.set_window_size_callback(handle, lambda _, width, height: self.forget_cursor())
 
     def take(self) -> InputEvents:
         # A touchpad scrolls in fractions of a notch.
         self._wheel, notches = math.modf(self._wheel)
-        self._note(presses=tuple(self._presses), held=frozenset(self._held), notches=-int(notches))
-        events, self._events, self._presses = self._events, InputEvents(), []
+        events = InputEvents(
+            tuple(self._presses),
+            self._held,
+            self._motion,
+            self._pointer,
+            -int(notches),
+            dropped=self._dropped,
+            lost_focus=self._had_focus and not self._window.focused,
+        )
+        self._presses, self._motion, self._pointer, self._dropped = [], (0.0, 0.0), None, ()
+        self._had_focus = self._window.focused
         return events
+
+    def capture(self, captured: bool) -> None:
+        if captured != self._captured:
+            self._captured = captured
+            self.forget_cursor()
+            mode = glfw.CURSOR_DISABLED if captured else glfw.CURSOR_NORMAL
+            glfw.set_input_mode(self._handle, glfw.CURSOR, mode)
 
     def forget_cursor(self) -> None:
         """Drop the next motion, which would be a leap from wherever the cursor was."""
         self._cursor = None
 
-    def _note(self, **changes: Any) -> None:
-        self._events = self._events._replace(**changes)
+    def _last_cursor(self) -> tuple[float, float] | None:
+        """Resizing moves the window under it."""
+        return self._cursor if self._cursor_within == self._window.points else None
 
     def _on_key(self, code: int, action: int, mods: int) -> None:
         key, control = _NAMES.get(code, ""), bool(mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER))
         if action == glfw.RELEASE:
-            self._held.discard(key)
+            self._held -= {key}
             return
-        self._held.add(key)
+        self._held |= {key}
         pastes = control and key == "v" and not mods & glfw.MOD_ALT
         pasted = (glfw.get_clipboard_string(self._handle) or b"") if pastes else b""
+        cursor = self._last_cursor() or glfw.get_cursor_pos(self._handle)
         self._presses.append(
             KeyPress(
                 key,
@@ -79,7 +101,7 @@ class InputListener:
                 control,
                 bool(mods & glfw.MOD_SHIFT),
                 action == glfw.REPEAT,
-                self._in_pixels(*(self._cursor or glfw.get_cursor_pos(self._handle))),
+                self._window.pixel_from_point(*cursor),
                 glfw.get_time(),
             )
         )
@@ -92,20 +114,16 @@ class InputListener:
             self._presses.append(KeyPress("", text))
 
     def _on_cursor(self, x: float, y: float) -> None:
-        if self._cursor and glfw.get_input_mode(self._handle, glfw.CURSOR) == glfw.CURSOR_DISABLED:
-            right, down = self._events.motion
-            self._note(motion=(right + x - self._cursor[0], down + y - self._cursor[1]))
-        elif self._cursor and self._cursor != (x, y):
-            self._note(pointer=self._in_pixels(x, y))
-        self._cursor = x, y
+        last = self._last_cursor()
+        if last and self._captured:
+            self._motion = self._motion[0] + x - last[0], self._motion[1] + y - last[1]
+        elif last and last != (x, y):
+            self._pointer = self._window.pixel_from_point(x, y)
+        self._cursor, self._cursor_within = (x, y), self._window.points
 
     def _on_drop(self, *event: Any) -> None:
-        self._note(dropped=tuple(map(Path, event[1])))
+        self._dropped = tuple(map(Path, event[1]))
 
-    def _on_wheel(self, amount: float) -> None:
-        self._wheel += amount
-
-    def _in_pixels(self, x: float, y: float) -> tuple[float, float]:
-        """On a dense display the framebuffer has more pixels than the window has points."""
-        pixels, points = glfw.get_framebuffer_size(self._handle), glfw.get_window_size(self._handle)
-        return x * pixels[0] / max(points[0], 1), y * pixels[1] / max(points[1], 1)
+    def _on_wheel(self, sideways: float, up: float) -> None:
+        # macOS turns the wheel sideways while Shift is held, as it is by a player who sneaks.
+        self._wheel += up or (sideways if self._held & _SHIFTS else 0.0)

@@ -9,6 +9,8 @@ import glfw
 from planetcraft.desktop.gamepad import Gamepad
 from planetcraft.desktop.input_events import InputEvents
 from planetcraft.desktop.input_listener import InputListener
+from planetcraft.desktop.swap import swapper_for
+from planetcraft.desktop.window_state import WindowState
 from planetcraft.errors import PlanetcraftError
 from planetcraft.render.gl.context import NO_OPENGL, Framebuffer, Size, window_context
 
@@ -21,7 +23,10 @@ _HINTS = {
     glfw.DEPTH_BITS: 24,
     glfw.STENCIL_BITS: 0,
     glfw.ALPHA_BITS: 8,
+    # Windows and X11 count in pixels, and would give a tiny window on a dense display.
+    glfw.SCALE_TO_MONITOR: True,
 }
+_MOST_OF_DESKTOP = 0.9  # which leaves room for the title bar
 
 
 class Window:
@@ -38,12 +43,12 @@ class Window:
         self._handle = glfw.create_window(*size, "planetcraft", None, None)
         if not self._handle:
             raise PlanetcraftError(NO_OPENGL.format(cause=_last_error()))
+        self._keep_on_desktop(size)
         glfw.make_context_current(self._handle)
-        glfw.swap_interval(1)
         self.gl = window_context()
-        self._captured, self._vsync = False, True
+        self._state, self._swapper = WindowState(self._handle), swapper_for(self._handle)
         self._windowed: tuple[int, int, int, int] | None = None
-        self._input, self._gamepad = InputListener(self._handle), Gamepad()
+        self._input, self._gamepad = InputListener(self._handle, self._state), Gamepad()
         if glfw.raw_mouse_motion_supported():
             glfw.set_input_mode(self._handle, glfw.RAW_MOUSE_MOTION, True)
         self.signal = 0
@@ -53,25 +58,24 @@ class Window:
             self.toggle_fullscreen()
 
     def take_close_request(self) -> bool:
-        asked = bool(glfw.window_should_close(self._handle))
-        glfw.set_window_should_close(self._handle, False)
+        asked, self._state.asked_to_close = self._state.asked_to_close, False
         return asked
 
     @property
     def focused(self) -> bool:
-        return bool(glfw.get_window_attrib(self._handle, glfw.FOCUSED))
+        return self._state.focused
 
     def screen(self) -> Framebuffer | None:
         """None while minimised. On a dense display it has more pixels than the window."""
-        width, height = glfw.get_framebuffer_size(self._handle)
-        if width < 1 or height < 1 or glfw.get_window_attrib(self._handle, glfw.ICONIFIED):
+        width, height = self._state.pixels
+        if width < 1 or height < 1 or self._state.minimised or not self._swapper.wants_frame():
             return None
         screen = self.gl.screen
         screen.viewport, screen.scissor = (0, 0, width, height), None  # type: ignore[assignment]
         return screen
 
     def show_frame(self) -> None:
-        glfw.swap_buffers(self._handle)
+        self._swapper.swap()
 
     def poll(self, wait: float = 0.0) -> InputEvents:
         if wait > 0:
@@ -79,23 +83,16 @@ class Window:
         else:
             glfw.poll_events()
         events = self._input.take()
-        return self._gamepad.add_to(events, glfw.get_time()) if self.focused else events
+        return self._gamepad.add_to(events) if self.focused else events
 
     def wait_a_moment(self) -> None:
         glfw.wait_events_timeout(0.1)
 
     def set_vsync(self, waits: bool) -> None:
-        if waits != self._vsync:
-            glfw.swap_interval(int(waits))
-            self._vsync = waits
+        self._swapper.set_vsync(waits)
 
     def capture(self, captured: bool) -> None:
-        if captured == self._captured:
-            return
-        self._captured = captured
-        self._input.forget_cursor()
-        mode = glfw.CURSOR_DISABLED if captured else glfw.CURSOR_NORMAL
-        glfw.set_input_mode(self._handle, glfw.CURSOR, mode)
+        self._input.capture(captured)
 
     def toggle_fullscreen(self) -> None:
         handle = self._handle
@@ -110,9 +107,23 @@ class Window:
             glfw.set_window_monitor(handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
 
     def close(self) -> None:
+        self._swapper.close()
         glfw.terminate()
         for number, handler in self._handlers.items():
             signal.signal(number, handler)
+
+    def _keep_on_desktop(self, asked: Size) -> None:
+        """Take back whatever of the display's scaling does not fit: 720 at 150% is all of 1080."""
+        scaled = glfw.get_window_size(self._handle)
+        if scaled[0] <= asked[0] or not (monitor := self._monitor()):
+            return
+        left, top, across, down = glfw.get_monitor_workarea(monitor)
+        scale = max(_MOST_OF_DESKTOP * min(across / asked[0], down / asked[1]), 1.0)
+        width, height = round(scale * asked[0]), round(scale * asked[1])
+        if width < scaled[0]:
+            glfw.set_window_size(self._handle, width, height)
+            x, y = left + max(across - width, 0) // 2, top + max(down - height, 0) // 2
+            glfw.set_window_pos(self._handle, x, y)
 
     def _monitor(self) -> Any:
         """The one that holds the window's middle."""
