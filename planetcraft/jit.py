@@ -15,7 +15,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
-from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import overload, register_jitable
@@ -41,7 +40,11 @@ def _fingerprint() -> str:
     digest = hashlib.sha256(repr((made_for, compiler)).encode())
     for path in sorted(package.rglob("*.py")):
         source = path.read_bytes()
-        if b"planetcraft.jit" in source or path.relative_to(package).parts[0] in _TABLE_PACKAGES:
+        if (
+            b"planetcraft.jit" in source
+            or path.stem.startswith("jit")
+            or path.relative_to(package).parts[0] in _TABLE_PACKAGES
+        ):
             digest.update(source)
     return digest.hexdigest()[:16]
 
@@ -76,37 +79,6 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
         """Numba would first import all that it can compile, which a finished kernel never needs."""
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)
-
-
-class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """Leaves a helper as it was written, for each kernel that links it in to optimise.
-
-    Numba would optimise every helper and make machine code of it too, which nothing ever runs.
-    """
-
-    def _is_entry(self) -> bool:
-        return any(it.name.startswith("_ZN7cpython") for it in self._final_module.functions)
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        if self._is_entry():
-            super()._optimize_final_module()
-
-    def _finalize_final_module(self) -> None:
-        if self._is_entry():
-            super()._finalize_final_module()
-        self._finalized = True
-
-
-def compile_entries_only() -> None:
-    """It changes numba for the whole process, so it is for one that does nothing but compile."""
-    cpu_target.target_context.refresh()
-    codegen = cpu_target.target_context.codegen()
-    codegen._library_class, set_env = _EntryLibrary, codegen.set_env
-    address_of = codegen._engine.get_global_value_address
-    codegen.set_env = lambda name, env: address_of(name) and set_env(name, env)
 
 
 def kernel(function: _Function) -> _Function:

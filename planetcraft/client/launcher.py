@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from pathlib import Path
+from threading import Event
+from typing import Any
 
 from planetcraft.audio.mixer import Mixer
 from planetcraft.client.display import Display
@@ -35,7 +37,7 @@ from planetcraft.ui.menus.dialogs import Question
 from planetcraft.ui.menus.worlds import WorldList
 
 # In seconds: for the first frames, and for a thread that is still loading kernels at the end.
-_HEAD_START, _LONGEST_WAIT = 0.2, 2.0
+_HEAD_START, _LONGEST_WAIT = 1.0, 3.0
 _USUAL_THRESHOLD = 2000
 
 
@@ -50,15 +52,17 @@ class Launcher:
         self._renderer = make_renderer(frontend.window.gl, frontend.device, self._culler)
         with closing(Compilers(self._jobs)) as compilers:
             if compilers.are_needed:
-                self._compile_shaders()
+                self._warm_up_shaders(in_background(compilers.wait))
             loading.wait_for(compilers.wait)
         # What they could not leave in the cache has to be compiled here.
         loading.wait_for(lambda: warm_up(registry, uncached(self._jobs)))
         self._audio = AudioDevice(Mixer(read_sounds(registry.folder)))
+        self._closing = Event()
         self.loading_kernels: Future[None] | None = None
         """Those that the first frame did without, from when play begins."""
 
     def close(self) -> None:
+        self._closing.set()
         self._audio.close()
         self._culler.shutdown()
         if self.loading_kernels:
@@ -67,7 +71,9 @@ class Launcher:
     def run(self, request: WorldRequest, is_named: bool) -> None:
         session: Session | None
         try:
-            session = self._loading.wait_for(lambda: Session.open(request, self.registry))
+            opening = in_background(lambda: Session.open(request, self.registry))
+            self._warm_up_shaders(opening)
+            session = self._loading.wait_for(opening.result)
         except PlanetcraftError as error:
             if is_named or isinstance(error, BusyError):
                 raise
@@ -109,16 +115,18 @@ class Launcher:
             yield loop
 
     def _load_kernels(self) -> None:
-        time.sleep(_HEAD_START)
-        warm_up(self.registry, self._jobs)
+        if not self._closing.wait(_HEAD_START):
+            warm_up(self.registry, self._jobs)
 
-    def _compile_shaders(self) -> None:
-        """For the default planet, since no world can be opened until its kernels are compiled."""
+    def _warm_up_shaders(self, awaited: Future[Any]) -> None:
+        """While there is nothing else to do: those of the default planet, as no world is open."""
         frontend, lattice = self._frontend, planet_lattice(DEFAULT_SIZE)
         settings = frontend.preferences.settings.for_rendering(frontend.device.quality)
         view, gl = stand_in_view(self.registry, lattice, settings), frontend.window.gl
         for _ in warm_up_shaders(self._renderer, TerrainMeshes(gl, lattice), view, gl.screen):
             self._loading.show_compiling()
+            if awaited.done():
+                break
 
     def _raise_land(self, streamer: ChunkStreamer, view: View) -> None:
         """Shaders are warmed up while the workers build."""

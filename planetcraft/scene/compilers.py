@@ -58,11 +58,12 @@ class Compilers:
 
 def _take_jobs(claims: Path, jobs: Sequence[str]) -> None:
     from planetcraft.content.builtin import builtin_registry
+    from planetcraft.jit_batch import speed_up_compiling
 
     assert jit.CACHE
     # Collecting would take a tenth of the time, to free memory that is about to go anyway.
     gc.disable()
-    jit.compile_entries_only()
+    speed_up_compiling()
     for job in jobs:
         with suppress(FileExistsError):
             (claims / job).touch(exist_ok=False)

@@ -1,7 +1,6 @@
 """Runs every kernel once, in jobs that can be shared between processes."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
 import numpy as np
 from msgspec import structs
@@ -46,15 +45,14 @@ def jobs_for(profile: DeviceProfile) -> list[str]:
 class _Rock(Terrain):
     """It needs none of the terrain's kernels, which another process may still be compiling."""
 
+    def __init__(self, registry: Registry) -> None:
+        self.lattice, self.recipe, self.blocks = FLAT, registry.recipe("level"), registry.blocks
+        self.ceiling, self.animal_seed = SEA_LEVEL, 0
+
     def generate(self, key: ChunkKey) -> States:
         states = np.zeros(CHUNK_SHAPE, np.uint16)
         states[..., :SEA_LEVEL] = self.blocks.id_of("stone")
         return states
-
-
-@lru_cache(maxsize=1)
-def _rock(registry: Registry) -> Terrain:
-    return _Rock(FLAT, registry.recipe("level"), registry.blocks, seed=0)
 
 
 def _run_terrain(registry: Registry) -> None:
@@ -67,11 +65,11 @@ def _run_terrain(registry: Registry) -> None:
 
 
 def _run_rules(registry: Registry) -> None:
-    animal_boxes(warm_up_rules(registry, _rock(registry)), PLANET)
+    animal_boxes(warm_up_rules(registry, _Rock(registry)), PLANET)
 
 
 def _run_light(registry: Registry) -> None:
-    warm_up_light(_rock(registry))
+    warm_up_light(_Rock(registry))
 
 
 def _run_mesher(registry: Registry) -> None:

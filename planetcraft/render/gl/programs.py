@@ -9,7 +9,7 @@ from typing import Any, cast
 import moderngl
 
 from planetcraft.render.gl.context import Rectangle, scissored
-from planetcraft.render.gl.raw import drop_shaders
+from planetcraft.render.gl.raw import draw_triangle, drop_shaders
 
 _FOLDER = files("planetcraft.shaders")
 _INCLUDE = re.compile(r'#include "(.+)"')
@@ -115,7 +115,7 @@ class Programs:
         target.use()
         triangle = self.without_vertices(program)
         if within is None:
-            triangle.render(vertices=3)
+            draw_triangle(triangle)
         for part in within or ():
             with scissored(target, part):
-                triangle.render(vertices=3)
+                draw_triangle(triangle)

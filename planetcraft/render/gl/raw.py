@@ -1,7 +1,7 @@
 """The OpenGL 3.3 calls that moderngl does not wrap, or wraps wrongly."""
 
 from collections.abc import Callable
-from ctypes import PYFUNCTYPE, c_int, c_uint, c_void_p
+from ctypes import CFUNCTYPE, PYFUNCTYPE, c_int, c_uint, c_void_p
 from functools import cache
 
 import moderngl
@@ -50,11 +50,18 @@ class DepthTarget:
 
 def multi_draw(array: moderngl.VertexArray, counts: Ints, offsets: Longs) -> None:
     """Draw many ranges of an array's indices in one call. `offsets` are in bytes."""
-    gl = array.ctx
-    function(gl, "glUseProgram", "i")(array.program.glo)
-    function(gl, "glBindVertexArray", "i")(array.glo)
-    draw = function(gl, "glMultiDrawElements", "ipipi")
+    draw = function(_use(array), "glMultiDrawElements", "ipipi", may_be_slow=True)
     draw(_TRIANGLES, counts.tobytes(), _UNSIGNED_INT, offsets.tobytes(), len(counts))
+
+
+def draw_triangle(array: moderngl.VertexArray) -> None:
+    function(_use(array), "glDrawArrays", "iii", may_be_slow=True)(_TRIANGLES, 0, 3)
+
+
+def _use(array: moderngl.VertexArray) -> moderngl.Context:
+    function(array.ctx, "glUseProgram", "i")(array.program.glo)
+    function(array.ctx, "glBindVertexArray", "i")(array.glo)
+    return array.ctx
 
 
 def blit(source: moderngl.Framebuffer, target: moderngl.Framebuffer, planes: int) -> None:
@@ -98,9 +105,15 @@ def release_compiler(gl: moderngl.Context) -> None:
 
 
 @cache
-def function(gl: moderngl.Context, name: str, arguments: str) -> Callable[..., None]:
-    """`arguments` has an i for each integer and a p for each pointer."""
+def function(
+    gl: moderngl.Context, name: str, arguments: str, may_be_slow: bool = False
+) -> Callable[..., None]:
+    """`arguments` has an i for each integer and a p for each pointer.
+
+    A call that `may_be_slow`, as a draw is when the driver compiles for it, lets other threads run.
+    """
     # The loader that moderngl found its own functions with.
     address = gl.mglo._context.load_opengl_function(name)
-    # This kind keeps the interpreter lock, which a busy worker would be slow to give back.
-    return PYFUNCTYPE(None, *(c_int if it == "i" else c_void_p for it in arguments))(address)
+    return (CFUNCTYPE if may_be_slow else PYFUNCTYPE)(
+        None, *(c_int if it == "i" else c_void_p for it in arguments)
+    )(address)
