@@ -15,6 +15,11 @@ SCREEN = (800, 450)
 PATIENCE = 120
 
 
+def cache_in(folder):
+    """The environment that moves the user's cache folder, on any system."""
+    return dict.fromkeys(("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(folder))
+
+
 @contextmanager
 def started(*command, **options):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:

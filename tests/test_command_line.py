@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from desktop import cache_in
 from PIL import Image
 
 from planetcraft import jit
@@ -96,6 +97,7 @@ def test_a_shot_follows_its_flags(shape):
     assert skies == [None, (0, 0, 64, 36)]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be denied its display")
 def test_without_a_display_the_remedy_is_named():
     result = run("-m", "planetcraft")
     (line,) = result.stderr.splitlines()
@@ -104,6 +106,7 @@ def test_without_a_display_the_remedy_is_named():
     assert "planetcraft shot" in line
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Mesa can be made to refuse 3.3")
 def test_without_opengl_3_3_the_remedy_is_named():
     result = run("-m", "planetcraft", "shot", "a.png", MESA_GL_VERSION_OVERRIDE="2.1")
     assert result.returncode == 1
@@ -117,7 +120,7 @@ def test_kernels_compile_without_a_cache_where_nothing_can_be_written(tmp_path):
         "import planetcraft as p, planetcraft.jit as j;"
         "print(j._CACHE, p.World.flat(terrain='level').block(p.Cell(0, 0, 0, 127)))"
     )
-    result = run("-c", script, XDG_CACHE_HOME=str(tmp_path / "file" / "cache"))
+    result = run("-c", script, **cache_in(tmp_path / "file" / "cache"))
     assert result.stdout.split() == ["None", "grass"], result.stderr
 
 
@@ -137,7 +140,7 @@ def test_kernels_made_by_another_install_or_processor_do_not_count_as_compiled(t
             "from planetcraft.scene import map_painter;"
             f"from planetcraft.planet.lattice import FLAT; print(jit.share_compiled()); {work}"
         )
-        result = run("-c", script, XDG_CACHE_HOME=str(tmp_path / "cache"), **environment)
+        result = run("-c", script, **cache_in(tmp_path / "cache"), **environment)
         assert result.returncode == 0, result.stderr
         return float(result.stdout)
 

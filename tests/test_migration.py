@@ -168,7 +168,7 @@ for trial in count():
     if os.wait()[1] == 0:
         break
 """
-    pytest.importorskip("posix")
+    pytest.importorskip("posix", reason="it forks, which Windows cannot")
     before = format1_world("old", BUILT).read_bytes()
     subprocess.run([sys.executable, "-W", "ignore", "-c", script], check=True)
     versions = []

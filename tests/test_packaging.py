@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from desktop import cache_in
 from PIL import Image
 
 ROOT = Path(__file__).parents[1]
@@ -25,7 +26,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, monkeypatch):
 
     environment = os.environ | {
         "PYTHONPATH": str(installed),
-        "XDG_CACHE_HOME": str(tmp_path / "cache"),
+        **cache_in(tmp_path / "cache"),
     }
     where = (
         "from planetcraft import assets, shaders; print(assets.__file__); print(shaders.__file__)"
@@ -33,8 +34,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, monkeypatch):
     found = subprocess.check_output([sys.executable, "-c", where], env=environment, text=True)
     assert [Path(line).parents[2] for line in found.splitlines()] == [installed] * 2
     shot = [
-        sys.executable,
-        installed / "bin" / "planetcraft",
+        shutil.which("planetcraft", path=installed / "bin"),
         "shot",
         "a.png",
         "--window",

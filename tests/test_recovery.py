@@ -1,6 +1,7 @@
 """Recover, and saves whose file has been damaged, replaced or written over while it was open."""
 
 import shutil
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -84,6 +85,8 @@ def test_recovery_counts_what_was_really_lost(version, harm, rng):
 
 
 def replace_with(source):
+    if sys.platform == "win32":
+        pytest.skip("Windows lets nothing replace a file that is open")
     Path(shutil.copy(source, "w.tmp")).replace("w")
 
 

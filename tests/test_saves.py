@@ -74,14 +74,15 @@ def test_the_time_and_the_animals_come_back(size):
 
 
 def test_only_save_writes_and_a_new_path_leaves_the_old_file_alone():
+    name = "it's; a 'copy' é#%41" + "?" * (sys.platform != "win32")  # which Windows forbids
     before = built().read_bytes()
     with World.open("w") as world:
         world.set_block(SCATTERED[0], "glass")
     with World.open("w") as world:
         world.set_block(SCATTERED[1], "lamp")
-        world.save("it's; a 'copy' é?#%41")
+        world.save(name)
     assert Path("w").read_bytes() == before
-    assert blocks_in("it's; a 'copy' é?#%41") == {"brick", "lamp"}
+    assert blocks_in(name) == {"brick", "lamp"}
 
 
 @pytest.mark.parametrize(
@@ -101,13 +102,18 @@ def test_a_save_that_cannot_be_is_refused(attempt, cause):
     assert Path("w").read_bytes() == before
 
 
-def test_a_second_writer_is_refused_under_any_name_but_a_reader_is_not():
-    Path("link").symlink_to(built())
-    with World.open("w"):
+@pytest.mark.parametrize("name", ["folder/../w", "link"])
+def test_a_second_writer_is_refused_under_any_name_but_a_reader_is_not(name):
+    Path("folder").mkdir()
+    if name == "link" and sys.platform == "win32":
+        pytest.skip("Windows lets only administrators and developer mode make a link")
+    elif name == "link":
+        Path(name).symlink_to("w")
+    with World.open(built()):
         with pytest.raises(PlanetcraftError, match="another game"):
-            World.open("link")
+            World.open(name)
         assert blocks_in("w") == {"brick"}
-    World.open("link").close()
+    World.open(name).close()
 
 
 @pytest.fixture
@@ -271,6 +277,7 @@ def test_on_a_full_disk_edits_wait_in_memory_and_are_saved_later(is_new):
     assert blocks_in("w") == {"glass"}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete a file that is open")
 def test_a_world_that_is_deleted_during_play_is_written_again_whole():
     with World.open(built()) as world:
         Path("w").unlink()

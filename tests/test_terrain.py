@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+from desktop import cache_in
 from scenes import BLOCKS, EARTH, both_shapes, make, region, terrain
 
 from planetcraft import Cell
@@ -108,7 +109,7 @@ def test_another_processor_generates_the_same_bits(tmp_path):
         "print(hashlib.sha256(b''.join(made)).hexdigest())"
     )
     # The oldest x86-64 or Arm, with no fused multiply-add and no wide vectors.
-    oldest = {"NUMBA_CPU_NAME": "generic", "XDG_CACHE_HOME": str(tmp_path)}
+    oldest = {"NUMBA_CPU_NAME": "generic", **cache_in(tmp_path)}
     here, there = (
         subprocess.check_output([sys.executable, "-c", script], env=os.environ | cpu)
         for cpu in ({}, oldest)

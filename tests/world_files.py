@@ -36,7 +36,7 @@ def tamper(path, statement, *values):
 
 @contextmanager
 def full_disk(room=1000):
-    resource = pytest.importorskip("resource")
+    resource = pytest.importorskip("resource", reason="only Unix can limit the size of files")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
     try:
