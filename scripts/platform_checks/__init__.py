@@ -1,0 +1,1 @@
+"""Tries the game on other systems and drivers. `scripts/platforms` runs it."""
