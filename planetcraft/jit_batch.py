@@ -27,7 +27,9 @@ class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
     """
 
     def _is_entry(self) -> bool:
-        return any(it.name.startswith("_ZN7cpython") for it in self._final_module.functions)
+        """One that Python can call, whether new or from the cache."""
+        is_cached = getattr(self, "_compiled_object", None) is not None
+        return is_cached or any("_ZN7cpython" in it.name for it in self._final_module.functions)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout

@@ -30,6 +30,7 @@ from planetcraft.ui.menus.base import sentence
 _HINT_SECONDS = 25.0
 # Painting text is slow, and nobody reads digits that change faster.
 _CAPTION_SECONDS = 0.2
+_HUD_SECONDS = 0.005
 # Clouds and shadows are refreshed in slices, so a changed view takes this many frames to settle.
 _REFRESH_FRAMES = 6
 _THUMBNAIL_WIDTH = 640
@@ -59,6 +60,8 @@ class Display:
         self._frames_unchanged, self._pack = 0, ""
         self._chosen: tuple[Settings, str] | None = None
         self._caption, self._caption_ends = "", 0.0
+        self._panels: Sequence[Panel] = ()
+        self._hud_ends = 0.0
 
     @property
     def settings(self) -> RenderSettings:
@@ -186,9 +189,14 @@ class Display:
             self._stats.report(view, self.streamer, self.renderer.triangles)
 
     def _hud(self, target: Framebuffer) -> Sequence[Panel]:
-        game, player = self._session.game, self._session.player
         if self._frontend.menus or not self._shows_hud:
             return []
+        if (now := time.perf_counter()) > self._hud_ends:
+            self._panels, self._hud_ends = self._new_hud(target), now + _HUD_SECONDS
+        return self._panels
+
+    def _new_hud(self, target: Framebuffer) -> Sequence[Panel]:
+        game, player = self._session.game, self._session.player
         is_new = self._frontend.is_first_start and game.seconds < _HINT_SECONDS
         hint = first_hints(self._keys_of) if is_new and not self._frontend.warning else ()
         hint = editing_hints(player, game.progress, self._keys_of) or hint

@@ -25,6 +25,8 @@ _SPRINT_ZOOM = 1.09
 _FLAME = (1.5, 0.88, 0.42)
 # In metres: how far the end of the player's reach may move, and the eye, before a new look.
 _UNSEEN_AIM, _STEP_BETWEEN_SIGNS = 0.03, 1.0
+# For less time than any screen shows a frame, it may move this far.
+_LAGGING_AIM, _SECONDS_BETWEEN_AIMS = 0.3, 0.005
 
 
 class FirstPerson:
@@ -34,6 +36,7 @@ class FirstPerson:
         self._swing, self._stride, self._zoom = 1.0, 0.0, 1.0
         self._changes = player.body.chunks.subscribe()
         self._aimed, self._signs_from = (math.inf,) * 7, (math.inf,) * 3
+        self._aimed_at = 0.0
         self._target: Outline | None = None
         self._signs: Signs | None = None
         self._textures: Textures | None = None
@@ -89,8 +92,11 @@ class FirstPerson:
         """For the target and for signs, if the blocks or the gaze have changed enough to matter."""
         chunks, is_edited = self._player.body.chunks, any(self._changes.take())
         aiming = *gaze.eye, *scaled(gaze.forward, aim.REACH), gaze.pitch * aim.REACH
-        if is_edited or math.dist(aiming, self._aimed) > _UNSEEN_AIM:
-            self._aimed, self._target = aiming, None
+        is_recent = 0 < self._game.seconds - self._aimed_at < _SECONDS_BETWEEN_AIMS
+        if is_edited or math.dist(aiming, self._aimed) > (
+            _LAGGING_AIM if is_recent else _UNSEEN_AIM
+        ):
+            self._aimed, self._aimed_at, self._target = aiming, self._game.seconds, None
             if hit := aim.target(self._player, self._game.progress):
                 boxes = form_at(chunks, hit.cell, chunks.block(hit.cell)).aimed
                 self._target = Outline(hit.cell, boxes)

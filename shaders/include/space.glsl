@@ -11,11 +11,11 @@ uniform sampler2D nebula_map;
 vec3 stars(vec3 direction, float cells, float brightness) {
     vec3 cell = floor(direction * cells), random = random_in(ivec3(cell));
     vec3 star = cell + 0.3 + 0.4 * random;
-    float away = length(star), luck = fract(dot(random, vec3(91.7, 57.3, 33.1)));
+    float nearness = inversesqrt(dot(star, star)), luck = fract(dot(random, vec3(91.7, 57.3, 33.1)));
     // Never smaller than a pixel, or it would flicker as the view turns.
     float size = max(frame.pixel_angle * 0.62, 0.0004 + 0.0009 * luck * luck * luck);
-    float spread = length(direction - star / away) / size;
-    float shine = max(1.0 - 0.4 * spread * spread, 0.0) * step(abs(away - cells), 0.17);
+    vec3 miss = direction - star * nearness;
+    float shine = max(1.0 - 0.4 * dot(miss, miss) / (size * size), 0.0) * step(abs(1.0 - cells * nearness), 0.17 * nearness);
     vec3 tint = mix(vec3(1.0, 0.78, 0.6), vec3(0.65, 0.8, 1.0), random.y);
     return tint * shine * shine * brightness * (0.04 + luck * luck * luck * luck);
 }

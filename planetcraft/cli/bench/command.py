@@ -56,7 +56,8 @@ def _measured(
             frontend = Frontend(window, Preferences(Settings(flags.quality or "auto", vsync=False)))
             setup["graphics"] = f"{window.gl.info['GL_RENDERER']}, {window.gl.info['GL_VERSION']}"
             setup["quality"] = flags.quality or frontend.device.quality
-            setup["window"] = "{}x{}".format(*flags.window)
+            screen = window.screen()
+            setup["window"] = "{}x{}".format(*(screen.viewport[2:] if screen else flags.window))
             with closing(
                 Launcher(frontend, LoadingScreen(frontend), builtin_registry())
             ) as launcher:

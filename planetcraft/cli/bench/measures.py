@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,8 @@ Report = dict[str, Any]
 _TIMED_SHARE = 0.2
 _LAPS, _LAP_HASTE = 10, 4.0
 _SWEEP, _SWEEP_SECONDS = math.radians(70), 4.0
-_NIGHT_HOUR, _TURNS, _FRAMES_TO_ADJUST = 23.0, 4, 3
+_SPELL, _SECONDS_TO_LAND = 1.0, 0.6
+_NIGHT_HOUR, _TURNS, _FRAMES_TO_ADJUST = 23.0, 12, 2
 _EDITED_BLOCKS, _EDITED_PITCH = ("stone", "lamp"), -0.5
 
 
@@ -41,50 +41,61 @@ def measure(runner: BenchRunner, scene: str, seconds: float) -> Report:
     return report | {"rss_mb": _memory(), "kernels_compiled": _signatures() - compiled}
 
 
+class _Timings:
+    def __init__(self, runner: BenchRunner) -> None:
+        self._runner, self.times, self._triangles = runner, list[float](), list[int]()
+        self._holes, self._has_holes, self._checked = 0, False, -1
+
+    def add_frame(self) -> None:
+        display = self._runner.loop.display
+        self.times.append(self._runner.frame(haste=1.0))
+        self._triangles.append(display.renderer.triangles)
+        if self._checked != (revision := display.streamer.meshes.revision):
+            self._has_holes, self._checked = display.streamer.has_holes, revision
+        self._holes += self._has_holes
+
+    def report(self) -> Report:
+        return {
+            "fps": round(len(self.times) / sum(self.times), 1),
+            "median_ms": milliseconds(self.times),
+            "p99_ms": milliseconds(self.times, 99),
+            "longest_ms": milliseconds(self.times, 100),
+            "triangles": int(np.median(self._triangles)),
+            "frames_with_holes": self._holes,
+        }
+
+
 def _frames(runner: BenchRunner, seconds: float) -> Report:
-    report = _timed(runner, during(seconds))
-    return report | {"passes_ms": runner.time_passes(_TIMED_SHARE * seconds, haste=1.0)}
-
-
-def _timed(runner: BenchRunner, frames: Iterable[None]) -> Report:
-    display, times, triangles = runner.loop.display, [], []
-    holes, has_holes, checked = 0, False, -1
-    for _ in frames:
-        times.append(runner.frame(haste=1.0))
-        triangles.append(display.renderer.triangles)
-        if checked != display.streamer.meshes.revision:
-            has_holes, checked = display.streamer.has_holes, display.streamer.meshes.revision
-        holes += has_holes
-    return {
-        "fps": round(len(times) / sum(times), 1),
-        "median_ms": milliseconds(times),
-        "p99_ms": milliseconds(times, 99),
-        "longest_ms": milliseconds(times, 100),
-        "triangles": int(np.median(triangles)),
-        "frames_with_holes": holes,
-    }
+    timings = _Timings(runner)
+    for _ in during(seconds):
+        timings.add_frame()
+    return timings.report() | {"passes_ms": runner.time_passes(_TIMED_SHARE * seconds, haste=1.0)}
 
 
 def _walk(runner: BenchRunner, seconds: float) -> Report:
-    """Stand, and then go on foot, jumping and weaving from side to side."""
-    session, standing = runner.loop.session, _timed(runner, during(seconds))
-    start = session.player.pose.ground
-
-    def weave() -> Iterator[None]:
-        started, heading = time.perf_counter(), 0.0
-        for _ in during(seconds):
-            wanted = _SWEEP * math.sin(math.tau * (time.perf_counter() - started) / _SWEEP_SECONDS)
+    """On foot, jumping and weaving. In turns with standing, so that drift tells on both alike."""
+    session, standing, walking = runner.loop.session, _Timings(runner), _Timings(runner)
+    walked = heading = metres = 0.0
+    for _ in range(math.ceil(seconds / _SPELL)):
+        for _ in during(min(_SPELL, seconds)):
+            standing.add_frame()
+        start = session.player.pose.ground
+        session.send(SetControls(Controls(forward=1, jump=True)))
+        for _ in during(min(_SPELL, seconds)):
+            wanted = _SWEEP * math.sin(math.tau * walked / _SWEEP_SECONDS)
             session.send(Turn(wanted - heading, 0.0))
-            heading = wanted
-            yield
-
-    session.send(SetControls(Controls(forward=1, jump=True)))
-    report = _timed(runner, weave())
+            walking.add_frame()
+            walked, heading = walked + walking.times[-1], wanted
+        session.send(SetControls(Controls()))
+        runner.settle(_SECONDS_TO_LAND)
+        metres += math.dist(start, session.player.pose.ground)
+    report, stood = walking.report(), standing.report()
     return report | {
-        "metres": round(math.dist(start, session.player.pose.ground)),
-        "standing_ms": standing["median_ms"],
-        "median_over_standing": round(report["median_ms"] / standing["median_ms"], 2),
-        "p99_over_standing": round(report["p99_ms"] / standing["median_ms"], 2),
+        "metres": round(metres),
+        "standing_median_ms": stood["median_ms"],
+        "standing_p99_ms": stood["p99_ms"],
+        "median_over_standing": round(report["median_ms"] / stood["median_ms"], 2),
+        "p99_over_standing": round(report["p99_ms"] / stood["median_ms"], 2),
     }
 
 

@@ -49,12 +49,12 @@ class BenchRunner:
         lattice = self.loop.session.player.body.lattice
         self.loop.session.send(SetHour(prime_hour(lattice, self._route(0).ground, hour)))
 
-    def settle(self) -> None:
+    def settle(self, rest: float = _REST_SECONDS) -> None:
         """Build everything in reach, so that no scene is timed with some of its land missing."""
         while self.loop.display.streamer.pending:
             self.loop.display.streamer.work(lambda: True)
             time.sleep(0.002)
-        for _ in during(_REST_SECONDS):
+        for _ in during(rest):
             self.frame()
 
     def time_passes(self, seconds: float, haste: float) -> dict[str, float]:
