@@ -37,6 +37,7 @@ class GameLoop:
         self.files = ModelFiles(self._game, self._player, session.send, writer, frontend.tell)
         self._screens = Screens(frontend, session, display, self.files)
         self._soundscape = Soundscape(self._player.body.chunks, mixer)
+        self._heard = -1, False
 
     def run(self) -> Session | None:
         """Return the world that is to be played next. However it ends, the world is saved."""
@@ -122,10 +123,11 @@ class GameLoop:
     def _present_events(self) -> None:
         game, player, frontend = self._game, self._player, self.frontend
         self._mixer.volume = frontend.preferences.settings.volume
-        self._soundscape.listen(
-            player.gaze(game.progress), game.hour, game.seconds, bool(frontend.menus)
-        )
-        for event in self._events.take():
+        events, heard = self._events.take(), (game.ticks, bool(frontend.menus))
+        if events or heard != self._heard:
+            self._heard = heard
+            self._soundscape.listen(player.gaze(game.progress), game.hour, game.seconds, heard[1])
+        for event in events:
             match event:
                 case Reply(player.id, _, text) if not self._screens.shows_hotbar:
                     frontend.tell(text)

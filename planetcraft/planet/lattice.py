@@ -123,9 +123,8 @@ def ground_from_grid(lattice: Lattice, face: int, x: float, y: float) -> Vector:
 
 @helper
 def up_at(lattice: Lattice, position: Vector) -> Vector:
-    if is_round(lattice) and length(position) > 0:
-        return unit(position)
-    return _Z
+    distance = length(position) if is_round(lattice) else 0.0
+    return scaled(position, 1.0 / distance) if distance > 0 else _Z
 
 
 @helper

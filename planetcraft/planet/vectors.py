@@ -30,7 +30,8 @@ def scaled(a: Vector, factor: float) -> Vector:
 
 @helper
 def advanced(start: Vector, direction: Vector, distance: float) -> Vector:
-    return add(start, scaled(direction, distance))
+    x, y, z = direction
+    return start[0] + x * distance, start[1] + y * distance, start[2] + z * distance
 
 
 @helper
@@ -45,7 +46,7 @@ def cross(a: Vector, b: Vector) -> Vector:
 
 @helper
 def length(a: Vector) -> float:
-    return math.sqrt(dot(a, a))
+    return math.sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2])
 
 
 @helper

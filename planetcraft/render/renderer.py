@@ -105,7 +105,9 @@ class Renderer:
         target.viewport = 0, 0, width, height
         frame = self._begin(meshes, view, target, warms_up_for=whole[2:])
         frame.runs = np.array([(kind, 0, 0, 1, quad.pool, quad.first) for kind in range(KINDS)])
+        self.programs.is_warming_up = True
         self._run(frame)
+        self.programs.is_warming_up = False
         target.viewport = whole
 
     def _run(self, frame: Frame, stopwatch: Stopwatch | None = None) -> None:

@@ -56,6 +56,9 @@ class EntityStore:
         self.next_id = 1
 
     def on(self, body: str) -> Entities:
+        """Only to be read, and good until the next tick."""
+        if len(self.bodies) == 1:
+            return self.rows
         return self.rows.compress(self.rows["body"] == self.bodies.index(body))
 
     def collider_of(self, entity: Any) -> Collider:

@@ -1,6 +1,7 @@
 """One player: all that the game knows of them. `PlayerState` is the reading half."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.game.body import Body
@@ -10,7 +11,7 @@ from planetcraft.game.editing.builder import Builder
 from planetcraft.game.pose import Gaze, Pose
 from planetcraft.game.state import Clipboard, Selection
 from planetcraft.physics.collider import Collider, moved_to
-from planetcraft.planet.lattice import ground_from_position, position_from_ground, up_at
+from planetcraft.planet.lattice import Lattice, ground_from_position, position_from_ground, up_at
 from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import Vector, advanced, leveled, subtract, unit
 
@@ -60,16 +61,9 @@ class Player(Builder):
 
     def gaze(self, progress: float = 1.0) -> Gaze:
         """The view `progress` of the way through the last tick. Turning is never delayed."""
-        lattice, collider, (last_ground, last_layer) = (
-            self.body.lattice,
-            self.collider,
-            self.last_eye,
-        )
-        step = subtract(collider.ground, last_ground)
-        ground = ground_from_position(lattice, advanced(last_ground, step, progress))
-        layer = mix(last_layer, collider.layer + self.eye_height, progress)
-        forward = unit(leveled(collider.forward, up_at(lattice, ground)))
-        return Gaze(position_from_ground(lattice, ground, layer), forward, self.pitch)
+        layer = self.collider.layer + self.eye_height
+        now = self.collider.ground, layer, self.collider.forward, self.pitch
+        return _gaze_between(self.body.lattice, *self.last_eye, *now, progress)
 
     def place(self, body: Body, pose: Pose) -> None:
         """At rest, with no sweep of the view from where they were."""
@@ -83,3 +77,21 @@ class Player(Builder):
 
     def note_eye(self) -> None:
         self.last_eye = self.collider.ground, self.collider.layer + self.eye_height
+
+
+@lru_cache(maxsize=1)
+def _gaze_between(
+    lattice: Lattice,
+    last_ground: Vector,
+    last_layer: float,
+    ground: Vector,
+    layer: float,
+    forward: Vector,
+    pitch: float,
+    progress: float,
+) -> Gaze:
+    """Several parts of a frame ask for the same one."""
+    step = subtract(ground, last_ground)
+    ground = ground_from_position(lattice, advanced(last_ground, step, progress))
+    eye = position_from_ground(lattice, ground, mix(last_layer, layer, progress))
+    return Gaze(eye, unit(leveled(forward, up_at(lattice, ground))), pitch)

@@ -11,6 +11,7 @@ from planetcraft.render.view import Boxes
 
 CUBE_LAYOUT = ("3f 3f 3f", "corner", "corner_texel", "corner_normal")
 _BOX_LAYOUT = ("3f 9f 3f 3f 2f/i", "middle", "axes", "box_tiles", "window", "box_light")
+_BOX_FLOATS = 20
 _TEXELS = ((0, 1), (1, 1), (1, 0), (0, 0))
 _TRIANGLES = (0, 1, 2, 0, 2, 3)
 
@@ -34,10 +35,13 @@ class BoxBuffer:
     def fill(self, boxes: Sequence[Boxes], eye: Vector) -> None:
         self.count = sum(len(it.middles) for it in boxes)
         if self.count:
-            rows = [(it.middles - eye, it.axes.reshape(-1, 9), *it[2:]) for it in boxes]
-            joined = b"".join(np.concatenate(it, axis=1, dtype=np.float32).data for it in rows)
-            self._boxes.orphan(len(joined))
-            self._boxes.write(joined)
+            rows, first = np.empty((self.count, _BOX_FLOATS), np.float32), 0
+            for it in boxes:
+                columns = it.middles - eye, it.axes.reshape(-1, 9), *it[2:]
+                np.concatenate(columns, axis=1, out=rows[first : first + len(it.middles)])
+                first += len(it.middles)
+            self._boxes.orphan(rows.nbytes)
+            self._boxes.write(rows)
 
     def draw(self, program: moderngl.Program) -> None:
         if not self.count:

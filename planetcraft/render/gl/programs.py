@@ -23,11 +23,14 @@ _SAMPLERS = (
     *("backdrop", "toned_backdrop", "haze_view", "cloud_view"),
 )
 _UNITS = {name: unit for unit, name in enumerate(_SAMPLERS, 1)}
+_bound: dict[str, object] = {}
 Rewrite = Callable[[str, str], tuple[str, str]]
 
 
 def bind(sampler: str, texture: moderngl.Texture | moderngl.TextureArray) -> None:
-    texture.use(_UNITS[sampler])
+    if _bound.get(sampler) is not texture:
+        _bound[sampler] = texture
+        texture.use(_UNITS[sampler])
 
 
 def uniform(program: moderngl.Program, name: str) -> moderngl.Uniform:
@@ -79,6 +82,8 @@ class Programs:
         """`rewrite` is given the two sources of each full-screen pass."""
         self.gl, self._prelude, self._rewrite = gl, prelude, rewrite
         self.linked: dict[tuple[str, ...], moderngl.Program] = {}
+        self.is_warming_up = False
+        self._uniforms: dict[moderngl.Program, dict[str, Any]] = {}
         self._bare: dict[moderngl.Program, moderngl.VertexArray] = {}
 
     def get(self, vertex: str, fragment: str, *switches: str) -> moderngl.Program:
@@ -98,6 +103,7 @@ class Programs:
     def without_vertices(self, program: moderngl.Program) -> moderngl.VertexArray:
         if program not in self._bare:
             self._bare[program] = self.gl.vertex_array(program, [])
+            self._bare[program].vertices = 3
         return self._bare[program]
 
     def fill(
@@ -110,12 +116,16 @@ class Programs:
     ) -> None:
         """Run a fragment shader on every pixel of `target`, or on those `within` some parts."""
         program = self.get("screen", fragment, *switches)
-        for name, value in uniforms.items():
-            uniform(program, name).value = value
+        if uniforms and uniforms != self._uniforms.get(program):
+            self._uniforms[program] = uniforms
+            for name, value in uniforms.items():
+                uniform(program, name).value = value
         target.use()
         triangle = self.without_vertices(program)
+        # moderngl's own draw is quicker, but no other thread runs while the driver compiles for it.
+        draw = draw_triangle if self.is_warming_up else moderngl.VertexArray.render
         if within is None:
-            draw_triangle(triangle)
+            draw(triangle)
         for part in within or ():
             with scissored(target, part):
-                draw_triangle(triangle)
+                draw(triangle)

@@ -47,30 +47,16 @@ class HeldBlockPass:
         self, held: Held, blocks: Blocks, camera: Camera, switches: tuple[str, ...]
     ) -> None:
         program = self._programs.get("held", "held", *switches)
-        aspect, blow = camera.slopes[0] / camera.slopes[1], math.sin(math.pi * held.swing)
-        whole = not blocks.shape(held.block).entry.flat
-        fills_tile = blocks.rules.dams[held.block]
-        sway = glm.vec3(0.05 * math.cos(held.stride), -0.05 * abs(math.sin(held.stride)), 0)
-        place = glm.vec3(
-            1.27 * aspect - 0.5 * blow, (-1.5 if whole else -0.95) + 0.2 * blow, -4 - blow
-        )
-        turn = glm.rotate(-1.2 - 0.7 * blow, glm.vec3(1, 0, 0)) * glm.rotate(
-            0.42, glm.vec3(0, 0, 1)
-        )
-        model = (
-            glm.translate(place + sway)
-            * turn
-            * glm.scale(glm.vec3(0.85 if whole else 1.1 if fills_tile else 2.0))
-        )
-        uniform(program, "clip_from_cube").write(glm.perspective(_HAND_FOV, aspect, 1, 9) * model)
+        clip_from_cube, turn = _pose(blocks, held, camera.slopes[0] / camera.slopes[1])
+        uniform(program, "clip_from_cube").write(clip_from_cube)
         world_from_eye = glm.mat3((camera.right, camera.screen_up, scaled(camera.gaze, -1)))
-        uniform(program, "world_from_cube").write(world_from_eye * glm.mat3(turn))
-        uniform(program, "glows").value = bool(blocks.table.light[held.block])
+        uniform(program, "world_from_cube").write(world_from_eye * turn)
         vertices = _vertices(blocks, held.block)
         if self._held_as != (id(blocks), held.block):
             self._held_as = id(blocks), held.block
             self._held.orphan(max(vertices.nbytes, 4))
             self._held.write(vertices)
+        uniform(program, "glows").value = bool(blocks.table.light[held.block])
         self._array(program, self._held).render(vertices=len(vertices))
 
     def _array(self, program: moderngl.Program, vertices: moderngl.Buffer) -> moderngl.VertexArray:
@@ -78,6 +64,18 @@ class HeldBlockPass:
             content = [(vertices, *CUBE_LAYOUT)]
             self._arrays[program] = program.ctx.vertex_array(program, content, skip_errors=True)
         return self._arrays[program]
+
+
+@lru_cache(maxsize=1)
+def _pose(blocks: Blocks, held: Held, aspect: float) -> tuple[glm.mat4x4, glm.mat3x3]:
+    """From the cube to clip space, and to the eye's axes."""
+    blow, whole = math.sin(math.pi * held.swing), not blocks.shape(held.block).entry.flat
+    size = 0.85 if whole else 1.1 if blocks.rules.dams[held.block] else 2.0
+    sway = glm.vec3(0.05 * math.cos(held.stride), -0.05 * abs(math.sin(held.stride)), 0)
+    place = glm.vec3(1.27 * aspect - 0.5 * blow, (-1.5 if whole else -0.95) + 0.2 * blow, -4 - blow)
+    turn = glm.rotate(-1.2 - 0.7 * blow, glm.vec3(1, 0, 0)) * glm.rotate(0.42, glm.vec3(0, 0, 1))
+    model = glm.translate(place + sway) * turn * glm.scale(glm.vec3(size))
+    return glm.perspective(_HAND_FOV, aspect, 1, 9) * model, glm.mat3(turn)
 
 
 @lru_cache(maxsize=1)

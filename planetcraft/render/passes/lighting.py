@@ -82,13 +82,16 @@ def light_sky(
     programs.gl.depth_func = "<="
     switches = ["HDR"] * features.hdr + ["STARS"] * features.stars
     programs.fill(scene, "light_sky", *switches, within=within)
-    programs.fill(scene, "light_sky", "DISCS", *switches, within=discs)
+    if discs:
+        programs.fill(scene, "light_sky", "DISCS", *switches, within=discs)
     programs.gl.depth_func = "<"
 
 
 def draw_translucent(
     programs: Programs, meshes: TerrainMeshes, view: View, switches: Sequence[str], batch: Batch
 ) -> None:
+    if not batch.calls[TRANSLUCENT]:
+        return
     # From within a liquid it is the back of its surface that shows.
     culls = moderngl.NOTHING if view.immersion else moderngl.CULL_FACE
     programs.gl.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST | culls)
@@ -96,7 +99,10 @@ def draw_translucent(
     chunks = meshes.chunks
     chunks.placements.bind(anchor_for(view.lattice, view.eye))
     for whole in batch.paced(batch.calls[TRANSLUCENT]):
-        for call in whole.split(np.where(chunks.rows.is_sorted[whole.slots], whole.slots, -1)):
+        is_sorted = chunks.rows.is_sorted[whole.slots]
+        for call in (
+            whole.split(np.where(is_sorted, whole.slots, -1)) if is_sorted.any() else [whole]
+        ):
             if (chunk := chunks.resident.get(call.slots[0])) and (quads := chunk.sorted):
                 quads.draw(program, view.eye)
             else:

@@ -76,8 +76,7 @@ class PostPass:
     ) -> None:
         """`reach` is in the source's pixels."""
         bind("source", source)
-        offset = reach / source.width, reach / source.height
-        self._programs.fill(target.framebuffer, "blur", reach=offset, floor_level=floor)
+        self._programs.fill(target.framebuffer, "blur", reach=reach, floor_level=floor)
 
     def _resolve(self, source: moderngl.Texture, target: moderngl.Framebuffer) -> None:
         gl = self._programs.gl
