@@ -29,8 +29,12 @@ def screenshots_folder() -> Path:
     return home / "screenshots" if home else platformdirs.user_pictures_path() / _NAME
 
 
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path(_NAME, appauthor=False)
+
+
 def kernel_cache_folder() -> Path:
-    return platformdirs.user_cache_path(_NAME, appauthor=False) / "kernels"
+    return cache_folder() / "kernels"
 
 
 def _data_folder() -> Path:

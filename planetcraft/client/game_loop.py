@@ -123,7 +123,7 @@ class GameLoop:
     def _present_events(self) -> None:
         game, player, frontend = self._game, self._player, self.frontend
         self._mixer.volume = frontend.preferences.settings.volume
-        events, heard = self._events.take(), (game.ticks, bool(frontend.menus))
+        events, heard = list(self._events.take()), (game.ticks, bool(frontend.menus))
         if events or heard != self._heard:
             self._heard = heard
             self._soundscape.listen(player.gaze(game.progress), game.hour, game.seconds, heard[1])

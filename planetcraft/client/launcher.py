@@ -8,7 +8,6 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Event
-from typing import Any
 
 from planetcraft.audio.mixer import Mixer
 from planetcraft.client.display import Display
@@ -20,15 +19,14 @@ from planetcraft.content.sounds import read_sounds
 from planetcraft.desktop.audio_device import AudioDevice
 from planetcraft.desktop.heap import return_large_blocks
 from planetcraft.errors import BusyError, DamagedError, PlanetcraftError
+from planetcraft.game.constants import PLANET
 from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.planet.lattice import planet_lattice
 from planetcraft.render.factory import make_renderer
 from planetcraft.render.terrain_meshes import TerrainMeshes
-from planetcraft.render.view import View
 from planetcraft.scene.compilers import Compilers, uncached
 from planetcraft.scene.shader_warm_up import stand_in_view, warm_up_shaders
 from planetcraft.scene.streamer import ChunkStreamer
-from planetcraft.scene.viewpoint import view_from
 from planetcraft.scene.warm_up import jobs_for, warm_up
 from planetcraft.storage.session import Session
 from planetcraft.storage.world_list import WorldRequest
@@ -52,7 +50,10 @@ class Launcher:
         self._renderer = make_renderer(frontend.window.gl, frontend.device, self._culler)
         with closing(Compilers(self._jobs)) as compilers:
             if compilers.are_needed:
-                self._warm_up_shaders(in_background(compilers.wait))
+                # The default planet's, since no world can be opened until its kernels are there.
+                meshes = TerrainMeshes(frontend.window.gl, planet_lattice(DEFAULT_SIZE))
+                for _ in self._shader_steps(meshes, has_clouds=True):
+                    loading.show_compiling()
             loading.wait_for(compilers.wait)
         # What they could not leave in the cache has to be compiled here.
         loading.wait_for(lambda: warm_up(registry, uncached(self._jobs)))
@@ -71,9 +72,7 @@ class Launcher:
     def run(self, request: WorldRequest, is_named: bool) -> None:
         session: Session | None
         try:
-            opening = in_background(lambda: Session.open(request, self.registry))
-            self._warm_up_shaders(opening)
-            session = self._loading.wait_for(opening.result)
+            session = self._loading.wait_for(lambda: Session.open(request, self.registry))
         except PlanetcraftError as error:
             if is_named or isinstance(error, BusyError):
                 raise
@@ -91,8 +90,13 @@ class Launcher:
     def playing(self, session: Session) -> Iterator[GameLoop]:
         """Load what the first frame needs."""
         frontend, game = self._frontend, session.game
-        player = session.player
-        meshes = TerrainMeshes(frontend.window.gl, player.body.lattice)
+        body = game.bodies[PLANET]
+        meshes = TerrainMeshes(frontend.window.gl, body.lattice)
+        warming = self._shader_steps(meshes, body.chunks.terrain.recipe.cloud_cover > 0)
+        joining = in_background(lambda: session.player)
+        while not joining.done() and next(warming, False):
+            self._loading.show("Starting", KERNELS_SHARE)
+        player = self._loading.wait_for(joining.result)
         streamer = ChunkStreamer(
             player.body.chunks, game.registry.textures, meshes, session.workers
         )
@@ -100,10 +104,8 @@ class Launcher:
             display = Display(frontend, session, streamer, self._renderer, writer)
             display.view_name = self._view
             display.follow_pack()
-            view = view_from(
-                game, player.body.name, player.gaze(), display.settings, display.textures
-            )
-            self._raise_land(streamer, view)
+            streamer.follow(player.gaze().eye, display.settings)
+            self._raise_land(streamer, warming)
             if self.loading_kernels:
                 gc.unfreeze()
                 gc.collect()
@@ -118,28 +120,21 @@ class Launcher:
         if not self._closing.wait(_HEAD_START):
             warm_up(self.registry, self._jobs)
 
-    def _warm_up_shaders(self, awaited: Future[Any]) -> None:
-        """While there is nothing else to do: those of the default planet, as no world is open."""
-        frontend, lattice = self._frontend, planet_lattice(DEFAULT_SIZE)
+    def _shader_steps(self, meshes: TerrainMeshes, has_clouds: bool) -> Iterator[bool]:
+        frontend = self._frontend
         settings = frontend.preferences.settings.for_rendering(frontend.device.quality)
-        view, gl = stand_in_view(self.registry, lattice, settings), frontend.window.gl
-        for _ in warm_up_shaders(self._renderer, TerrainMeshes(gl, lattice), view, gl.screen):
-            self._loading.show_compiling()
-            if awaited.done():
-                break
+        view = stand_in_view(self.registry, meshes.lattice, settings, has_clouds)
+        return warm_up_shaders(self._renderer, meshes, view, frontend.window.gl.screen)
 
-    def _raise_land(self, streamer: ChunkStreamer, view: View) -> None:
-        """Shaders are warmed up while the workers build."""
-        streamer.follow(view.eye, view.settings)
-        warming = warm_up_shaders(
-            self._renderer, streamer.meshes, view, self._frontend.window.gl.screen
-        )
+    def _raise_land(self, streamer: ChunkStreamer, warming: Iterator[bool]) -> None:
+        """The rest of the shaders are warmed up while the workers build."""
         streamer.work(lambda: True)
         while (is_warming := next(warming, False)) or streamer.is_arriving:
             progress = KERNELS_SHARE + (1 - KERNELS_SHARE) * streamer.readiness
             self._loading.show("Raising the land", progress)
             time.sleep(0 if is_warming else 0.002)
-            streamer.work(lambda: True)
+            if streamer.is_arriving:
+                streamer.work(lambda: True)
 
     def _choose_another(self, error: PlanetcraftError, path: Path | None) -> Session | None:
         frontend, chosen = self._frontend, list[Session]()

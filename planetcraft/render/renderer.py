@@ -108,6 +108,7 @@ class Renderer:
         self.programs.is_warming_up = True
         self._run(frame)
         self.programs.is_warming_up = False
+        self._clouds.forget()
         target.viewport = whole
 
     def _run(self, frame: Frame, stopwatch: Stopwatch | None = None) -> None:
@@ -187,7 +188,7 @@ class Renderer:
         self.gl.enable_only(moderngl.NOTHING)
         if self._backdrop_for is None:
             if features.clouds:
-                self._clouds.draw()
+                self._clouds.draw(in_part=bool(frame.warms_up_for))
             self._sky.draw_table()
         if features.clouds:
             self._clouds.bind()
@@ -195,7 +196,8 @@ class Renderer:
         drawn_for = frame.size, backdrops, [round(1e4 * it) for it in (*camera.gaze, *camera.right)]
         if drawn_for != self._backdrop_for:
             self._backdrop_for, screen = drawn_for, frame.warms_up_for or frame.size
-            for clouds, within in backdrops:
+            for clouds, parts in backdrops:
+                within = [(0, 0, 1, 1)] if frame.warms_up_for else parts
                 self._sky.draw_backdrop(screen, frame.quality, features.stars, clouds, within)
         self._sky.bind()
 

@@ -18,9 +18,11 @@ from planetcraft.planet.lattice import (
     position_from_ground,
 )
 from planetcraft.planet.places import east_and_north
+from planetcraft.planet.sun import prime_hour
 from planetcraft.render.gl.arena import OPAQUE_POOLS
 from planetcraft.render.gl.context import Framebuffer
 from planetcraft.render.gl.raw import release_compiler
+from planetcraft.render.quality import QUALITY
 from planetcraft.render.renderer import Renderer
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.view import (
@@ -36,11 +38,22 @@ from planetcraft.render.view import (
 from planetcraft.settings import RenderSettings
 
 
-def stand_in_view(registry: Registry, lattice: Lattice, settings: RenderSettings) -> View:
-    """For when there is no world yet."""
+def stand_in_view(
+    registry: Registry, lattice: Lattice, settings: RenderSettings, has_clouds: bool = False
+) -> View:
+    """At sea level, where it is noon."""
     eye = position_from_grid(lattice, 0, 0, 0, SEA_LEVEL)
-    looks = registry.textures, registry.sky, Weather(0.5, 0), settings
-    return View(lattice, *looks, eye, east_and_north(lattice, eye)[0], 0, 12, 0, (1, 0))
+    looks = registry.textures, registry.sky, Weather(0.5 * has_clouds, 0), settings
+    return View(
+        lattice,
+        *looks,
+        eye,
+        east_and_north(lattice, eye)[0],
+        0,
+        prime_hour(lattice, eye, 12),
+        0,
+        (1, 0),
+    )
 
 
 def warm_up_shaders(
@@ -59,10 +72,14 @@ def warm_up_shaders(
     )
     lit = replace(lit, lines=(Lines(np.eye(3)[None, :2], (0, 0, 0)),))
     lamp = PointLight(view.eye, (0, 0, 0), 1)
+    # Without boxes or lights there are no moving shadows.
+    extras = [((), (box,)), ((lamp,), (box,))] + [((), ())] * (
+        QUALITY[view.settings.quality].shadow_texels > 0
+    )
     views = [
         *(
             replace(lit, eye=eye, lights=lights, boxes=boxes)
-            for eye, lights, boxes in product((view.eye, aloft), ((), (lamp,)), ((), (box,)))
+            for eye, (lights, boxes) in product((view.eye, aloft), extras)
         ),
         replace(lit, hour=view.hour + 12, immersion=Immersion(False, 1.0)),
         replace(lit, settings=replace(lit.settings, style="ink")),

@@ -224,10 +224,12 @@ class ChunkStreamer:
         self._missing = [
             node for node in self._missing if node not in self._built or node in self._stale
         ]
-        jobs, chunks = self._jobs, self.chunks
-        coming = set(islice((it for it in self._missing if it.level == 0), _KEPT_COMING))
+        jobs, chunks, missing = self._jobs, self.chunks, self._missing
+        if self.is_arriving:
+            missing = [node for node in self._urgent if node not in self._built]
+        coming = set(islice((it for it in missing if it.level == 0), _KEPT_COMING))
         chunks.keep_around("meshing", {ChunkKey(*node[1:]) for node in coming})
-        for node in self._missing:
+        for node in missing:
             busy = len(jobs) + chunks.loading
             if busy >= _JOBS_AT_ONCE or (busy and not has_time()):
                 break

@@ -98,11 +98,15 @@ class CloudPass:
             cloud_sight=16 * base + 30 * max(altitude - base, 0),
         )
 
-    def draw(self) -> None:
+    def forget(self) -> None:
+        self._map = self._next = None
+
+    def draw(self, in_part: bool) -> None:
+        """`in_part` is only to run the shader, and leaves a map that must be forgotten."""
         assert self._map
         texels = self._map.target.texture.height
         if self._map.rows_left:
-            self._map.bake(texels)
+            self._map.bake(1 if in_part else texels)
         elif self._next:
             self._next.bake(-(-texels // _FRAMES_TO_BAKE))
 
@@ -115,7 +119,11 @@ class CloudPass:
         if self._next and not self._next.rows_left:
             self._map, self._next = self._next, None
         known = self._map
-        if view.still or known is None or known.made_for != (view.lattice, view.weather, texels):
+        # After a teleport the old map would show other clouds, and blurred ones.
+        is_near = known and math.dist(known.middle, ground) < max(core, known.core)
+        if view.still or not (
+            known and is_near and known.made_for == (view.lattice, view.weather, texels)
+        ):
             known = self._map = _Map(self._programs, view, texels, ground, core)
             self._next = None
         suits = math.dist(known.middle, ground) < 0.25 * core and 0.7 < known.core / core < 1.4

@@ -64,8 +64,11 @@ class SoftwareRenderer(Renderer):
     def warm_up(
         self, meshes: TerrainMeshes, view: View, target: moderngl.Framebuffer, quad: Allocation
     ) -> None:
-        for showed_water in (True, False) if self.profile.fuses_lighting else (False,):
-            self._showed_water = showed_water
+        self._showed_water = True
+        super().warm_up(meshes, view, target, quad)
+        # Without water, a fused frame is drawn to another target.
+        if self._fused:
+            self._showed_water = False
             super().warm_up(meshes, view, target, quad)
 
     def _cull(self, frame: Frame) -> None:
