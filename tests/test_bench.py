@@ -130,3 +130,17 @@ def test_a_scene_is_played_without_a_display_and_touches_no_file_of_the_players(
     assert {"geometry", "lighting", "hud", "swap"} < set(report["passes_ms"])
     assert np.asarray(Image.open("shots/flight.png")).std() > 20
     assert not home.exists()
+
+
+@pytest.mark.parametrize("scene", ["walk", "night"])
+def test_a_scene_that_compares_reports_both_sides(scene):
+    flags = f"--scene {scene} --quality low --seconds 1 --window 320x180 --json"
+    command = [sys.executable, "-m", "planetcraft", "bench", *flags.split()]
+    report = json.loads(subprocess.check_output(command))
+    assert report["kernels_compiled"] == 0
+    if scene == "walk":
+        assert report["metres"] >= 1
+        ratio = report["median_ms"] / report["standing_median_ms"]
+        assert report["median_over_standing"] == pytest.approx(ratio, abs=0.01)
+    else:
+        assert report["over_day"] == pytest.approx(report["fps"] / report["day_fps"], abs=0.05)

@@ -1,5 +1,7 @@
 import re
+import shutil
 import subprocess
+import sys
 from ctypes import c_uint
 from importlib.resources import files
 from itertools import product
@@ -39,6 +41,10 @@ ALL = (
 )
 
 
+@pytest.mark.skipif(
+    sys.platform != "linux" and not shutil.which("glslangValidator"),
+    reason="glslangValidator is not installed",
+)
 @pytest.mark.parametrize(
     "switches",
     [(), ALL, ("FUSED", "CUTOUT", "STARS"), ("DISCS", "SHADOWS")],

@@ -287,3 +287,26 @@ def test_a_flow_is_meshed_by_workers_and_shows_in_the_end():
         red, green, _ = viewer.frame(eye, down)[45, 100]
         assert (red > green) == workers_ran
         viewer.settle(eye)
+
+
+@both_shapes
+def test_a_sky_that_is_kept_from_frame_to_frame_looks_like_a_fresh_one(size, monkeypatch):
+    viewer, tables = Viewer(make(size * 8, "default", 1), quality="low"), []
+    _, eye, down = overhead(viewer.world, 30)
+    viewer.settle(eye)
+    kept, fresh = (make_renderer(headless_renderer().gl, GPU) for _ in range(2))
+    draw_table = kept._sky.draw_table
+    monkeypatch.setattr(kept._sky, "draw_table", lambda: tables.append(draw_table()))
+    for step in range(60):
+        gaze = np.add((0.1, 1, 0.02 * (step // 20)), -0.3 * down)
+        view = np.add(eye, (0, 0.004 * step, 0)), gaze
+        when = {
+            "seconds": step / 144,
+            "hour": prime_hour(viewer.world._lattice, eye, 17) + step / 7200,
+        }
+        pictures, fresh._sky_view = [], None
+        for renderer in (kept, fresh):
+            monkeypatch.setattr(headless_renderer(), "renderer", renderer)
+            pictures.append(viewer.frame(*view, **when))
+        assert np.abs(pictures[0] - pictures[1]).mean() < 0.3
+    assert 1 < len(tables) < 8

@@ -46,5 +46,7 @@ def _tune_process() -> None:
     """Before anything large is imported."""
     # A start makes a million objects that all stay, and looking for garbage among them is slow.
     gc.set_threshold(_STARTING_THRESHOLD)
+    # A worker that is busy in Python would keep the frame waiting for five times as long.
+    sys.setswitchinterval(0.001)
     # Its threads would spin on the cores that the workers need, for matrices that are all tiny.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
