@@ -75,6 +75,11 @@ def share_compiled() -> float:
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # The folder's name covers the sources, where some versions would go by their dates.
+        self._cache_file._source_stamp = None
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """Numba would first import all that it can compile, which a finished kernel never needs."""
         with self._guard_against_spurious_io_errors():

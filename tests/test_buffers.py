@@ -37,6 +37,7 @@ def test_meshes_never_overwrite_one_another_and_empty_pools_are_freed(gl, rng, m
     for slot, (allocation, mesh) in held.items():
         assert np.array_equal(quads.read(allocation), mesh)
         if allocation.quads:
+            quads.bind_pages(allocation.pool)
             table = np.frombuffer(quads.pools[allocation.pool].slot_table.read(), "u2")
             assert (table[(allocation.first + np.arange(len(mesh))) // PAGE_QUADS] == slot).all()
         quads.free(allocation)

@@ -118,7 +118,7 @@ def test_kernels_compile_without_a_cache_where_nothing_can_be_written(tmp_path):
     (tmp_path / "file").touch()
     script = (
         "import planetcraft as p, planetcraft.jit as j;"
-        "print(j._CACHE, p.World.flat(terrain='level').block(p.Cell(0, 0, 0, 127)))"
+        "print(j.CACHE, p.World.flat(terrain='level').block(p.Cell(0, 0, 0, 127)))"
     )
     result = run("-c", script, **cache_in(tmp_path / "file" / "cache"))
     assert result.stdout.split() == ["None", "grass"], result.stderr

@@ -107,3 +107,12 @@ warm_up(builtin_registry(), ["light", "rules"])
 assert not any(kernel.stats.cache_misses for kernel in jit.KERNELS)
 """
     subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+
+
+def test_no_speed_of_flight_is_taken_for_a_teleport():
+    with headless_renderer().gl:
+        viewer = Viewer(make(0), quality="low")
+        viewer.settle((0, 0, 130))
+        viewer.streamer.follow((900.0, 0.0, 130.0), viewer.settings, teleported=False)
+        assert viewer.streamer.pending
+        assert not viewer.streamer.is_arriving

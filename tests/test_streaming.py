@@ -28,7 +28,7 @@ from planetcraft.scene import streamer
 from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.photo import headless_renderer
 from planetcraft.scene.quadtree import Focus, grow_tree
-from planetcraft.scene.shader_warm_up import warm_up_shaders
+from planetcraft.scene.shader_warm_up import stand_in_view, warm_up_shaders
 from planetcraft.scene.warm_up import JOBS, warm_up
 
 
@@ -250,11 +250,13 @@ def test_after_a_warm_up_play_compiles_no_shader_and_raises_no_error(
     renderer, simulation = headless_renderer().renderer, viewer.world._simulation
     player = simulation.join()
     eyes, gaze = FirstPerson(simulation.game, player), player.gaze()
-    viewer.settle(gaze.eye)
     warm_up(REGISTRY, JOBS)
-    view, screen = viewer.view(gaze), Target(gl, size).framebuffer
+    # As at a start: before there is any land.
+    view = stand_in_view(REGISTRY, viewer.world._lattice, viewer.settings, has_clouds=True)
+    screen = Target(gl, size).framebuffer
     for _ in warm_up_shaders(renderer, viewer.streamer.meshes, view, screen):
         pass
+    viewer.settle(gaze.eye)
     assert screen.viewport == (0, 0, *size)
     known, code = set(renderer.programs.linked), machine_code()
     for seconds, slot, hour, style in product((0, 4), (0, 7), (0, 12), ("natural", "ink")):
@@ -295,8 +297,8 @@ def test_a_sky_that_is_kept_from_frame_to_frame_looks_like_a_fresh_one(size, mon
     _, eye, down = overhead(viewer.world, 30)
     viewer.settle(eye)
     kept, fresh = (make_renderer(headless_renderer().gl, GPU) for _ in range(2))
-    draw_table = kept._sky.draw_table
-    monkeypatch.setattr(kept._sky, "draw_table", lambda: tables.append(draw_table()))
+    draw_table = kept._atmosphere._sky.draw_table
+    monkeypatch.setattr(kept._atmosphere._sky, "draw_table", lambda: tables.append(draw_table()))
     for step in range(60):
         gaze = np.add((0.1, 1, 0.02 * (step // 20)), -0.3 * down)
         view = np.add(eye, (0, 0.004 * step, 0)), gaze
@@ -304,9 +306,24 @@ def test_a_sky_that_is_kept_from_frame_to_frame_looks_like_a_fresh_one(size, mon
             "seconds": step / 144,
             "hour": prime_hour(viewer.world._lattice, eye, 17) + step / 7200,
         }
-        pictures, fresh._sky_view = [], None
+        pictures, fresh._atmosphere._prepared_for = [], None
         for renderer in (kept, fresh):
             monkeypatch.setattr(headless_renderer(), "renderer", renderer)
             pictures.append(viewer.frame(*view, **when))
         assert np.abs(pictures[0] - pictures[1]).mean() < 0.3
     assert 1 < len(tables) < 8
+
+
+@both_shapes
+def test_shadows_are_there_in_the_first_frame_after_a_teleport(size):
+    viewer, frames = Viewer(make(size)), []
+    for column in (100, 400):
+        ground = Cell(0, column, 250, 127)
+        fill(viewer.world, above(ground), 0, 8, "stone")
+        viewer.settle(eye := point(viewer.world, above(ground, 12)))
+        view, hour = (eye, -up_at(viewer.world, ground)), prime_hour(viewer.world._lattice, eye, 9)
+        # The sun stays where it is, since moving it would start the maps afresh anyway.
+        when = frames[0][1] if frames else hour
+        frames.append((viewer.frame(*view, hour=when), when))
+    settled = [viewer.frame(*view, hour=when, seconds=step) for step in range(90)][-1]
+    assert np.abs(frames[1][0] - settled).mean() < 0.3

@@ -131,3 +131,15 @@ def test_standing_still_asks_nothing_more_of_the_worker(monkeypatch):
     for _ in range(30):
         game.frame(game.eye, (0, 0, 1))
     assert not game.worker.queue
+
+
+@pytest.mark.parametrize("place", list(PLACES)[:3])
+def test_a_hop_beyond_the_margin_uses_nothing_that_was_found_before(place, monkeypatch):
+    game = Comparison(place, monkeypatch)
+    world, floor = game.world, game.ground._replace(layer=40)
+    fill(world, floor, 3, 60, "stone")
+    fill(world, floor, 1, 3, "air")
+    game.viewer.settle(buried := point(world, above(floor)))
+    game.viewer.settle(game.eye)
+    game.prime(buried, down := -up_at(world, floor))
+    assert game.error(game.eye, down) == 0

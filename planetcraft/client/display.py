@@ -25,12 +25,15 @@ from planetcraft.storage.session import Session
 from planetcraft.ui.compass import Bearings
 from planetcraft.ui.hints import editing_hints, first_hints
 from planetcraft.ui.hud import Hud, hud_panels
+from planetcraft.ui.loading import loading_panel
 from planetcraft.ui.menus.base import sentence
 
 _HINT_SECONDS = 25.0
 # Painting text is slow, and nobody reads digits that change faster.
 _CAPTION_SECONDS = 0.2
 _HUD_SECONDS = 0.005
+# After a teleport the last frame stays up for this long, and then a progress bar takes its place.
+_PATIENCE, _PROGRESS_SECONDS = 0.8, 0.15
 # Clouds and shadows are refreshed in slices, so a changed view takes this many frames to settle.
 _REFRESH_FRAMES = 6
 _THUMBNAIL_WIDTH = 640
@@ -61,7 +64,7 @@ class Display:
         self._chosen: tuple[Settings, str] | None = None
         self._caption, self._caption_ends = "", 0.0
         self._panels: Sequence[Panel] = ()
-        self._hud_ends = 0.0
+        self._hud_ends = self._patience_ends = 0.0
 
     @property
     def settings(self) -> RenderSettings:
@@ -121,7 +124,12 @@ class Display:
             frontend.window.wait_a_moment()
             return False
         if self.streamer.is_arriving:
+            if time.perf_counter() > self._patience_ends:
+                size, progress = screen.viewport[2:], self.streamer.readiness
+                frontend.show_alone([loading_panel(size, "Raising the land", progress)])
+                self._patience_ends = time.perf_counter() + _PROGRESS_SECONDS
             return False
+        self._patience_ends = time.perf_counter() + _PATIENCE
         if self._wants_screenshot:
             # Drawn off screen, since a window's own pixels are undefined where it is covered.
             target, self._wants_screenshot = Target(frontend.window.gl, screen.viewport[2:]), False

@@ -77,6 +77,8 @@ class Frontend:
         )
 
     def show_frame(self) -> None:
+        # Streaming may have left another target bound, and macOS then shows nothing.
+        self.window.gl.screen.use()
         self.window.show_frame()
         if cap := self.preferences.settings.frame_cap:
             now = time.perf_counter()

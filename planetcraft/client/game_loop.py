@@ -37,7 +37,7 @@ class GameLoop:
         self.files = ModelFiles(self._game, self._player, session.send, writer, frontend.tell)
         self._screens = Screens(frontend, session, display, self.files)
         self._soundscape = Soundscape(self._player.body.chunks, mixer)
-        self._heard = -1, False
+        self._heard, self._teleports = (-1, False), self._player.teleports
 
     def run(self) -> Session | None:
         """Return the world that is to be played next. However it ends, the world is saved."""
@@ -112,7 +112,8 @@ class GameLoop:
         self.files.work(lambda: time.perf_counter() < deadline)
 
     def _simulate(self, seconds: float) -> None:
-        frontend, ticks, paused = self.frontend, self._game.ticks, bool(self.frontend.menus)
+        frontend, ticks = self.frontend, self._game.ticks
+        paused = bool(frontend.menus) or self.display.streamer.is_arriving
         self.session.set_day_length(60 * frontend.preferences.settings.day_length)
         self.session.step(seconds, paused)
         if not paused:
@@ -146,8 +147,9 @@ class GameLoop:
             frontend.tell(f"{job.doing}… {job.share:.0%}" if job.share else f"{job.doing}…")
 
     def _follow_player(self) -> None:
-        streamer = self.display.streamer
-        streamer.follow(self._player.gaze(self._game.progress).eye, self.display.settings)
+        streamer, player = self.display.streamer, self._player
+        teleported, self._teleports = player.teleports != self._teleports, player.teleports
+        streamer.follow(player.gaze(self._game.progress).eye, self.display.settings, teleported)
         streamer.show_edits()
 
     def _stream(self, seconds: float) -> None:

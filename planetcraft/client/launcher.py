@@ -24,7 +24,7 @@ from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.planet.lattice import planet_lattice
 from planetcraft.render.factory import make_renderer
 from planetcraft.render.terrain_meshes import TerrainMeshes
-from planetcraft.scene.compilers import Compilers, uncached
+from planetcraft.scene.compilers import Compilers, compile_here
 from planetcraft.scene.shader_warm_up import stand_in_view, warm_up_shaders
 from planetcraft.scene.streamer import ChunkStreamer
 from planetcraft.scene.warm_up import jobs_for, warm_up
@@ -56,7 +56,7 @@ class Launcher:
                     loading.show_compiling()
             loading.wait_for(compilers.wait)
         # What they could not leave in the cache has to be compiled here.
-        loading.wait_for(lambda: warm_up(registry, uncached(self._jobs)))
+        loading.wait_for(lambda: compile_here(registry, self._jobs))
         self._audio = AudioDevice(Mixer(read_sounds(registry.folder)))
         self._closing = Event()
         self.loading_kernels: Future[None] | None = None
@@ -66,8 +66,8 @@ class Launcher:
         self._closing.set()
         self._audio.close()
         self._culler.shutdown()
-        if self.loading_kernels:
-            wait([self.loading_kernels], _LONGEST_WAIT)
+        if self.loading_kernels and wait([self.loading_kernels], _LONGEST_WAIT).done:
+            self.loading_kernels.result()  # for its exception, if it has one
 
     def run(self, request: WorldRequest, is_named: bool) -> None:
         session: Session | None
@@ -83,6 +83,8 @@ class Launcher:
                 with closing(session), self.playing(session) as loop:
                     session.remember()
                     session = loop.run()
+                # Or the whole world would outlive the collection before the next.
+                del loop
             except DamagedError as error:
                 session = self._choose_another(error, path)
 

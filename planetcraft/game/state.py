@@ -87,6 +87,10 @@ class PlayerState(Protocol):
     @property
     def up(self) -> Vector: ...
 
+    @property
+    def teleports(self) -> int:
+        """Counts the times that they have been put somewhere, rather than moving there."""
+
     def gaze(self, progress: float = 1.0) -> Gaze: ...
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from planetcraft.content.tiles import Textures
 from planetcraft.planet.vectors import scaled
-from planetcraft.render.camera import Camera, camera_for, rectangles_round
+from planetcraft.render.camera import camera_for, rectangles_round
 from planetcraft.render.frame import Frame, set_camera
 from planetcraft.render.gl.arena import Allocation
 from planetcraft.render.gl.batches import KINDS, batch_of
@@ -18,11 +18,10 @@ from planetcraft.render.gl.gbuffer import GBuffer
 from planetcraft.render.gl.programs import Programs, Rewrite, bind
 from planetcraft.render.gl.tiles import tile_array
 from planetcraft.render.gl.uniforms import MOON_RADIUS, FrameUniforms, prelude
-from planetcraft.render.passes.clouds import CloudPass
+from planetcraft.render.passes.atmosphere import AtmospherePass, Backdrop
 from planetcraft.render.passes.geometry import GeometryPass
 from planetcraft.render.passes.held_block import HeldBlockPass
 from planetcraft.render.passes.lighting import (
-    ShaderFeatures,
     draw_translucent,
     features_of,
     land_switches,
@@ -33,9 +32,8 @@ from planetcraft.render.passes.lines import LinePass
 from planetcraft.render.passes.post import PostPass
 from planetcraft.render.passes.shadows import ShadowPass
 from planetcraft.render.passes.signs import SignPass
-from planetcraft.render.passes.sky import Daytime, SkyPass, has_same_sky
 from planetcraft.render.placement import set_lattice
-from planetcraft.render.quality import QUALITY, Quality
+from planetcraft.render.quality import QUALITY
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.view import View
 from planetcraft.render.visibility.culling import Culler
@@ -44,8 +42,6 @@ from planetcraft.settings import VIEWS
 _SMALL_POWER, _SMALL_OTHER = 64, 96  # sides that keep their kind down to the smallest bloom
 Stopwatch = Callable[[str], None]
 Pass = tuple[str, Callable[[Frame], None]]
-Backdrop = tuple[bool, list[Rectangle] | None]
-"""Whether it has clouds, and the parts of the screen that it fills, if not all."""
 
 
 class Renderer:
@@ -57,14 +53,12 @@ class Renderer:
         self._culler: Culler | None = None
         self.gl, self._uniforms = gl, FrameUniforms(gl)
         self.programs = programs = Programs(gl, prelude(), rewrite)
-        self._sky, self._clouds = SkyPass(programs), CloudPass(programs)
+        self._atmosphere = AtmospherePass(programs)
         self._shadows, self._boxes = ShadowPass(programs), BoxBuffer(gl)
         self._held_block, self._lines = HeldBlockPass(programs), LinePass(programs)
         self._gbuffer, self._post = GBuffer(gl, (1, 1)), PostPass(programs, (1, 1))
         self._signs = SignPass(gl)
         self._textures: Textures | None = None
-        self._sky_view: View | None = None
-        self._backdrop_for: tuple[object, ...] | None = None
         self.triangles = 0
         """Those of the last frame, shadows aside."""
 
@@ -103,12 +97,15 @@ class Renderer:
         whole = target.viewport
         width, height = (_SMALL_POWER if it.bit_count() == 1 else _SMALL_OTHER for it in whole[2:])
         target.viewport = 0, 0, width, height
+        self._atmosphere.forget()
         frame = self._begin(meshes, view, target, warms_up_for=whole[2:])
         frame.runs = np.array([(kind, 0, 0, 1, quad.pool, quad.first) for kind in range(KINDS)])
         self.programs.is_warming_up = True
         self._run(frame)
         self.programs.is_warming_up = False
-        self._clouds.forget()
+        self._atmosphere.forget()
+        self._shadows.forget()
+        self._culler = None
         target.viewport = whole
 
     def _run(self, frame: Frame, stopwatch: Stopwatch | None = None) -> None:
@@ -138,7 +135,8 @@ class Renderer:
         camera = camera_for(view, size)
         set_camera(uniforms, view, camera, size)
         set_lattice(uniforms, view.lattice, view.eye)
-        day, features = self._prepare_sky(view, camera, quality, bool(warms_up_for))
+        day = self._atmosphere.prepare(uniforms, view, camera, quality)
+        features = features_of(view, quality, day.starry)
         if features.shadows:
             self._shadows.prepare(uniforms, meshes, view, camera, day, quality)
         uniforms.upload()
@@ -148,18 +146,6 @@ class Renderer:
         return Frame(
             meshes, view, camera, quality, day, features, target, scene, size, warms_up_for
         )
-
-    def _prepare_sky(
-        self, view: View, camera: Camera, quality: Quality, warms_up: bool
-    ) -> tuple[Daytime, ShaderFeatures]:
-        """The sky changes slowly, so most frames keep its uniforms, its table and its backdrop."""
-        lasts = self._sky_view and has_same_sky(self._sky_view, view)
-        if warms_up or not lasts or self._clouds.is_baking:
-            self._sky_view, self._backdrop_for = None if warms_up else view, None
-            self._day = self._sky.prepare(self._uniforms, view, camera)
-            if view.weather.cloud_cover > 0:
-                self._clouds.prepare(self._uniforms, view, quality)
-        return self._day, features_of(view, quality, self._day.starry)
 
     def _bind_tiles(self, textures: Textures, blends_mipmaps: bool) -> None:
         if textures is not self._textures:
@@ -182,24 +168,11 @@ class Renderer:
     def _cast_shadows(self, frame: Frame) -> None:
         boxes = self._boxes if frame.features.moving_shadows else None
         self._shadows.draw(frame.meshes, frame.camera, frame.batch.paced, boxes)
+        if frame.warms_up_for:
+            self._shadows.warm_up(frame.meshes, frame.camera, frame.batch)
 
     def _draw_sky(self, frame: Frame) -> None:
-        features, camera, backdrops = frame.features, frame.camera, self._backdrops(frame)
-        self.gl.enable_only(moderngl.NOTHING)
-        if self._backdrop_for is None:
-            if features.clouds:
-                self._clouds.draw(in_part=bool(frame.warms_up_for))
-            self._sky.draw_table()
-        if features.clouds:
-            self._clouds.bind()
-        # Rounded to far less than a pixel.
-        drawn_for = frame.size, backdrops, [round(1e4 * it) for it in (*camera.gaze, *camera.right)]
-        if drawn_for != self._backdrop_for:
-            self._backdrop_for, screen = drawn_for, frame.warms_up_for or frame.size
-            for clouds, parts in backdrops:
-                within = [(0, 0, 1, 1)] if frame.warms_up_for else parts
-                self._sky.draw_backdrop(screen, frame.quality, features.stars, clouds, within)
-        self._sky.bind()
+        self._atmosphere.draw(frame, self._backdrops(frame))
 
     def _backdrops(self, frame: Frame) -> list[Backdrop]:
         return [(frame.features.clouds, None)]

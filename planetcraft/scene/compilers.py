@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from planetcraft import jit
+from planetcraft.content.registry import Registry
 from planetcraft.scene.warm_up import JOBS
 
 _BYTES_EACH = 700e6
@@ -23,6 +24,14 @@ _BYTES_EACH = 700e6
 
 def uncached(jobs: Sequence[str]) -> list[str]:
     return [job for job in jobs if not (jit.CACHE and (jit.CACHE / job).exists())]
+
+
+def compile_here(registry: Registry, jobs: Sequence[str]) -> None:
+    for job in uncached(jobs):
+        JOBS[job](registry)
+        if jit.CACHE:
+            with suppress(OSError):
+                (jit.CACHE / job).touch()
 
 
 class Compilers:
@@ -60,15 +69,15 @@ def _take_jobs(claims: Path, jobs: Sequence[str]) -> None:
     from planetcraft.content.builtin import builtin_registry
     from planetcraft.jit_batch import speed_up_compiling
 
-    assert jit.CACHE
     # Collecting would take a tenth of the time, to free memory that is about to go anyway.
     gc.disable()
     speed_up_compiling()
     for job in jobs:
-        with suppress(FileExistsError):
+        try:
             (claims / job).touch(exist_ok=False)
-            JOBS[job](builtin_registry())
-            (jit.CACHE / job).touch()
+        except FileExistsError:
+            continue
+        compile_here(builtin_registry(), [job])
 
 
 if __name__ == "__main__":

@@ -23,9 +23,8 @@ _SWING_SECONDS = 0.2
 _RADIANS_A_LAYER = 1.7
 _SPRINT_ZOOM = 1.09
 _FLAME = (1.5, 0.88, 0.42)
-# In metres: how far the end of the player's reach may move, and the eye, before a new look.
-_UNSEEN_AIM, _STEP_BETWEEN_SIGNS = 0.03, 1.0
-# For less time than any screen shows a frame, it may move this far.
+_STEP_BETWEEN_SIGNS = 1.0
+# The target may lag this many metres behind the aim, for less than one frame of any screen.
 _LAGGING_AIM, _SECONDS_BETWEEN_AIMS = 0.3, 0.005
 
 
@@ -93,9 +92,7 @@ class FirstPerson:
         chunks, is_edited = self._player.body.chunks, any(self._changes.take())
         aiming = *gaze.eye, *scaled(gaze.forward, aim.REACH), gaze.pitch * aim.REACH
         is_recent = 0 < self._game.seconds - self._aimed_at < _SECONDS_BETWEEN_AIMS
-        if is_edited or math.dist(aiming, self._aimed) > (
-            _LAGGING_AIM if is_recent else _UNSEEN_AIM
-        ):
+        if is_edited or math.dist(aiming, self._aimed) > (_LAGGING_AIM if is_recent else 1e-6):
             self._aimed, self._aimed_at, self._target = aiming, self._game.seconds, None
             if hit := aim.target(self._player, self._game.progress):
                 boxes = form_at(chunks, hit.cell, chunks.block(hit.cell)).aimed

@@ -41,8 +41,8 @@ _STEP_BETWEEN_TREES = 4.0
 # A new place is shown once it has chunks for this many blocks, and this share of each tile's range.
 # A flat world has no tiles, and waits instead for the chunks that are not yet in the fog.
 NEARBY, _URGENT_TILES, _CLEAR_OF_FOG = 48.0, 0.1, 0.6
-# In layers. An eye that comes this far in one frame has been teleported.
-_JUMP = 32.0
+# A teleport shorter than this, in metres, ends among land that is built already.
+_SHORT_HOP = 32.0
 
 
 class InlineExecutor(Executor):
@@ -75,14 +75,14 @@ class ChunkStreamer:
         self._changed = False
         self._eye: Vector = (math.inf, 0.0, 0.0)
         self.is_arriving = False
-        """From a jump of the eye until the land round it is fit to be seen."""
+        """From a teleport until the land round it is fit to be seen."""
         self.revision = 0
         """Counts the times that edits have been shown."""
 
     @property
     def readiness(self) -> float:
         """How much is built of what an arrival waits for, from 0 to 1."""
-        return sum(node in self._built for node in self._urgent) / max(len(self._urgent), 1)
+        return 1 - sum(it not in self._built for it in self._urgent) / max(len(self._urgent), 1)
 
     @property
     def pending(self) -> int:
@@ -93,7 +93,7 @@ class ChunkStreamer:
         assert self._tree
         return leaves_holes(self._tree, self._slots() >= 0)
 
-    def follow(self, eye: Vector, settings: RenderSettings) -> None:
+    def follow(self, eye: Vector, settings: RenderSettings, teleported: bool = True) -> None:
         """Want the land around an eye that may turn any way."""
         focus, known = self._focus_on(eye, settings), self._focus
         lattice = self.chunks.lattice
@@ -101,7 +101,7 @@ class ChunkStreamer:
         step = max(_STEP_BETWEEN_TREES, 0.03 * aloft if is_round(lattice) else 0)
         if known is None or known[2:] != focus[2:] or math.dist(known.eye, eye) > step:
             self._want(focus, fixed=False)
-            self.is_arriving |= math.dist(self._eye, eye) > max(_JUMP, aloft)
+            self.is_arriving |= teleported and math.dist(self._eye, eye) > max(_SHORT_HOP, aloft)
             self._publish()
         self._eye = eye
 

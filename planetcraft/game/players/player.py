@@ -39,6 +39,7 @@ class Player(Builder):
     eye_height: float = EYE_HEIGHT
     last_eye: tuple[Vector, float] = (_NOWHERE.ground, 0.0)
     """Its ground and layer before the last tick."""
+    teleports: int = 0
     thrust: float = 0.0
     since_step: float = 0.0
     underfoot: int = AIR
@@ -73,6 +74,7 @@ class Player(Builder):
             body.lattice, self.collider, pose.ground, float(pose.layer), pose.forward
         )
         self.pitch, self.flying = pose.pitch, pose.flying
+        self.teleports += 1
         self.note_eye()
 
     def note_eye(self) -> None:

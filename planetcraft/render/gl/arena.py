@@ -35,6 +35,8 @@ class _Pool:
         self.kind, self.pages = kind, bytearray(rows * TABLE_WIDTH)
         self.slots = np.zeros(len(self.pages), np.uint16)
         self.slot_table = gl.texture((TABLE_WIDTH, rows), 1, dtype="u2")
+        self.is_table_stale = True
+        self.arrays: dict[tuple[moderngl.Program, moderngl.Buffer], moderngl.VertexArray] = {}
         self.vertices = gl.buffer(reserve=len(self.pages) * PAGE_QUADS * _QUAD_BYTES, dynamic=True)
 
 
@@ -43,7 +45,7 @@ class QuadArena:
         self._gl, self.pools = gl, dict[int, _Pool]()
         self.indices = gl.buffer(reserve=4)
         """Every quad of a pool, in order."""
-        self._arrays: dict[tuple[moderngl.Program, moderngl.Buffer], moderngl.VertexArray] = {}
+        self._staging = gl.buffer(reserve=4, dynamic=True)
 
     def allocate(self, kind: int, quads: Words, slot: int) -> Allocation:
         """`slot` is the row of the placements that these quads are drawn with."""
@@ -52,8 +54,13 @@ class QuadArena:
         number, page = self._find_room(kind, pages)
         pool = self.pools[number]
         pool.pages[page : page + pages], pool.slots[page : page + pages] = _TAKEN * pages, slot
-        pool.slot_table.write(pool.slots)
-        pool.vertices.write(quads, page * PAGE_QUADS * _QUAD_BYTES)
+        pool.is_table_stale = True
+        # Some drivers would wait for the frame that is reading the pool. A copy takes its turn.
+        self._staging.orphan(quads.nbytes)
+        self._staging.write(quads)
+        self._gl.copy_buffer(
+            pool.vertices, self._staging, write_offset=page * PAGE_QUADS * _QUAD_BYTES
+        )
         return Allocation(number, page * PAGE_QUADS, len(quads))
 
     def free(self, allocation: Allocation) -> None:
@@ -75,14 +82,24 @@ class QuadArena:
         return quads
 
     def draw(self, program: moderngl.Program, indices: moderngl.Buffer, call: Call) -> None:
-        if not (array := self._arrays.get((program, indices))):
-            array = self._arrays[program, indices] = self._gl.vertex_array(program, [], indices)
-        self.use(call.pool, array)
+        pool = self.pools[call.pool]
+        if not (array := pool.arrays.get((program, indices))):
+            array = pool.arrays[program, indices] = self.array_for(program, indices, call.pool)
+        self.bind_pages(call.pool)
         multi_draw(array, call.counts, call.offsets)
 
-    def use(self, pool: int, array: moderngl.VertexArray) -> None:
-        array.bind(0, "i", self.pools[pool].vertices, "2u4")
-        bind("page_slots", self.pools[pool].slot_table)
+    def array_for(
+        self, program: moderngl.Program, indices: moderngl.Buffer, pool: int
+    ) -> moderngl.VertexArray:
+        content = [(self.pools[pool].vertices, "2u4", "packed_vertex")]
+        return self._gl.vertex_array(program, content, indices)
+
+    def bind_pages(self, number: int) -> None:
+        pool = self.pools[number]
+        if pool.is_table_stale:
+            pool.slot_table.write(pool.slots)
+            pool.is_table_stale = False
+        bind("page_slots", pool.slot_table)
 
     def _find_room(self, kind: int, pages: int) -> tuple[int, int]:
         """The oldest pool is tried first, so that the others can drain and be freed."""

@@ -10,6 +10,7 @@ import numpy as np
 from planetcraft.content.arrays import Ints, Longs
 
 QUAD_INDICES = (0, 1, 2, 0, 2, 3)
+# The first four are in the order of a mesh's groups.
 KINDS = 5
 SOLID, CUTOUT, SPRITES, TRANSLUCENT, FAR = range(KINDS)
 # The columns of a list of runs. FIRST counts within the mesh, and BASE more within its pool.

@@ -52,6 +52,8 @@ class SortedQuads:
                 (4 * (self._allocation.first + order)[:, None] + QUAD_INDICES).astype("u4")
             )
         if program not in self._arrays:
-            self._arrays[program] = program.ctx.vertex_array(program, [], self._indices)
-        self._arena.use(self._allocation.pool, self._arrays[program])
+            self._arrays[program] = self._arena.array_for(
+                program, self._indices, self._allocation.pool
+            )
+        self._arena.bind_pages(self._allocation.pool)
         self._arrays[program].render(vertices=len(QUAD_INDICES) * self._allocation.quads)

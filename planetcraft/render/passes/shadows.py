@@ -5,6 +5,7 @@ a few chunks in each frame. No map moves once it is made, so no shadow's edge ca
 """
 
 import math
+from weakref import ref
 
 import moderngl
 import numpy as np
@@ -25,6 +26,7 @@ from planetcraft.render.gl.batches import (
     RUN_COLUMNS,
     SLOT,
     SOLID,
+    Batch,
     Pacer,
     batch_of,
 )
@@ -100,6 +102,13 @@ class ShadowPass:
         self._undrawn = _NO_SLOTS
         self._share = 0
         self._blend, self._seconds = 0.0, 0.0
+        self.forget()
+
+    def forget(self) -> None:
+        self._eye: Vector = (math.inf, 0.0, 0.0)
+
+    def warm_up(self, meshes: TerrainMeshes, camera: Camera, batch: Batch) -> None:
+        self._draw_batch(self._maps[0], meshes, batch, camera, (0, 0, 1, 1))
 
     def prepare(
         self,
@@ -110,7 +119,7 @@ class ShadowPass:
         day: Daytime,
         quality: Quality,
     ) -> None:
-        reach, made_for = quality.shadow_reach * camera.scale, (id(meshes), quality, view.still)
+        reach, made_for = quality.shadow_reach * camera.scale, (ref(meshes), quality, view.still)
         if made_for != self._made_for:
             count = 1 if view.still else 3
             self._maps = [
@@ -120,6 +129,9 @@ class ShadowPass:
         self._blend += min(1 / _FRAMES_A_TURN, elapsed / _SECONDS_A_TURN)
         newest = self._maps[len(self._maps) // 2]
         jumped = abs(dot(newest.away, day.sun)) < _LEAST_LIKENESS
+        # After a teleport the maps would be of somewhere else for a turn or two.
+        jumped |= math.dist(self._eye, camera.eye) > reach / 2 and len(meshes.shown_chunks) > 0
+        self._eye = camera.eye
         if view.still or jumped or made_for != self._made_for:
             self._start_over(meshes, camera, day, reach)
         elif self._blend >= 1:
@@ -204,6 +216,16 @@ class ShadowPass:
         if not len(slots):
             return
         batch = batch_of(_sunlit_runs(meshes, slots), meshes.arena.indices)._replace(paced=paced)
+        self._draw_batch(shadow_map, meshes, batch, camera, part)
+
+    def _draw_batch(
+        self,
+        shadow_map: _ShadowMap,
+        meshes: TerrainMeshes,
+        batch: Batch,
+        camera: Camera,
+        part: Rectangle | None,
+    ) -> None:
         shadow_map.use(part)
         meshes.chunks.placements.bind(anchor_for(meshes.lattice, camera.eye))
         for kind, switches, culls in (

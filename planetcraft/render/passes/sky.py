@@ -30,8 +30,6 @@ _HIGH_SUN, _LOW_SUN = glm.vec3(1.0, 0.9, 0.72), glm.vec3(0.8, 0.16, 0.03)
 _VIEWS = {"backdrop": "f2", "haze_view": "f2", "cloud_view": "f2", "toned_backdrop": "f1"}
 _FEWEST_ROWS = 144  # of the backdrop
 _NEBULA_DRIFT = 0.002  # radians a second
-# Within these, in metres, seconds and hours, nothing in the sky moves by as much as a pixel or two.
-_UNSEEN_STEP, _UNSEEN_WAIT, _UNSEEN_HOURS = 0.05, 0.1, 0.002
 
 
 class Daytime(NamedTuple):
@@ -39,18 +37,6 @@ class Daytime(NamedTuple):
     pole: Vector
     sun_height: float  # at the eye, as `shaders/include/daylight.glsl` has it
     starry: bool
-
-
-def has_same_sky(old: View, new: View) -> bool:
-    """Whether all that was worked out for one view's air and clouds will do for another's."""
-    return (
-        not (old.still or new.still)
-        and math.dist(old.eye, new.eye) < _UNSEEN_STEP
-        and abs(old.seconds - new.seconds) < _UNSEEN_WAIT
-        and abs(old.hour - new.hour) < _UNSEEN_HOURS
-        and (old.lattice, old.weather, old.eye_light) == (new.lattice, new.weather, new.eye_light)
-        and (old.settings, old.palettes) == (new.settings, new.palettes)
-    )
 
 
 class SkyPass:

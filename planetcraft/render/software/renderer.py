@@ -9,10 +9,11 @@ from planetcraft.render.device import DeviceProfile
 from planetcraft.render.frame import Frame
 from planetcraft.render.gl.arena import Allocation
 from planetcraft.render.gl.batches import TRANSLUCENT
+from planetcraft.render.passes.atmosphere import Backdrop
 from planetcraft.render.passes.clouds import clearance, veil
 from planetcraft.render.passes.geometry import GeometryPass
 from planetcraft.render.passes.lighting import land_switches, light_ground, light_sky
-from planetcraft.render.renderer import Backdrop, Pass, Renderer
+from planetcraft.render.renderer import Pass, Renderer
 from planetcraft.render.software.depth_pyramid import DepthReader
 from planetcraft.render.software.fused import SceneCopy, can_fuse
 from planetcraft.render.software.occlusion import OcclusionCuller
