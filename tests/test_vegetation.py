@@ -4,7 +4,7 @@ from scenes import BLOCKS, REGISTRY, both_shapes, heartland, make, region, terra
 
 from planetcraft import Cell
 from planetcraft.content.blocks.tables import PLANT
-from planetcraft.content.recipe import LSystem
+from planetcraft.content.terrain.values import LSystem
 from planetcraft.planet.lattice import SEA_LEVEL
 from planetcraft.planet.noise import HashRandom
 from planetcraft.planet.seams import unfold

@@ -55,6 +55,8 @@ class Travel(_Command, frozen=True):
     ground: Vector
     altitude: float | None = None
     faces_onward: bool = False
+    faces: Vector | None = None  # the ground of something to look at
+    layer: int | None = None  # to stand in, instead of the surface
 
 
 class SetHome(_Command, frozen=True):

@@ -52,6 +52,7 @@ class Overview(NamedTuple):
 
     surface: Ints  # the layer above the highest block or liquid
     top: States  # the highest block that is not water
+    color: Pixels  # of that, or the mean of all that a sample stands for
     depth: Ints  # of the water over it
     glow: Bytes  # block light
     built: Bytes  # 1 where the land stands out enough that it must not be averaged away
@@ -76,7 +77,7 @@ class _TileBuilder(NamedTuple):
 
 
 def mesh_far(lattice: Lattice, colors: Pixels, node: Node, overview: Overview) -> FarTile:
-    picture = _picture(colors, node, overview)
+    picture = _picture(node, overview)
     # A far wall stands for a slope of many small steps, so it is part tread and part riser.
     blend = 0.5 * colors[overview.top, 0] + 0.45 * picture[..., :3]
     walls = _by_cell(blend).mean(axis=2).astype(np.uint8)
@@ -111,12 +112,12 @@ def _heights(node: Node, overview: Overview) -> Floats:
     return np.asarray(SEA_LEVEL - _SINK + np.floor(heights / step + 0.5) * step, np.float64)
 
 
-def _picture(colors: Pixels, node: Node, overview: Overview) -> Pixels:
+def _picture(node: Node, overview: Overview) -> Pixels:
     spacing = span_of(node.level) / len(overview.surface)
     # Stands in for the ambient occlusion that darkens the foot of each step.
     slope = np.hypot(*np.gradient(overview.surface)) / spacing
     picture = np.empty((*slope.shape, 4), np.uint8)
-    picture[..., :3] = colors[overview.top, TOP] * (1 - 0.16 * np.minimum(slope, 1))[..., None]
+    picture[..., :3] = overview.color * (1 - 0.16 * np.minimum(slope, 1))[..., None]
     water = np.minimum(FAR_WATER + 4 * overview.depth, 255)
     picture[..., 3] = np.where(overview.depth > 0, water, overview.glow)
     return picture

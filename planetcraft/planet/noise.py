@@ -5,7 +5,7 @@ every CPU. A saved world's untouched land depends on that.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -17,6 +17,10 @@ from planetcraft.planet.vectors import Vector, scaled
 _Option = TypeVar("_Option")
 _WORD = 0xFFFFFFFF
 _STRIDE_X, _STRIDE_Y, _STRIDE_Z = 0x3C6EF373, 0x5BD1E995, 0x6A09E667
+DEVIATION = 0.31
+"""Of `perlin`."""
+# A folded octave keeps the mean and the deviation of a plain one.
+_CREST, _FOLD = 0.42, 1.67
 
 
 class Fbm(NamedTuple):
@@ -29,6 +33,7 @@ class Fbm(NamedTuple):
     # Octaves longer than `knee` are at least this strong, so a huge planet varies at every scale.
     floor: float
     knee: float
+    ridged: bool = False  # each octave is folded into crests
 
 
 @inlined
@@ -131,12 +136,29 @@ def fbm(noise: Fbm, point: Vector, spacing: float) -> float:
             break
         x, y, z = _turned(x, y, z)
         weight = 1.0 if wavelength >= 2.0 * spacing else wavelength / spacing - 1.0
-        total += amplitude * weight * perlin(noise.seed + octave * _STRIDE_Z, x, y, z)
+        value = perlin(noise.seed + octave * _STRIDE_Z, x, y, z)
+        total += amplitude * weight * (_CREST - _FOLD * abs(value) if noise.ridged else value)
         x, y, z = 2.0 * x, 2.0 * y, 2.0 * z
         wavelength, amplitude = 0.5 * wavelength, amplitude * noise.gain
         if wavelength >= noise.knee:
             amplitude = max(amplitude, noise.floor)
     return total
+
+
+def octaves_of(noise: Fbm) -> Iterator[tuple[float, float]]:
+    """The wavelength and amplitude of each, as `fbm` has them."""
+    wavelength, amplitude = noise.wavelength, 1.0
+    for _ in range(noise.octaves):
+        yield wavelength, amplitude
+        wavelength, amplitude = 0.5 * wavelength, amplitude * noise.gain
+        if wavelength >= noise.knee:
+            amplitude = max(amplitude, noise.floor)
+
+
+def spread_within(noise: Fbm, spacing: float) -> float:
+    """The standard deviation, over a square that wide, about what `fbm` gives for the square."""
+    parts = (it * min(spacing / wavelength, 1.0) for wavelength, it in octaves_of(noise))
+    return DEVIATION * math.hypot(*parts)
 
 
 @helper

@@ -19,6 +19,7 @@ from planetcraft.render.gl.programs import Programs, Rewrite, bind
 from planetcraft.render.gl.tiles import tile_array
 from planetcraft.render.gl.uniforms import MOON_RADIUS, FrameUniforms, prelude
 from planetcraft.render.passes.atmosphere import AtmospherePass, Backdrop
+from planetcraft.render.passes.cave_air import draw_cave_air
 from planetcraft.render.passes.geometry import GeometryPass
 from planetcraft.render.passes.held_block import HeldBlockPass
 from planetcraft.render.passes.lighting import (
@@ -204,6 +205,7 @@ class Renderer:
         ]
 
     def _blend(self, frame: Frame, *more_switches: str) -> None:
+        draw_cave_air(self.programs, frame)
         view, hdr = frame.view, ("HDR",) * frame.features.hdr
         switches = *land_switches(frame.features), *more_switches
         draw_translucent(self.programs, frame.meshes, view, switches, frame.batch)

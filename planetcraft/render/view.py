@@ -8,6 +8,7 @@ from planetcraft.content.blocks.forms import Bounds
 from planetcraft.content.sky import Color, Palettes
 from planetcraft.content.tiles import Textures
 from planetcraft.planet.lattice import Cell, Lattice
+from planetcraft.planet.terrain.underground.styles import CaveAir
 from planetcraft.planet.vectors import Vector
 from planetcraft.settings import RenderSettings
 
@@ -75,6 +76,7 @@ class View:
     seconds: float  # drives waves, wind and clouds
     eye_light: tuple[float, float]  # sky and block, from 0 to 1
     immersion: Immersion | None = None
+    cave_air: CaveAir | None = None
     at_waterline: bool = False
     boxes: tuple[Boxes, ...] = ()
     lines: tuple[Lines, ...] = ()

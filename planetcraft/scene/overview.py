@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from planetcraft.content.sides import TOP
 from planetcraft.content.tiles import Textures
 from planetcraft.meshing.far import FarTile, Node, Overview, mesh_far, span_of
 from planetcraft.planet.lattice import SEA_LEVEL
@@ -22,22 +23,23 @@ def far_tile(
     terrain: Terrain, textures: Textures, node: Node, texels: int, diffs: Iterable[SurfaceDiff]
 ) -> FarTile:
     """A job for any thread."""
-    overview = overview_of(terrain, node, texels, diffs)
+    overview = overview_of(terrain, textures, node, texels, diffs)
     return mesh_far(terrain.lattice, textures.colors, node, overview)
 
 
 def overview_of(
-    terrain: Terrain, node: Node, texels: int, diffs: Iterable[SurfaceDiff]
+    terrain: Terrain, textures: Textures, node: Node, texels: int, diffs: Iterable[SurfaceDiff]
 ) -> Overview:
     span = span_of(node.level)
     count = min(texels, span)
     step = span // count
-    height, top, glow = terrain.top_view(
-        Patch(node.face, node.i * span, node.j * span, step, count)
+    colors = np.ascontiguousarray(textures.colors[:, TOP])
+    height, top, glow, color = terrain.far_view(
+        Patch(node.face, node.i * span, node.j * span, step, count), colors
     )
-    surface, built = np.maximum(height, SEA_LEVEL), np.zeros_like(glow)
+    surface, built = np.maximum(height, SEA_LEVEL * terrain.has_sea), np.zeros_like(glow)
     overview = Overview(
-        surface, top, surface - height, glow, built, np.zeros((2, count, count), np.int32)
+        surface, top, color, surface - height, glow, built, np.zeros((2, count, count), np.int32)
     )
     for diff in diffs:
         i, j = diff.i % span // step, diff.j % span // step
@@ -46,6 +48,7 @@ def overview_of(
         i, j, values = i[order], j[order], diff.values[:, order]
         surface[i, j], top[i, j], overview.depth[i, j], glow[i, j] = values[:4]
         built[i, j], overview.deck[:, i, j] = 1, values[4:]
+        color[i, j] = colors[top[i, j]]
     return overview
 
 

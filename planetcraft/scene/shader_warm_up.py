@@ -19,6 +19,7 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.places import east_and_north
 from planetcraft.planet.sun import prime_hour
+from planetcraft.planet.terrain.underground.styles import CaveAir
 from planetcraft.render.gl.arena import OPAQUE_POOLS
 from planetcraft.render.gl.context import Framebuffer
 from planetcraft.render.gl.raw import release_compiler
@@ -82,6 +83,7 @@ def warm_up_shaders(
             for eye, (lights, boxes) in product((view.eye, aloft), extras)
         ),
         replace(lit, hour=view.hour + 12, immersion=Immersion(False, 1.0)),
+        replace(lit, cave_air=CaveAir((0, 0, 0), (0, 0, 0), 1, 1)),
         replace(lit, settings=replace(lit.settings, style="ink")),
         replace(lit, settings=replace(lit.settings, style="ink"), immersion=Immersion(False, 1.0)),
         replace(view, settings=replace(view.settings, view="albedo")),

@@ -13,6 +13,7 @@ from planetcraft.meshing.layout import WAVE_HEIGHT
 from planetcraft.planet.lattice import (
     Cell,
     cell_from_position,
+    ground_from_position,
     layer_from_position,
     scale_at,
     up_at,
@@ -59,6 +60,7 @@ def view_from(
         seconds=game.seconds,
         eye_light=(sky / MAX_LIGHT, block / MAX_LIGHT),
         immersion=Immersion(molten, max(above, _CLEAR_OF_SURFACE)) if above > 0 else None,
+        cave_air=chunks.terrain.cave_air(ground_from_position(lattice, eye), layer),
         at_waterline=abs(above) < _WATERLINE,
         boxes=animal_boxes(game, body) + boxes,
         **more,

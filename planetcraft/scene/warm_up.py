@@ -60,8 +60,8 @@ def _run_terrain(registry: Registry) -> None:
     recipe = structs.replace(registry.recipe("default"), rivers=None)
     terrain = Terrain(FLAT, recipe, registry.blocks, seed=0)
     terrain.compile_rare_stages()
-    for level in (1, 3):
-        overview_of(terrain, Node(level, 0, 0, 0), 32, [])
+    for level in (1, 3, 5):
+        overview_of(terrain, registry.textures, Node(level, 0, 0, 0), 32, [])
 
 
 def _run_rules(registry: Registry) -> None:
@@ -81,7 +81,15 @@ def _run_mesher(registry: Registry) -> None:
 
 def _run_far_land(registry: Registry) -> None:
     layers, blocks, small = (np.zeros((FAR_CELLS, FAR_CELLS), it) for it in ("i4", "u2", "u1"))
-    bare = Overview(layers, blocks, layers, small, small, np.stack([layers, layers]))
+    bare = Overview(
+        layers,
+        blocks,
+        np.stack([small] * 3, axis=2),
+        layers,
+        small,
+        small,
+        np.stack([layers, layers]),
+    )
     mesh_far(FLAT, registry.textures.colors, Node(1, 0, 0, 0), bare)
     find_columns(FLAT, np.zeros((1, 3)), np.zeros((1, 3), np.int64))
     tree = grow_tree(Focus(FLAT, (0.0, 0.0, 0.0), 32.0, 1.0, 256.0))

@@ -2,7 +2,18 @@ from pathlib import Path
 
 from PIL import Image
 
-from scripts.tiles import animals, built, dyed, furniture, ground, masonry, metal, plants, wood
+from scripts.tiles import (
+    animals,
+    built,
+    caves,
+    dyed,
+    furniture,
+    ground,
+    masonry,
+    metal,
+    plants,
+    wood,
+)
 from scripts.tiles.canvas import Canvas
 
 FOLDER = Path(__file__).parents[2] / "assets" / "tiles"
@@ -10,7 +21,7 @@ FOLDER = Path(__file__).parents[2] / "assets" / "tiles"
 
 def painted_tiles() -> dict[str, Image.Image]:
     tiles = {}
-    for group in (ground, wood, built, masonry, metal, dyed, furniture, plants, animals):
+    for group in (ground, wood, built, masonry, metal, dyed, furniture, plants, caves, animals):
         for name, paint in group.TILES.items():
             canvas = Canvas(name)
             paint(canvas)

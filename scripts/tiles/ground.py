@@ -124,7 +124,7 @@ TILES |= {
     "dune_sand": partial(sand, ramp="dune"),
     "basalt": partial(stone, ramp="basalt"),
 }
-for kind in ("jungle", "moor"):
+for kind in ("jungle", "moor", "dry"):
     TILES[f"{kind}_grass"] = partial(grass, ramp=f"{kind} grass")
     TILES[f"{kind}_grass_side"] = partial(grass_side, ramp=f"{kind} grass")
 for kind, shades in {"coal": "obsidian", "iron": "teak", "gold": "gold", "diamond": "gem"}.items():

@@ -151,6 +151,9 @@ class Blocks(Frozen):
         """The state of a liquid that is not a source. At its source's own level it is falling."""
         return liquid + level
 
+    def falling(self, liquid: int) -> int:
+        return self.flowing(liquid, int(self.rules.level[liquid]))
+
 
 def read_blocks(folder: Traversable) -> Blocks:
     listed, shapes = read_block_list(folder), read_shapes(folder)

@@ -23,7 +23,7 @@ from planetcraft.planet.lattice import Lattice, is_round
 from planetcraft.planet.places import describe_place, describe_way, ground_from_place
 from planetcraft.planet.sun import describe_hour, local_hour, prime_hour
 from planetcraft.planet.terrain.generator import Terrain
-from planetcraft.planet.terrain.locate import locate
+from planetcraft.planet.terrain.locate import locate, place_finders
 
 _HOURS = {"dawn": 6, "morning": 9, "day": 10, "noon": 12, "dusk": 18, "night": 22, "midnight": 0}
 _NUMBER = r"(?:[xy] *)?([-+]?(?:\d{1,12}\.?\d*|\.\d+)) *°? *([nsew]?)"
@@ -44,17 +44,17 @@ class TravelCommands:
         return self._player.body.lattice
 
     @property
-    def _biomes(self) -> list[str]:
-        return [biome.name for biome in self._terrain.recipe.biomes]
+    def _places(self) -> list[str]:
+        return list(place_finders(self._terrain))
 
     def all(self) -> list[ConsoleCommand]:
         place = "LATITUDE LONGITUDE" if is_round(self._lattice) else "X Y"
         return [
             ConsoleCommand(
                 f"tp {place} [HEIGHT] | NAME",
-                "Go to a place (HEIGHT metres over its ground), waypoint or biome",
+                "Go to a place (HEIGHT metres over its ground), waypoint or kind of place",
                 self._teleport,
-                lambda _: [*self._player.waypoints, *self._biomes],
+                lambda _: [*self._player.waypoints, *self._places],
             ),
             ConsoleCommand(
                 "time [HH:MM | noon | …]",
@@ -63,7 +63,10 @@ class TravelCommands:
                 lambda _: _HOURS,
             ),
             ConsoleCommand(
-                "locate BIOME", "Find the nearest one", self._locate, lambda _: self._biomes
+                "locate PLACE",
+                "Find the nearest biome, town, cave or the like",
+                self._locate,
+                lambda _: self._places,
             ),
             ConsoleCommand(
                 "waypoint [NAME | remove NAME]",
@@ -86,10 +89,13 @@ class TravelCommands:
     def _teleport(self, words: str) -> str:
         if name := find_name(words, self._player.waypoints):
             return self._go(self._player.waypoints[name])
-        if (biome := _biome_name(words)) in self._biomes:
-            # Facing onward, since the nearest part of a biome has the rest of it ahead.
-            ground = locate(self._terrain, biome, self._player.collider.ground)
-            self._send(Travel(ground, faces_onward=True))
+        if (kind := _place_name(words)) in self._places:
+            ground, layer, seen_from = locate(self._terrain, kind, self._player.collider.ground)
+            if seen_from:
+                self._send(Travel(seen_from, faces=ground))
+            else:
+                # Facing onward, since the nearest part of a region has the rest of it ahead.
+                self._send(Travel(ground, faces_onward=True, layer=layer))
             return ""
         if match := _PLACE.fullmatch(words.lower().replace("\N{MINUS SIGN}", "-")):
             a, b = (float(match[n]) * (-1 if match[n + 1] in ("s", "w") else 1) for n in (1, 3))
@@ -99,11 +105,11 @@ class TravelCommands:
             self._send(Travel(ground_from_place(self._lattice, a, b), float(match[5] or 0) or None))
             return ""
         if re.match(r"[^\W\d]", words):
-            close = get_close_matches(biome, [*self._biomes, *self._player.waypoints], n=1)
+            close = get_close_matches(kind, [*self._places, *self._player.waypoints], n=1)
             hint = f"; did you mean {close[0]}?" if close else ""
             raise PlanetcraftError(
-                f"there is no waypoint or biome named {words!r}{hint or '.'} "
-                f"The biomes are {', '.join(self._biomes)}"
+                f"there is no waypoint or place named {words!r}{hint or '.'} "
+                f"The kinds of place are {', '.join(self._places)}"
             )
         raise UsageError("HEIGHT is in metres over the ground or water")
 
@@ -125,10 +131,10 @@ class TravelCommands:
     def _locate(self, words: str) -> str:
         if not words:
             raise UsageError
-        here, biome = self._player.collider.ground, _biome_name(words)
-        found, lattice = locate(self._terrain, biome, here), self._lattice
+        here, kind = self._player.collider.ground, _place_name(words)
+        found, lattice = locate(self._terrain, kind, here).ground, self._lattice
         way = f"{describe_place(lattice, found)}, {describe_way(lattice, here, found)}"
-        return f"Nearest {biome.replace('_', ' ')}\t{way}\nTo go there\ttp {biome}"
+        return f"Nearest {kind.replace('_', ' ')}\t{way}\nTo go there\ttp {kind}"
 
     def _waypoint(self, words: str) -> str:
         verb, _, rest = words.partition(" ")
@@ -156,5 +162,5 @@ class TravelCommands:
         return self._go(self._player.home)
 
 
-def _biome_name(words: str) -> str:
+def _place_name(words: str) -> str:
     return "_".join(words.lower().removeprefix("biome ").split())

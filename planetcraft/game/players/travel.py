@@ -1,6 +1,7 @@
 """Getting about in one step: to a place, home or a waypoint."""
 
 import math
+from collections.abc import Iterable
 from itertools import product
 
 import numpy as np
@@ -30,12 +31,12 @@ from planetcraft.planet.lattice import (
 from planetcraft.planet.places import describe_place, forward_from_heading, heading_from_forward
 from planetcraft.planet.seams import NO_FACE, unfold
 from planetcraft.planet.terrain.ground import Patch
-from planetcraft.planet.vectors import Vector, advanced, cross, length, leveled, subtract, unit
+from planetcraft.planet.vectors import advanced, cross, length, leveled, subtract, unit
 from planetcraft.world.chunks import Chunks
 
 Column = tuple[int, int, int]
 _WANDER, _TURNS = (-8, -4, 0, 4, 8), (0, 45, -45, 90, -90, 135, -135, 180)
-_CLEAR_VIEW, _VIEW_SLOPE = 10.0, 0.3
+_CLEAR_VIEW, _FAR_VIEW, _VIEW_SLOPE = 10.0, 40.0, 0.3
 
 
 def carry_out(game: Game, player: Player, command: c.TravelCommand) -> str:
@@ -43,8 +44,8 @@ def carry_out(game: Game, player: Player, command: c.TravelCommand) -> str:
         case c.Teleport(pose):
             player.place(game.body(pose.body), pose)
             return ""
-        case c.Travel(ground, altitude, faces_onward):
-            _travel(player, ground, altitude, faces_onward)
+        case c.Travel(altitude=altitude):
+            _travel(player, command)
             place = describe_place(player.body.lattice, player.collider.ground)
             return f"Arrived {altitude:,.0f} m over {place}" if altitude else f"Arrived at {place}"
         case c.SetHome():
@@ -66,11 +67,12 @@ def carry_out(game: Game, player: Player, command: c.TravelCommand) -> str:
             return f"Removed {name}"
 
 
-def _travel(player: Player, ground: Vector, altitude: float | None, faces_onward: bool) -> None:
+def _travel(player: Player, travel: c.Travel) -> None:
     """Arrive on top of whatever is there but foliage, with the same heading if that is clear.
 
     One who `faces_onward` is bound for a region, and may arrive anywhere nearby that has a view.
     """
+    ground, altitude, faces_onward = travel.ground, travel.altitude, travel.faces_onward
     chunks, lattice, (start, _, ahead) = (
         player.body.chunks,
         player.body.lattice,
@@ -80,12 +82,21 @@ def _travel(player: Player, ground: Vector, altitude: float | None, faces_onward
         heading_from_forward(lattice, start, ahead),
         column_from_position(lattice, ground),
     )
-    if (
-        faces_onward
-        and length(onward := leveled(subtract(ground, start), up_at(lattice, ground))) > 1
-    ):
+    onward = subtract(travel.faces, ground) if travel.faces else subtract(ground, start)
+    if (faces_onward or travel.faces) and length(
+        onward := leveled(onward, up_at(lattice, ground))
+    ) > 1:
         heading = heading_from_forward(lattice, ground, onward)
-    if altitude is not None:
+    if travel.layer is not None:
+        afloat = not chunks.blocks.table.solid[
+            chunks.column_states(Cell(*goal, 0))[travel.layer - 1]
+        ]
+        pose = _best_view(
+            chunks, [Pose(ground, float(travel.layer), ahead, 0.0, afloat)], heading, _FAR_VIEW
+        )
+    elif travel.faces:
+        pose = _pose_on(chunks, goal, heading)
+    elif altitude is not None:
         pose = _pose_on(chunks, goal, heading)
         layer = layer_from_altitude(lattice, altitude_from_layer(lattice, pose.layer) + altitude)
         pose = replace(
@@ -95,7 +106,10 @@ def _travel(player: Player, ground: Vector, altitude: float | None, faces_onward
             flying=pose.flying or altitude > 0,
         )
     else:
-        pose = _best_view(chunks, _columns_near(chunks, goal) if faces_onward else [goal], heading)
+        columns = _columns_near(chunks, goal) if faces_onward else [goal]
+        pose = _best_view(
+            chunks, (_pose_on(chunks, it, heading) for it in columns), heading, _CLEAR_VIEW
+        )
     player.place(player.body, pose)
 
 
@@ -107,23 +121,22 @@ def _columns_near(chunks: Chunks, goal: Column) -> list[Column]:
     return [it for it in found if it[0] != NO_FACE and chunks.terrain.biome(*it) == biome]
 
 
-def _best_view(chunks: Chunks, columns: list[Column], heading: float) -> Pose:
-    """The first that is clear, or else the clearest."""
+def _best_view(chunks: Chunks, places: Iterable[Pose], heading: float, clear: float) -> Pose:
+    """The first that is clear for so many layers, or else the clearest."""
     views = []
-    for column in columns:
-        standing = _pose_on(chunks, column, heading)
+    for standing in places:
         for turn in _TURNS:
             forward = forward_from_heading(chunks.lattice, standing.ground, heading + turn)
             pose = replace(standing, forward=forward)
-            if (sight := _sight(chunks, pose)) >= _CLEAR_VIEW:
+            if (sight := _sight(chunks, pose, clear)) >= clear:
                 return pose
             views.append((sight, pose))
     return max(views, key=lambda it: it[0])[1]
 
 
-def _sight(chunks: Chunks, pose: Pose) -> float:
+def _sight(chunks: Chunks, pose: Pose, sight: float) -> float:
     """In layers: the least of how far one sees ahead, and a little to either side."""
-    lattice, sight = chunks.lattice, _CLEAR_VIEW
+    lattice = chunks.lattice
     eye = position_from_ground(lattice, pose.ground, pose.layer + EYE_HEIGHT)
     right, scale = cross(pose.forward, up_at(lattice, eye)), scale_at(lattice, pose.layer)
     for aside in (0.0, -_VIEW_SLOPE, _VIEW_SLOPE):

@@ -4,19 +4,21 @@ Each biome scores a place by the fields that it likes. The score that it takes t
 for each seed, so every planet has every biome in the share that the recipe asks for.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, get_args
 
 import numpy as np
 
 from planetcraft.content.arrays import Bools, Floats
-from planetcraft.content.recipe import Biome, Field, Recipe
+from planetcraft.content.recipe import Recipe
+from planetcraft.content.terrain.land import Biome, Climate
+from planetcraft.content.terrain.values import Field
 from planetcraft.jit import inlined
 from planetcraft.planet.lattice import Lattice, is_round
-from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep, spline, worley_masks
-from planetcraft.planet.terrain.fields import NoiseFactory, knots
+from planetcraft.planet.noise import Fbm, mix, smoothstep, spline, worley_masks
+from planetcraft.planet.terrain import fields as rows
+from planetcraft.planet.terrain.fields import NoiseFactory, Probe, knots, sample
 from planetcraft.planet.terrain.relief import Landform
-from planetcraft.planet.vectors import Vector
 
 FIELDS: tuple[Field, ...] = get_args(Field)
 ALTITUDE, WARMTH, RAGGED = (FIELDS.index(name) for name in ("altitude", "warmth", "ragged"))
@@ -27,9 +29,6 @@ _THRESHOLD, _BLEND, _ROLLING, _BUMPS, _LEVEL = range(5)
 
 
 class Biomes(NamedTuple):
-    warmth: Fbm
-    moisture: Fbm
-    ragged: Fbm
     belts: Floats  # knots of the moisture that a latitude adds
     mask_seed: int
     mask_spacing: float
@@ -38,20 +37,38 @@ class Biomes(NamedTuple):
     sea: Bools
 
 
+def climate_noises(climate: Climate | None, noises: NoiseFactory) -> list[Fbm]:
+    names = "warmth", "moisture", "ragged", "woods"
+    return [noises.noise(name, climate and getattr(climate, name)) for name in names]
+
+
+def likes_table(likes: Sequence[Mapping[Field, float]]) -> Floats:
+    rows = [[its.get(name, 0) for name in FIELDS] for its in likes]
+    return np.array(rows, float).reshape(-1, _FIELD_COUNT)
+
+
+def scores_of(likes: Floats, samples: Floats) -> Floats:
+    # Added one by one: a matrix product rounds differently from one processor to the next.
+    return np.asarray(sum(samples[:, field] * like for field, like in enumerate(likes)))
+
+
 def fit_biomes(recipe: Recipe, noises: NoiseFactory) -> Biomes:
     """Until they are `calibrated`, the first biome wins everywhere."""
     biomes, climate, mapped = recipe.biomes, recipe.climate, recipe.height_map
     return Biomes(
-        warmth=noises.noise("warmth", climate.warmth if climate else None),
-        moisture=noises.noise("moisture", climate.moisture if climate else None),
-        ragged=noises.noise("ragged", climate.ragged if climate else None),
         belts=knots(mapped.moisture) if mapped and len(noises.elevations) else np.zeros((0, 2)),
         mask_seed=noises.seed_for("masks"),
         mask_spacing=climate.mask_spacing * min(noises.scale, 1.0) if climate else 1.0,
-        likes=np.array([[biome.likes.get(name, 0) for name in FIELDS] for biome in biomes], float),
+        likes=likes_table([biome.likes for biome in biomes]),
         traits=np.array(
             [
-                (_ALWAYS, b.blend, b.rolling, b.bumps, -1 if b.level is None else b.level)
+                (
+                    _ALWAYS if b.score is None else b.score,
+                    b.blend,
+                    b.rolling,
+                    b.bumps,
+                    -1 if b.level is None else b.level,
+                )
                 for b in biomes
             ]
         ),
@@ -76,11 +93,14 @@ def calibrated(table: Biomes, shares: Sequence[float], samples: Floats) -> Biome
     """`samples` are the fields, as [sample, field], at points spread evenly over the world."""
     traits, left = table.traits.copy(), np.ones(len(samples), np.bool_)
     for index, share in enumerate(shares):
-        # Added one by one: a matrix product rounds differently from one processor to the next.
-        scores = sum(samples[:, field] * like for field, like in enumerate(table.likes[index]))
+        scores = scores_of(table.likes[index], samples)
         open_to = left & ((samples[:, ALTITUDE] < 0) == table.sea[index])
-        ranked, wanted = np.sort(np.asarray(scores)[open_to]), round(share * len(samples))
-        if wanted < len(ranked) and table.sea[index] in table.sea[index + 1 :]:
+        ranked, wanted = np.sort(scores[open_to]), round(share * len(samples))
+        is_last, is_fixed = (
+            table.sea[index] not in table.sea[index + 1 :],
+            traits[index, _THRESHOLD] != _ALWAYS,
+        )
+        if wanted < len(ranked) and not (is_last or is_fixed):
             traits[index, _THRESHOLD] = ranked[-wanted - 1]
         left &= ~(open_to & (scores > traits[index, _THRESHOLD]))
     return table._replace(traits=traits)
@@ -91,25 +111,33 @@ def highest_rise(biomes: Sequence[Biome]) -> float:
 
 
 @inlined
-def fields_at(
-    lattice: Lattice, biomes: Biomes, form: Landform, ground: Vector, spacing: float
-) -> tuple[float, ...]:
+def fields_at(lattice: Lattice, biomes: Biomes, form: Landform, probe: Probe) -> tuple[float, ...]:
     """In the order of `FIELDS`."""
-    warmth = fbm(biomes.warmth, ground, spacing)
+    ground, warmth = probe.ground, sample(probe, rows.WARMTH)
     if is_round(lattice):
         polar = ground[2] / lattice.radius
         warmth = 1.0 - 2.0 * polar * polar + 0.4 * warmth
     warmth -= _CHILL_A_LAYER * max(form.height, 0.0)
-    moisture, ragged = fbm(biomes.moisture, ground, spacing), fbm(biomes.ragged, ground, spacing)
+    moisture, ragged = sample(probe, rows.MOISTURE), sample(probe, rows.RAGGED)
     if len(biomes.belts):
         from_equator = abs(ground[2]) / lattice.radius + 0.07 * moisture + 0.025 * ragged
         moisture += spline(biomes.belts, from_equator)
     town, grove, cell = 0.0, 0.0, biomes.mask_spacing
-    if form.height >= 0:
+    if form.height >= 0 and probe.spacing < 0.5 * cell:
         town, grove = worley_masks(
             biomes.mask_seed, ground[0] / cell, ground[1] / cell, ground[2] / cell + 0.3
         )
-    return form.height, form.continent, form.uplift, warmth, moisture, town, grove, ragged
+    woods = sample(probe, rows.WOODS)
+    return form.height, form.continent, form.uplift, warmth, moisture, town, grove, ragged, woods
+
+
+@inlined
+def margin_of(likes: Floats, row: int, threshold: float, fields: tuple[float, ...]) -> float:
+    """By how much a place's score passes a threshold."""
+    margin = -threshold
+    for field in range(_FIELD_COUNT):
+        margin += likes[row, field] * fields[field]
+    return margin
 
 
 @inlined
@@ -121,9 +149,7 @@ def blend_biomes(
     for index in range(len(biomes.sea)):
         if biomes.sea[index] != (form.height < 0):
             continue
-        margin = -biomes.traits[index, _THRESHOLD]
-        for field in range(_FIELD_COUNT):
-            margin += biomes.likes[index, field] * fields[field]
+        margin = margin_of(biomes.likes, index, biomes.traits[index, _THRESHOLD], fields)
         weight = left * smoothstep(-biomes.traits[index, _BLEND], 0.0, margin)
         own = form.height + biomes.traits[index, _ROLLING] * (0.5 + 0.5 * form.hills)
         own += biomes.traits[index, _BUMPS] * min(abs(fields[RAGGED]), 1.0)

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from planetcraft.content.arrays import Floats, Singles
-from planetcraft.content.recipe import HeightMap
+from planetcraft.content.terrain.land import HeightMap
 from planetcraft.planet.lattice import FACE_FRAMES, Lattice, face_coordinate
 from planetcraft.planet.terrain.elevations import MOST_CELLS_ACROSS, STEPS_A_LAYER, Elevations
 

@@ -1,4 +1,4 @@
-"""The bare ground of any column: relief, biomes, lakes, rivers and cover, in that order."""
+"""The bare ground of any column: relief, biomes, lakes, formations, rivers, sites and cover."""
 
 import math
 from typing import NamedTuple
@@ -7,8 +7,9 @@ import numpy as np
 
 from planetcraft.content.arrays import Bools, Bytes, Floats, Ints, Longs, States
 from planetcraft.content.blocks.states import Blocks
+from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.recipe import Recipe
-from planetcraft.jit import kernel
+from planetcraft.jit import inlined, kernel, unsigned
 from planetcraft.planet.lattice import (
     CHUNK,
     CORE_LAYERS,
@@ -30,15 +31,25 @@ from planetcraft.planet.terrain.biomes import (
     is_levelled,
 )
 from planetcraft.planet.terrain.cover import Materials, fit_materials, ground_blocks
-from planetcraft.planet.terrain.fields import NoiseFactory
+from planetcraft.planet.terrain.fields import NoiseFactory, Probe, noise_table
+from planetcraft.planet.terrain.formations import (
+    NO_FORMATION,
+    Formations,
+    Formed,
+    fit_formations,
+    formation_noises,
+    formed,
+)
 from planetcraft.planet.terrain.relief import (
     SAMPLES,
     Landforms,
     fit_landforms,
     landform_at,
+    relief_noises,
     sample_ground,
 )
-from planetcraft.planet.terrain.valleys import carved
+from planetcraft.planet.terrain.sites.pads import NO_PADS, padded
+from planetcraft.planet.terrain.valleys import NO_REACHES, carved
 from planetcraft.planet.vectors import Vector
 
 
@@ -60,6 +71,11 @@ class Survey(NamedTuple):
     soil: States
     biome: Bytes
     frozen: Bools  # any water here has a lid of ice
+    formation: Bytes
+    taken: Bools  # a site has it, so no tree grows and no cave opens there
+    floor: Ints  # under an overhang, the gap from `floor` to `roof`; elsewhere both are `height`
+    roof: Ints
+    relief: Floats  # the height over the sea, before it is rounded
 
     def shaped(self, count: int) -> "Survey":
         """The first entries as a square."""
@@ -68,27 +84,35 @@ class Survey(NamedTuple):
 
 class GroundModel(NamedTuple):
     lattice: Lattice
+    noises: Floats
     forms: Landforms
     biomes: Biomes
+    formations: Formations
     materials: Materials
 
 
 def fit_ground(
     lattice: Lattice, recipe: Recipe, blocks: Blocks, noises: NoiseFactory
 ) -> GroundModel:
-    table = biomes.fit_biomes(recipe, noises)
-    ground_model = GroundModel(
-        lattice,
-        fit_landforms(lattice, recipe, noises),
-        table,
-        fit_materials(recipe, blocks),
+    forms, table = fit_landforms(lattice, recipe, noises), biomes.fit_biomes(recipe, noises)
+    rows = noise_table(
+        relief_noises(recipe.relief, noises)
+        + biomes.climate_noises(recipe.climate, noises)
+        + formation_noises(recipe.formations, noises)
     )
     samples = np.empty((SAMPLES, len(FIELDS)))
-    _sample_fields(ground_model, samples)
+    _sample_fields(lattice, rows, forms, table, np.zeros((2, len(rows))), samples)
     shares = [biome.share for biome in recipe.biomes]
     if recipe.height_map and len(noises.elevations):
         shares = biomes.shares_on_a_map(recipe.biomes, samples, recipe.height_map.shore_rank)
-    return ground_model._replace(biomes=biomes.calibrated(table, shares, samples))
+    return GroundModel(
+        lattice,
+        rows,
+        forms,
+        biomes.calibrated(table, shares, samples),
+        fit_formations(recipe, noises.size, samples),
+        fit_materials(recipe, blocks),
+    )
 
 
 def columns_of(lattice: Lattice, patch: Patch) -> Longs:
@@ -98,26 +122,59 @@ def columns_of(lattice: Lattice, patch: Patch) -> Longs:
     return columns
 
 
-def survey_columns(ground_model: GroundModel, columns: Longs, reaches: Floats, step: int) -> Survey:
-    (top, soil), biome = np.zeros((2, len(columns)), np.uint16), np.zeros(len(columns), np.uint8)
+def survey_columns(
+    ground_model: GroundModel,
+    columns: Longs,
+    step: int = 1,
+    reaches: Floats = NO_REACHES,
+    pads: Floats = NO_PADS,
+    offsets: Floats | None = None,
+) -> Survey:
+    """With `offsets`, as [variant, noise], each column has an entry for each variant."""
+    scratch = new_scratch(ground_model)
+    if offsets is not None:
+        scratch = np.vstack([scratch[:1], offsets])
+    count = len(columns) * (len(scratch) - 1)
+    (top, soil), (frozen, taken) = np.zeros((2, count), np.uint16), np.zeros((2, count), np.bool_)
+    height, floor, roof = np.full((3, count), SEA_LEVEL, np.int32)
+    biome, formation = np.zeros(count, np.uint8), np.full(count, NO_FORMATION, np.uint8)
     survey = Survey(
-        np.full(len(columns), SEA_LEVEL, np.int32),
-        top,
-        soil,
-        biome,
-        np.zeros(len(columns), np.bool_),
+        height, top, soil, biome, frozen, formation, taken, floor, roof, np.zeros(count)
     )
-    _survey(ground_model, columns, reaches, 0.0 if step == 1 else float(step), survey)
+    _survey(
+        ground_model, scratch, columns, reaches, pads, 0.0 if step == 1 else float(step), survey
+    )
     return survey
 
 
+def new_scratch(ground_model: GroundModel) -> Floats:
+    """Room for what a probe knows, and then its offsets."""
+    return np.zeros((2, len(ground_model.noises)))
+
+
 @kernel
-def height_for_rivers(ground_model: GroundModel, ground: Vector) -> float:
+def height_for_rivers(ground_model: GroundModel, scratch: Floats, ground: Vector) -> float:
     """The height before lakes and rivers. A town counts as a mountain, which rivers keep out of."""
-    form = landform_at(ground_model.forms, ground, 0.0)
-    fields = fields_at(ground_model.lattice, ground_model.biomes, form, ground, 0.0)
-    biome, height, _ = blend_biomes(ground_model.biomes, form, fields)
-    return float(LAYERS) if is_levelled(ground_model.biomes, biome) else height
+    scratch[0] = math.nan
+    land, _, _ = _land_at(
+        ground_model, Probe(ground_model.noises, scratch[0], scratch[1], ground, 0.0), 0.0
+    )
+    return float(LAYERS) if is_levelled(ground_model.biomes, land.biome) else land.height
+
+
+@inlined
+def _land_at(ground_model: GroundModel, probe: Probe, lakes: float) -> tuple[Formed, float, float]:
+    """Return the land before rivers and sites, its warmth, and its `ragged` field."""
+    lattice, _, forms, table, formations, _ = ground_model
+    form = landform_at(forms, probe)
+    fields = fields_at(lattice, table, form, probe)
+    biome, height, lake = blend_biomes(table, form, fields)
+    land = Formed(mix(height, -forms.lake_depth, lakes * lake), biome, NO_FORMATION, 0.0, 0.0)
+    return (
+        formed(lattice, formations, probe, fields, form.hills, land),
+        fields[WARMTH],
+        fields[RAGGED],
+    )
 
 
 @kernel
@@ -129,37 +186,58 @@ def _list_columns(size: int, patch: Patch, columns: Longs) -> None:
 
 
 @kernel
-def _sample_fields(ground_model: GroundModel, samples: Floats) -> None:
+def _sample_fields(
+    lattice: Lattice,
+    noises: Floats,
+    forms: Landforms,
+    table: Biomes,
+    scratch: Floats,
+    samples: Floats,
+) -> None:
     for index in range(len(samples)):
-        ground = sample_ground(ground_model.lattice, index)
-        form = landform_at(ground_model.forms, ground, 0.0)
-        for field, value in enumerate(
-            fields_at(ground_model.lattice, ground_model.biomes, form, ground, 0.0)
-        ):
+        scratch[0] = math.nan
+        probe = Probe(noises, scratch[0], scratch[1], sample_ground(lattice, index), 0.0)
+        for field, value in enumerate(fields_at(lattice, table, landform_at(forms, probe), probe)):
             samples[index, field] = value
+
+
+@inlined
+def _layers(height: float) -> int:
+    return min(max(SEA_LEVEL + math.floor(height + 0.5), CORE_LAYERS + 1), LAYERS)
 
 
 @kernel
 def _survey(
-    ground_model: GroundModel, columns: Longs, reaches: Floats, spacing: float, survey: Survey
+    ground_model: GroundModel,
+    scratch: Floats,
+    columns: Longs,
+    reaches: Floats,
+    pads: Floats,
+    spacing: float,
+    survey: Survey,
 ) -> None:
-    lattice, forms, table, materials = ground_model
+    materials, scale, variants = ground_model.materials, ground_model.forms.scale, len(scratch) - 1
     for index in range(len(columns)):
-        if columns[index, 0] == NO_FACE:
+        column = columns[index]
+        if column[0] == NO_FACE:
             continue
-        ground = ground_from_grid(
-            lattice, columns[index, 0], columns[index, 1] + 0.5, columns[index, 2] + 0.5
-        )
-        form = landform_at(forms, ground, spacing)
-        fields = fields_at(lattice, table, form, ground, spacing)
-        biome, height, lake = blend_biomes(table, form, fields)
-        height = carved(reaches, ground, mix(height, -forms.lake_depth, lake), forms.scale)
-        layers = SEA_LEVEL + math.floor(height * forms.scale + 0.5)
-        survey.height[index], survey.biome[index] = min(max(layers, CORE_LAYERS + 1), LAYERS), biome
-        survey.top[index], survey.soil[index] = ground_blocks(
-            materials, biome, height, fields[RAGGED]
-        )
-        survey.frozen[index] = fields[WARMTH] + 0.04 * fields[RAGGED] < materials.freezes_below
+        ground = ground_from_grid(ground_model.lattice, column[0], column[1] + 0.5, column[2] + 0.5)
+        scratch[0] = math.nan
+        for variant in range(variants):
+            probe = Probe(ground_model.noises, scratch[0], scratch[1 + variant], ground, spacing)
+            land, warmth, ragged = _land_at(ground_model, probe, 1.0)
+            height, at = carved(reaches, ground, land.height, scale), index * variants + variant
+            relief, biome, taken = padded(pads, column, ragged, height * scale, land.biome)
+            untouched, layers = relief == height * scale, _layers(relief)
+            floor, roof = _layers(land.floor * scale), min(_layers(land.roof * scale), layers - 2)
+            overhangs = untouched and roof > floor + 1
+            survey.height[at], survey.relief[at], survey.biome[at] = layers, relief, biome
+            survey.floor[at], survey.roof[at] = (floor, roof) if overhangs else (layers, layers)
+            survey.formation[at], survey.taken[at] = land.formation, taken
+            survey.top[at], survey.soil[at] = ground_blocks(
+                materials, biome, height if untouched else relief / scale, ragged
+            )
+            survey.frozen[at] = warmth + 0.04 * ragged < materials.freezes_below
 
 
 @kernel
@@ -167,14 +245,22 @@ def fill_chunk(materials: Materials, survey: Survey, blocks: States) -> None:
     """The survey has a border of one column."""
     for i in range(1, CHUNK + 1):
         for j in range(1, CHUNK + 1):
-            heights, column = survey.height, blocks[i - 1, j - 1]
-            height = heights[i, j]
+            heights, column, strata = (
+                survey.height,
+                blocks[i - 1, j - 1],
+                materials.strata[survey.biome[i, j]],
+            )
+            height, floor, roof = heights[i, j], survey.floor[i, j], survey.roof[i, j]
             lowest = min(heights[i - 1, j], heights[i + 1, j], heights[i, j - 1], heights[i, j + 1])
-            column[:height] = materials.rock
+            for layer in range(height):
+                column[unsigned(layer)] = strata[unsigned(layer)]
             if height - lowest < materials.cliff:
-                column[max(height - 1 - materials.soil_depth, 0) : height] = survey.soil[i, j]
+                # Soil over a gap would fall into it.
+                deepest = height - 1 - (materials.soil_depth if floor == roof else 0)
+                column[max(deepest, CORE_LAYERS) : height] = survey.soil[i, j]
                 column[height - 1] = survey.top[i, j]
-            column[:CORE_LAYERS] = materials.bedrock
+            column[floor:roof] = AIR
+            column[floor : min(roof, SEA_LEVEL)] = materials.water
             column[height:SEA_LEVEL] = materials.water
             if survey.frozen[i, j] and height < SEA_LEVEL:
                 column[SEA_LEVEL - 1] = materials.ice

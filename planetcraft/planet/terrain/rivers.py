@@ -5,19 +5,20 @@ mouth alone, so any chunk can find the few that reach it.
 """
 
 import math
-from collections.abc import Iterator
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from planetcraft.content.arrays import Floats
-from planetcraft.content.recipe import LSystem, River, Rivers
+from planetcraft.content.terrain.land import River, Rivers
+from planetcraft.content.terrain.values import LSystem
 from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import Lattice, ground_from_position, is_round, up_at
 from planetcraft.planet.noise import HashRandom, hash_point
 from planetcraft.planet.terrain.fields import NoiseFactory
-from planetcraft.planet.terrain.ground import GroundModel, height_for_rivers
+from planetcraft.planet.terrain.ground import GroundModel, height_for_rivers, new_scratch
 from planetcraft.planet.terrain.turtle import Turtle, walk
 from planetcraft.planet.terrain.valleys import NO_REACHES, VALLEY, WIDTH
 from planetcraft.planet.vectors import Vector, advanced, cross, length, scaled, subtract, unit
@@ -36,9 +37,17 @@ class _Stroke(NamedTuple):
 
 
 class RiverMap:
-    def __init__(self, ground_model: GroundModel, rivers: Rivers, noises: NoiseFactory) -> None:
+    """`is_taken` says where a site has the ground, which rivers keep out of."""
+
+    def __init__(
+        self,
+        ground_model: GroundModel,
+        rivers: Rivers,
+        noises: NoiseFactory,
+        is_taken: Callable[[Vector], bool],
+    ) -> None:
         self._ground, self._lattice, self._rivers = ground_model, ground_model.lattice, rivers
-        self._height = partial(height_for_rivers, ground_model)
+        self._is_taken = is_taken
         self._seed, self._scale = noises.seed_for("rivers"), float(min(noises.scale, 1.0))
         self._spacing = rivers.spacing * self._scale
         self._from_mouth = lru_cache(maxsize=8192)(self._grow)
@@ -49,6 +58,11 @@ class RiverMap:
         size = 128.0 if radius <= 64 else 2.0 ** math.frexp(radius)[1]
         x, y, z = (math.floor(at / size) for at in ground)
         return _within(self._in_region(x, y, z, size), ground, radius)
+
+    def _height(self, ground: Vector) -> float:
+        if self._is_taken(ground):
+            return math.inf
+        return height_for_rivers(self._ground, new_scratch(self._ground), ground)
 
     def _gather(self, x: int, y: int, z: int, size: float) -> Floats:
         middle, spacing = ((x + 0.5) * size, (y + 0.5) * size, (z + 0.5) * size), self._spacing
@@ -88,7 +102,9 @@ class RiverMap:
             return NO_REACHES
         if abs(self._height(ground)) > self._rivers.highest:
             return NO_REACHES
-        found, coast, inland = find_coast(self._ground, ground, self._scale)
+        found, coast, inland = find_coast(
+            self._ground, new_scratch(self._ground), ground, self._scale
+        )
         strokes = self._course(kind, random, coast, inland) if found else []
         valley = self._rivers.valley * self._scale
         return np.array([(*start, *end, width, valley) for start, end, width in strokes]).reshape(
@@ -176,19 +192,23 @@ def _moved(lattice: Lattice, ground: Vector, direction: Vector, distance: float)
 
 @kernel
 def find_coast(
-    ground_model: GroundModel, ground: Vector, scale: float
+    ground_model: GroundModel, scratch: Floats, ground: Vector, scale: float
 ) -> tuple[bool, Vector, Vector]:
     """Walk up or down hill to the water's edge. Return if it was met, where, and the way inland."""
-    lattice, was_dry = ground_model.lattice, height_for_rivers(ground_model, ground) > 0
+    lattice, was_dry = ground_model.lattice, height_for_rivers(ground_model, scratch, ground) > 0
     for _ in range(_STEPS_TO_COAST):
         up = up_at(lattice, ground)
         first = unit(cross(up, (0.6, 0.64, 0.48)))
         slope = (0.0, 0.0, 1e-12)
         for axis in (first, cross(up, first)):
-            ahead = height_for_rivers(ground_model, _moved(lattice, ground, axis, 30 * scale))
-            behind = height_for_rivers(ground_model, _moved(lattice, ground, axis, -30 * scale))
+            ahead = height_for_rivers(
+                ground_model, scratch, _moved(lattice, ground, axis, 30 * scale)
+            )
+            behind = height_for_rivers(
+                ground_model, scratch, _moved(lattice, ground, axis, -30 * scale)
+            )
             slope = advanced(slope, axis, ahead - behind)
-        if (height_for_rivers(ground_model, ground) > 0) != was_dry:
+        if (height_for_rivers(ground_model, scratch, ground) > 0) != was_dry:
             return True, ground, unit(slope)
         ground = _moved(lattice, ground, unit(slope), (-5.0 if was_dry else 5.0) * scale)
     return False, ground, ground

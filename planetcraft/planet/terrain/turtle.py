@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from planetcraft.content.recipe import LSystem
+from planetcraft.content.terrain.values import LSystem
 from planetcraft.errors import PlanetcraftError
 from planetcraft.planet.noise import HashRandom
 from planetcraft.planet.vectors import Vector, advanced, cross, scaled

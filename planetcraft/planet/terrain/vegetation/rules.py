@@ -7,10 +7,10 @@ import numpy as np
 
 from planetcraft.content.arrays import Bools, Floats, Ints, Longs
 from planetcraft.content.blocks.states import Blocks
-from planetcraft.content.recipe import Growth
+from planetcraft.content.terrain.land import Growth
 from planetcraft.jit import inlined
 from planetcraft.planet.lattice import SEA_LEVEL, Lattice, ground_from_grid
-from planetcraft.planet.noise import chance, perlin, scramble
+from planetcraft.planet.noise import DEVIATION, chance, perlin, scramble, smoothstep
 from planetcraft.planet.terrain.fields import NoiseFactory
 
 NO_RULE = -1
@@ -59,6 +59,14 @@ def fit_rules(
         )
     starts = np.cumsum([0, *map(len, by_biome)], dtype=np.int32)
     return Rules(starts, counts, limits, soils, float(patch_wavelength))
+
+
+@inlined
+def patch_share(rules: Rules, rule: int) -> float:
+    """About how much of the land lies in a rule's patches."""
+    reach = 2.4 * DEVIATION
+    below_end = smoothstep(-reach, reach, rules.limits[rule, _PATCH_TO])
+    return below_end - smoothstep(-reach, reach, rules.limits[rule, _PATCH_FROM])
 
 
 @inlined

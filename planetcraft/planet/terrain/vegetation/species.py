@@ -10,7 +10,7 @@ import numpy as np
 
 from planetcraft.content.arrays import Bools, Ints
 from planetcraft.content.blocks.states import Blocks
-from planetcraft.content.recipe import Species
+from planetcraft.content.terrain.land import Species
 from planetcraft.planet.noise import HashRandom
 from planetcraft.planet.terrain.turtle import Turtle, walk
 from planetcraft.planet.vectors import Vector, advanced, subtract

@@ -10,8 +10,8 @@ from planetcraft.jit import inlined, kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS, SEA_LEVEL, Lattice, ground_from_grid
 from planetcraft.planet.noise import hash_point
 from planetcraft.planet.seams import NO_FACE, ChunkKey, unfold
-from planetcraft.planet.terrain.caves import CaveShapes, may_open
 from planetcraft.planet.terrain.ground import Patch, Survey
+from planetcraft.planet.terrain.underground.caves import CaveShapes, may_open
 from planetcraft.planet.terrain.vegetation.rules import (
     CHANCE,
     NO_RULE,
@@ -24,9 +24,9 @@ from planetcraft.planet.terrain.vegetation.rules import (
 )
 from planetcraft.planet.terrain.vegetation.species import REACH, SPECIMENS, TreeTemplates
 
-_GRID = 4
+GRID = 4
 _BY_THE_TRUNK = 3
-_SHALLOWEST = 3
+SHALLOWEST = 3
 
 
 class TreeRules(NamedTuple):
@@ -36,6 +36,7 @@ class TreeRules(NamedTuple):
     caves: CaveShapes
     seed: int
     water: int
+    corner_gap: int  # no tree grows within so many columns of a corner of the cube
 
 
 class TopView(NamedTuple):
@@ -48,10 +49,14 @@ class TopView(NamedTuple):
 
 def candidates(tree_rules: TreeRules, face: int, i: int, j: int, span: int) -> Longs:
     """The columns, as rows of (face, i, j), from which a tree could reach into a square."""
-    side = (span + 2 * REACH) // _GRID + 2
+    side = (span + 2 * REACH) // GRID + 2
     columns = np.empty((side * side, 3), np.int64)
-    first = Patch(face, (i - REACH) // _GRID, (j - REACH) // _GRID, 1, side)
-    return columns[: _list_candidates(tree_rules.lattice.size, tree_rules.seed, first, columns)]
+    first = Patch(face, (i - REACH) // GRID, (j - REACH) // GRID, 1, side)
+    return columns[
+        : _list_candidates(
+            tree_rules.lattice.size, tree_rules.seed, tree_rules.corner_gap, first, columns
+        )
+    ]
 
 
 def choose_trees(tree_rules: TreeRules, columns: Longs, ground: Survey) -> Longs:
@@ -61,15 +66,14 @@ def choose_trees(tree_rules: TreeRules, columns: Longs, ground: Survey) -> Longs
 
 
 @kernel
-def _list_candidates(size: int, seed: int, cells: Patch, columns: Longs) -> int:
+def _list_candidates(size: int, seed: int, corner_gap: int, cells: Patch, columns: Longs) -> int:
     count = 0
     for a in range(cells.i, cells.i + cells.count):
         for b in range(cells.j, cells.j + cells.count):
-            face, i, j = unfold(size // _GRID, cells.face, a, b)
+            face, i, j = unfold(size // GRID, cells.face, a, b)
             luck = hash_point(seed + 1, face, i, j)
-            i, j = i * _GRID + luck % (_GRID - 1), j * _GRID + (luck >> 8) % (_GRID - 1)
-            # A quarter of the plane is missing at a corner of the cube, so no crown fits there.
-            cornered = size > 0 and max(min(i, size - 1 - i), min(j, size - 1 - j)) < REACH
+            i, j = i * GRID + luck % (GRID - 1), j * GRID + (luck >> 8) % (GRID - 1)
+            cornered = size > 0 and max(min(i, size - 1 - i), min(j, size - 1 - j)) < corner_gap
             if face != NO_FACE and not cornered:
                 columns[count, 0], columns[count, 1], columns[count, 2] = face, i, j
                 count += 1
@@ -84,12 +88,12 @@ def _choose(tree_rules: TreeRules, columns: Longs, ground: Survey, trees: Longs)
         height, luck = ground.height[index] + 0, hash_point(tree_rules.seed, face, i, j)
         plot = Plot(face, i, j, height, ground.top[index] + 0, ground.biome[index] + 0)
         rule = choose_rule(lattice, tree_rules.rules, plot, luck, False)
-        if rule == NO_RULE:
+        if rule == NO_RULE or ground.taken[index]:
             continue
         species = tree_rules.rules.counts[rule, WHAT]
         specimen = species * SPECIMENS + (luck >> 8) % SPECIMENS
         if templates.submerged[species]:
-            fits = height <= SEA_LEVEL - _SHALLOWEST
+            fits = height <= SEA_LEVEL - SHALLOWEST
         else:
             middle = ground_from_grid(lattice, face, i + 0.5, j + 0.5)
             fits = height >= SEA_LEVEL and not may_open(lattice, tree_rules.caves, middle, height)
@@ -176,6 +180,8 @@ def guess_crowns(tree_rules: TreeRules, patch: Patch, ground: Survey, top_view: 
     rules, templates = tree_rules.rules, tree_rules.templates
     for a in range(patch.count):
         for b in range(patch.count):
+            if ground.taken[a, b]:
+                continue
             i, j = (
                 patch.i + a * patch.step + patch.step // 2,
                 patch.j + b * patch.step + patch.step // 2,
@@ -192,13 +198,13 @@ def guess_crowns(tree_rules: TreeRules, patch: Patch, ground: Survey, top_view: 
                 luck = hash_point(tree_rules.seed + rule, patch.face, i, j)
                 species = rules.counts[rule, WHAT]
                 _, tall, top, columns = templates.extents[species * SPECIMENS + luck % SPECIMENS]
-                crowns = rules.limits[rule, CHANCE] * columns / _GRID**2
+                crowns = rules.limits[rule, CHANCE] * columns / GRID**2
                 if (luck >> 16) / 65536 * (1.0 + 0.7 * crowns) > crowns or not suits(
                     rules, rule, plot.top, plot.height
                 ):
                     continue
                 fits = (
-                    plot.height <= SEA_LEVEL - _SHALLOWEST
+                    plot.height <= SEA_LEVEL - SHALLOWEST
                     if templates.submerged[species]
                     else plot.height >= SEA_LEVEL
                 )

@@ -6,8 +6,8 @@ import numpy as np
 
 from planetcraft.content.arrays import Ints, States
 from planetcraft.content.blocks.states import Blocks
-from planetcraft.content.recipe import Ore
 from planetcraft.content.sides import SIDE_STEPS
+from planetcraft.content.terrain.underground import Ore
 from planetcraft.jit import kernel
 from planetcraft.planet.lattice import CHUNK, LAYERS
 from planetcraft.planet.noise import hash_point, scramble

@@ -1,5 +1,6 @@
-"""Caverns and winding tunnels, carved from 3D noise that is sampled coarsely and interpolated."""
+"""Caverns, tunnels, ravines and lakes, from noise that is sampled coarsely and interpolated."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from planetcraft.content.arrays import Bools, Floats, Ints, States
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import AIR
-from planetcraft.content.recipe import Caves
+from planetcraft.content.terrain.underground import Caves
 from planetcraft.jit import helper, inlined, kernel
 from planetcraft.planet.lattice import (
     CHUNK,
@@ -19,17 +20,20 @@ from planetcraft.planet.lattice import (
     is_round,
     up_at,
 )
-from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep
+from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep, spline
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.planet.terrain.fields import SILENCE, NoiseFactory
+from planetcraft.planet.terrain.fields import SILENCE, NoiseFactory, knots
 from planetcraft.planet.vectors import Vector, advanced
 
 _STEP = 4
 _POSTS, _LEVELS = CHUNK // _STEP + 1, LAYERS // _STEP + 1
-_CAVERN, _TUNNEL_A, _TUNNEL_B, _MOUTH = range(4)
+# From `_MOUTH` on, a field has one value for a whole column.
+_CAVERN, _TUNNEL_A, _TUNNEL_B, _MOUTH, _RAVINE, _RAVINE_EXTENT, _LAKES, _FIELDS = range(8)
 # Caves are wider than they are tall, so that their floors can be walked.
 _FLATTENING = 1.6
 _CAVERN_FADE = 22.0
+# Past its threshold by this much, a ravine has its full width and depth.
+_RAVINE_TAPER = 0.25
 
 
 class CaveShapes(NamedTuple):
@@ -43,14 +47,22 @@ class CaveShapes(NamedTuple):
     roof: int
     lava_below: int
     lava: int
+    ravines: Fbm = SILENCE
+    ravine_extent: Fbm = SILENCE
+    ravine_threshold: float = 1.0
+    ravine_width: float = 0.0
+    ravine_bottom: int = LAYERS
+    lakes: Fbm = SILENCE  # caves are flooded where this is positive
+    floor: Floats = knots(((0, CORE_LAYERS), (1, CORE_LAYERS)))  # by `lakes`
+    water_below: int = 0
+    water: int = AIR
 
 
 def fit_caves(caves: Caves | None, blocks: Blocks, noises: NoiseFactory) -> CaveShapes:
     if caves is None:
         return CaveShapes(SILENCE, SILENCE, SILENCE, SILENCE, 1.0, 0.0, 1.0, LAYERS, 0, AIR)
-    # A player is the same size on every planet, so caves are too.
-    unscaled = noises._replace(scale=1.0)
-    return CaveShapes(
+    unscaled = noises.unscaled()
+    shapes = CaveShapes(
         caverns=unscaled.noise("caverns", caves.caverns),
         tunnels_a=unscaled.noise("tunnels a", caves.tunnels),
         tunnels_b=unscaled.noise("tunnels b", caves.tunnels),
@@ -62,6 +74,22 @@ def fit_caves(caves: Caves | None, blocks: Blocks, noises: NoiseFactory) -> Cave
         lava_below=caves.lava_below,
         lava=blocks.id_of("lava"),
     )
+    if ravines := caves.ravines:
+        shapes = shapes._replace(
+            ravines=unscaled.noise("ravines", ravines.course),
+            ravine_extent=unscaled.noise("ravine extent", ravines.extent),
+            ravine_threshold=float(ravines.threshold),
+            ravine_width=float(ravines.width),
+            ravine_bottom=ravines.deepest,
+        )
+    if lakes := caves.lakes:
+        shapes = shapes._replace(
+            lakes=unscaled.noise("cave lakes", lakes.regions),
+            floor=knots(lakes.floor),
+            water_below=lakes.level,
+            water=blocks.id_of("water"),
+        )
+    return shapes
 
 
 def carve_caves(
@@ -77,7 +105,7 @@ def carve_caves(
     No mouth opens where `sealed`, which has the same border, is set.
     """
     levels = min(heights.max() // _STEP + 2, _LEVELS)
-    posts, profile = np.empty((_POSTS, _POSTS, 4, levels)), np.empty((4, levels))
+    posts, profile = np.empty((_POSTS, _POSTS, _FIELDS, levels)), np.empty((_FIELDS, levels))
     _carve(lattice, shapes, key, heights, sealed, posts, profile, blocks)
 
 
@@ -92,7 +120,10 @@ def _carve(
     profile: Floats,
     blocks: States,
 ) -> None:
-    levels = profile.shape[1]
+    deepest = float(LAYERS)
+    for knot in shapes.floor:
+        deepest = min(deepest, knot[1])
+    levels = int(deepest) // _STEP, profile.shape[1]
     for a in range(_POSTS):
         for b in range(_POSTS):
             x, y = key.i * CHUNK + a * _STEP, key.j * CHUNK + b * _STEP
@@ -100,15 +131,26 @@ def _carve(
     for i in range(CHUNK):
         for j in range(CHUNK):
             _blend_posts(posts, i, j, levels, profile)
-            lowest = min(heights[i, j + 1], heights[i + 2, j + 1], heights[i + 1, j + 1])
+            height, column = heights[i + 1, j + 1], blocks[i, j]
+            lowest = min(heights[i, j + 1], heights[i + 2, j + 1], height)
             lowest = min(lowest, heights[i + 1, j], heights[i + 1, j + 2])
-            opens = lowest > SEA_LEVEL + 1 and profile[_MOUTH, 0] > shapes.mouth_threshold
-            end = (
-                heights[i + 1, j + 1]
-                if opens and not sealed[i + 1, j + 1]
-                else lowest - shapes.roof
-            )
-            _carve_column(shapes, profile, end, lowest - shapes.roof, blocks[i, j])
+            ceiling = lowest - shapes.roof
+            end = height if lowest > SEA_LEVEL + 1 and not sealed[i + 1, j + 1] else ceiling
+            has_mouth = profile[_MOUTH, 0] > shapes.mouth_threshold
+            _carve_column(shapes, profile, end if has_mouth else ceiling, ceiling, column)
+            depth = _ravine_depth(shapes, profile[_RAVINE, 0], profile[_RAVINE_EXTENT, 0])
+            if depth > 0:
+                column[int(mix(height, shapes.ravine_bottom, depth)) : end] = AIR
+
+
+@inlined
+def _ravine_depth(shapes: CaveShapes, course: float, extent: float) -> float:
+    """From 0 at its rim to 1 along its middle."""
+    length = min((extent - shapes.ravine_threshold) / _RAVINE_TAPER, 1.0)
+    if length <= 0:
+        return 0.0
+    aside = course / (shapes.ravine_width * math.sqrt(length))
+    return math.sqrt(length * max(1.0 - aside * aside, 0.0))
 
 
 @inlined
@@ -123,6 +165,12 @@ def _noise_point(lattice: Lattice, ground: Vector, layer: int) -> Vector:
 @helper
 def may_open(lattice: Lattice, shapes: CaveShapes, ground: Vector, layer: int) -> bool:
     """Whether a mouth could take away the ground here. The margins allow for interpolation."""
+    extent = fbm(shapes.ravine_extent, ground, 0.0) + 0.05
+    if (
+        extent > shapes.ravine_threshold
+        and abs(fbm(shapes.ravines, ground, 0.0)) < 1.5 * shapes.ravine_width
+    ):
+        return True
     if fbm(shapes.mouths, ground, 0.0) < shapes.mouth_threshold - 0.1:
         return False
     point = _noise_point(lattice, ground, layer)
@@ -132,11 +180,20 @@ def may_open(lattice: Lattice, shapes: CaveShapes, ground: Vector, layer: int) -
 
 @helper
 def _sample_post(
-    lattice: Lattice, shapes: CaveShapes, face: int, x: float, y: float, levels: int, post: Floats
+    lattice: Lattice,
+    shapes: CaveShapes,
+    face: int,
+    x: float,
+    y: float,
+    levels: tuple[int, int],
+    post: Floats,
 ) -> None:
     ground = ground_from_grid(lattice, face, x, y)
     post[_MOUTH, 0] = fbm(shapes.mouths, ground, 0.0)
-    for level in range(levels):
+    post[_RAVINE, 0] = fbm(shapes.ravines, ground, 0.0)
+    post[_RAVINE_EXTENT, 0] = fbm(shapes.ravine_extent, ground, 0.0)
+    post[_LAKES, 0] = fbm(shapes.lakes, ground, 0.0)
+    for level in range(*levels):
         point = _noise_point(lattice, ground, level * _STEP)
         post[_CAVERN, level] = fbm(shapes.caverns, point, 0.0)
         post[_TUNNEL_A, level] = fbm(shapes.tunnels_a, point, 0.0)
@@ -144,7 +201,7 @@ def _sample_post(
 
 
 @inlined
-def _blend_posts(posts: Floats, i: int, j: int, levels: int, profile: Floats) -> None:
+def _blend_posts(posts: Floats, i: int, j: int, levels: tuple[int, int], profile: Floats) -> None:
     a, b = i // _STEP, j // _STEP
     u, v = (i % _STEP + 0.5) / _STEP, (j % _STEP + 0.5) / _STEP
     first, second, third, fourth = (
@@ -153,8 +210,8 @@ def _blend_posts(posts: Floats, i: int, j: int, levels: int, profile: Floats) ->
         posts[a, b + 1],
         posts[a + 1, b + 1],
     )
-    for field in range(4):
-        for level in range(1 if field == _MOUTH else levels):
+    for field in range(_FIELDS):
+        for level in range(*levels) if field < _MOUTH else range(1):
             near = mix(first[field, level], second[field, level], u)
             profile[field, level] = mix(near, mix(third[field, level], fourth[field, level], u), v)
 
@@ -164,22 +221,24 @@ def _carve_column(
     shapes: CaveShapes, profile: Floats, end: int, ceiling: int, column: States
 ) -> None:
     """Caverns stay below the layer `ceiling`, and tunnels below `end`."""
-    width = shapes.tunnel_width
-    for level in range(CORE_LAYERS // _STEP, (end + _STEP - 1) // _STEP):
+    width, floor = shapes.tunnel_width, int(spline(shapes.floor, profile[_LAKES, 0]))
+    flooded_below = shapes.water_below if profile[_LAKES, 0] > 0 else 0
+    for level in range(floor // _STEP, (end + _STEP - 1) // _STEP):
         cavern, next_cavern = profile[_CAVERN, level], profile[_CAVERN, level + 1]
         a, next_a = profile[_TUNNEL_A, level], profile[_TUNNEL_A, level + 1]
         b, next_b = profile[_TUNNEL_B, level], profile[_TUNNEL_B, level + 1]
         no_tunnel = _stays_clear(a, next_a, width) or _stays_clear(b, next_b, width)
         if no_tunnel and max(cavern, next_cavern) < shapes.cavern_threshold:
             continue
-        for layer in range(level * _STEP, min((level + 1) * _STEP, end)):
+        for layer in range(max(level * _STEP, floor), min((level + 1) * _STEP, end)):
             t = (layer % _STEP + 0.5) / _STEP
             # Caverns close towards the roof in a dome, where a cut would leave a flat lid.
             closing = smoothstep(_CAVERN_FADE, 0.0, float(ceiling - layer))
             in_cavern = mix(cavern, next_cavern, t) > shapes.cavern_threshold + closing
             across, along = mix(a, next_a, t), mix(b, next_b, t)
             if (in_cavern and layer < ceiling) or across * across + along * along < width * width:
-                column[layer] = shapes.lava if layer < shapes.lava_below else AIR
+                filling = shapes.water if layer < flooded_below else AIR
+                column[layer] = shapes.lava if layer < shapes.lava_below else filling
 
 
 @inlined

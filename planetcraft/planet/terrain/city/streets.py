@@ -14,12 +14,13 @@ import numpy as np
 from planetcraft.content.arrays import Bytes, Longs, States
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import KEEP
-from planetcraft.content.recipe import City, Recipe
+from planetcraft.content.recipe import Recipe
+from planetcraft.content.terrain.land import City
 from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import CHUNK, FACE_FRAMES, LAYERS, SEA_LEVEL, Lattice
 from planetcraft.planet.noise import HashRandom, hash_point
 from planetcraft.planet.seams import NO_FACE, ChunkKey, unfold
-from planetcraft.planet.terrain.buildings import ROOF, STOREY, design_building
+from planetcraft.planet.terrain.city.buildings import ROOF, STOREY, design_building
 from planetcraft.planet.terrain.fields import NoiseFactory
 from planetcraft.planet.terrain.ground import Patch, Survey
 from planetcraft.planet.terrain.vegetation.trees import TopView

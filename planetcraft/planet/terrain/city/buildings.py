@@ -5,7 +5,7 @@ import numpy as np
 from planetcraft.content.arrays import States
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import AIR, KEEP
-from planetcraft.content.recipe import City
+from planetcraft.content.terrain.land import City
 from planetcraft.planet.noise import HashRandom
 
 STOREY = 4

@@ -1,0 +1,1 @@
+"""The city of `v1`, which covers a whole biome."""

@@ -1,0 +1,1 @@
+"""Ores, caves, what grows in them, and the cavern round the core."""
