@@ -205,10 +205,10 @@ class Renderer:
         ]
 
     def _blend(self, frame: Frame, *more_switches: str) -> None:
-        draw_cave_air(self.programs, frame)
         view, hdr = frame.view, ("HDR",) * frame.features.hdr
         switches = *land_switches(frame.features), *more_switches
         draw_translucent(self.programs, frame.meshes, view, switches, frame.batch)
+        draw_cave_air(self.programs, frame)
         self._lines.draw(view, hdr)
         self._held_block.draw(view, frame.camera, hdr)
 

@@ -22,7 +22,9 @@ _MESHED_CHUNKS = 128
 def measure_throughput(scene: str, seconds: float) -> dict[str, float]:
     """Over chunks from all round the default planet, in a shuffled order."""
     registry = builtin_registry()
-    terrain = Terrain(planet_lattice(DEFAULT_SIZE), registry.recipe("v1"), registry.blocks, SEED)
+    terrain = Terrain(
+        planet_lattice(DEFAULT_SIZE), registry.recipe("default"), registry.blocks, SEED
+    )
     across = range(DEFAULT_SIZE // CHUNK)
     keys = list(map(ChunkKey._make, product(range(6), across, across)))
     Random(SEED).shuffle(keys)

@@ -37,8 +37,7 @@ def design_grown(design: Grown, setting: Setting) -> list[Stamp]:
         int(it.min() + it.max()) // 2 for it in np.nonzero(wood[..., : design.sunk + 1])[:2]
     )
     box = box[i.min() : i.max() + 1, j.min() : j.max() + 1, : up.max() + 1].copy()
-    stamp = Stamp(int(i.min()) - foot_i, int(j.min()) - foot_j, -design.sunk, box, is_soft=True)
-    return [stamp.turned(setting.blocks, setting.between(0, 3))]
+    return [Stamp(int(i.min()) - foot_i, int(j.min()) - foot_j, -design.sunk, box, is_soft=True)]
 
 
 def _draw(

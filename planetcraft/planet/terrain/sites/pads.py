@@ -42,7 +42,7 @@ def padded(
         step = int(out * STEPS)
         own = mix(pads[row, _PROFILE + step], pads[row, _PROFILE + step + 1], out * STEPS - step)
         # Gullies begin outside the summit, so that a crater keeps its rim.
-        own -= pads[row, _RAGGED] * smoothstep(0.15, 0.4, out) * (0.7 - min(abs(ragged), 0.7))
+        own -= pads[row, _RAGGED] * smoothstep(0.2, 0.4, out) * (0.7 - min(abs(ragged), 0.7))
         height = mix(height, own, smoothstep(1.0, level, out))
         if out < 0.5 * (1.0 + level) + 0.05 * min(max(ragged, -1.0), 1.0):
             taken, biome = True, int(pads[row, _BIOME]) if pads[row, _BIOME] >= 0 else biome

@@ -96,7 +96,7 @@ class SiteMap:
             else max(footprint.radius * kind.level, 0.8 * footprint.reach)
         )
         di, dj, _ = SIDE_STEPS[site.turns]
-        i, j = site.i + int(away * di - away / 5 * dj), site.j + int(away * dj + away / 5 * di)
+        i, j = site.i + int(away * di - away / 6 * dj), site.j + int(away * dj + away / 6 * di)
         column = unfold(self._size, site.face, i, j)
         return site[1:4] if column[0] == NO_FACE else column
 
@@ -169,7 +169,11 @@ class SiteMap:
         ).any(axis=1)
         if faults[best := int(faults.argmin())] > kind.roughest:
             return None
-        turns = int(heights[best, :WALLS].argmin()) if kind.over_water else 0
+        turns = (
+            int(heights[best, :WALLS].argmin())
+            if kind.over_water
+            else hash_point(seed + 1, face, a, b) % WALLS
+        )
         layer = SEA_LEVEL if kind.profile else int(layers[best])
         return Placed(number, face, *columns[chosen[best], 1:].tolist(), layer, turns)  # type: ignore[call-arg]
 

@@ -43,7 +43,7 @@ def design_ruin(ruin: Ruin, setting: Setting) -> list[Stamp]:
     box[-2, -2, 1:5] = state(ruin.creeper, facing=EAST)
     box[1:4, 1:4, 0], box[1:4, 1:4, 1] = stones[0], AIR
     box[1, 2, 1], box[1, 1, 1] = state(ruin.chest, facing=EAST), state(ruin.lamp)
-    return [centered(box, -1).turned(setting.blocks, setting.between(0, 3))]
+    return [centered(box, -1)]
 
 
 def design_wreck(wreck: Wreck, setting: Setting) -> list[Stamp]:
@@ -66,4 +66,4 @@ def design_wreck(wreck: Wreck, setting: Setting) -> list[Stamp]:
             box[along, :, tall - 2] = state(wreck.mast, axis="j")
     box[2, 3, 2], box[1, 3, 1] = state(wreck.chest, facing=EAST, wet=True), state(wreck.lamp)
     box[0, 3, 3] = state(wreck.lamp)
-    return [centered(box, -1).turned(setting.blocks, setting.between(0, 3))]
+    return [centered(box, -1).turned(setting.blocks, 1)]

@@ -20,6 +20,8 @@ _LOWEST, _HIGHEST, _FLOOR, _CEILING = range(4)
 _WHAT, _HANGS, _SHORTEST, _TALLEST, _TIP, _SPREAD, _ON = range(7)
 # A border is frayed by so much noise, and no style comes within so many layers of the surface.
 _FRAYING, _COVER = 0.08, 10
+# Deep enough to show on the walls, which are steps of floor and ceiling.
+_LINING = 3
 _HAZE_FADE = 12.0
 
 
@@ -68,7 +70,7 @@ def fit_styles(
         np.array([it.threshold for it in styles], np.float64),
         np.array(
             [
-                (max(min(it.layers), 1), max(it.layers), id_of(it.floor), id_of(it.ceiling))
+                (max(min(it.layers), _LINING), max(it.layers), id_of(it.floor), id_of(it.ceiling))
                 for it in styles
             ],
             np.int64,
@@ -156,8 +158,9 @@ def _dress(
     for hangs in range(2):
         root, step = (gap[1], -1) if hangs else (gap[0] - 1, 1)
         cover = styles.traits[style, _FLOOR + hangs]
-        if column[root] == styles.rock and cover != KEEP:
-            column[root] = cover
+        for layer in range(root, root - step * _LINING, -step):
+            if column[layer] == styles.rock and cover != KEEP:
+                column[layer] = cover
         for row in range(styles.starts[style], styles.starts[style + 1]):
             growth, bits = styles.growths[row], scramble(luck + row)
             if growth[_HANGS] != hangs or chance(bits) >= styles.chances[row]:
