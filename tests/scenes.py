@@ -84,8 +84,8 @@ def sky_mask(world, eye, direction, size=(160, 90), **options):
     return ~pixels(world, eye, direction, size, view="normals", **options).any(axis=2)
 
 
-def terrain(size=512, seed=0):
-    return make(size, "default", seed)._chunks.terrain
+def terrain(size=512, seed=0, name="default"):
+    return make(size, name, seed)._chunks.terrain
 
 
 def region(land, first_i, first_j, side, face=0):
@@ -125,4 +125,25 @@ def line(world, cell, side, count):
         found.append((cell, side))
         cell, last = world.neighbors(cell)[side], cell
         side = (world.neighbors(cell).index(last) + 2) % 4
+    return found
+
+
+def walkable_from(world, start, reach):
+    """Every cell that a player could reach by walking, hopping up one block or dropping."""
+
+    def solid(cell, up):
+        return BLOCKS.table.solid[world._chunks.block(cell._replace(layer=cell.layer + up))]
+
+    found, queue = {start}, [start]
+    for cell in queue:
+        for other in world.neighbors(cell)[:4]:
+            if solid(other, 0) and not solid(cell, 2):
+                other = other._replace(layer=other.layer + 1)
+            if solid(other, 0) or solid(other, 1):
+                continue
+            while not solid(other, -1):
+                other = other._replace(layer=other.layer - 1)
+            if other not in found and max(abs(other.i - start.i), abs(other.j - start.j)) <= reach:
+                found.add(other)
+                queue.append(other)
     return found

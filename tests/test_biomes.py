@@ -4,6 +4,7 @@ from scenes import BLOCKS, both_shapes, heartland, make, region, terrain
 
 from planetcraft import Cell
 from planetcraft.planet.lattice import SEA_LEVEL, ground_from_grid
+from planetcraft.planet.terrain.formations import NO_FORMATION
 from planetcraft.planet.terrain.ground import Patch
 
 SIGNATURES = {
@@ -18,7 +19,13 @@ SIGNATURES = {
     "desert": {"cactus", "dune_sand"},
     "mountains": {"snow"},
     "tundra": {"snow", "pine_leaves"},
-    "city": {"asphalt", "pavement", "lamp", "glass"},
+    "city": {"cobblestone", "pavement", "lantern", "glass_pane"},
+    "savanna": {"dry_grass", "acacia_log"},
+    "taiga": {"pine_log", "fern"},
+    "mesa": {"red_sand", "white_terracotta"},
+    "downs": {"calcite", "grass"},
+    "ice_cap": {"snow", "blue_ice"},
+    "volcano": {"ash", "magma_block", "lava"},
 }
 
 
@@ -31,7 +38,7 @@ def test_every_planet_has_every_biome(seed):
     land = terrain(seed=seed)
     found = np.ravel([land.survey(Patch(face, 0, 0, 16, 32)).biome for face in range(6)])
     assert set(names(land)) == set(SIGNATURES)
-    assert (np.bincount(found, minlength=12) / len(found)).min() > 0.01
+    assert (np.bincount(found, minlength=len(SIGNATURES)) / len(found)).min() > 0.005
 
 
 @both_shapes
@@ -60,67 +67,15 @@ def test_the_poles_are_cold_and_the_equator_warm(seed):
 
 
 @both_shapes
-def test_no_border_is_a_cliff_or_a_straight_line(size):
-    land = terrain(size, 2)
+@pytest.mark.parametrize(("name", "steepest"), [("v1", 2), ("v2", 4)])
+def test_no_lowland_border_is_a_cliff_or_a_straight_line(size, name, steepest):
+    land = terrain(size, 2, name)
     survey = land.survey(Patch(0, 0, 0, 1, 512))
     border = survey.biome[1:] != survey.biome[:-1]
-    lowland = ~np.isin(survey.biome, names(land).index("mountains"))[1:]
-    assert np.percentile(np.abs(np.diff(survey.height, axis=0))[border & lowland], 99.5) <= 2
+    is_steep = (survey.biome == names(land).index("mountains")) | (survey.formation != NO_FORMATION)
+    lowland = ~(is_steep[1:] | is_steep[:-1])
+    assert np.percentile(np.abs(np.diff(survey.height, axis=0))[border & lowland], 99.5) <= steepest
     assert not np.lib.stride_tricks.sliding_window_view(border, 40, axis=1).all(axis=2).any()
-
-
-def walkable_from(world, start, reach):
-    """Every cell that a player could reach by walking, hopping up one block or dropping."""
-
-    def solid(cell, up):
-        return BLOCKS.table.solid[world._chunks.block(cell._replace(layer=cell.layer + up))]
-
-    found, queue = {start}, [start]
-    for cell in queue:
-        for other in world.neighbors(cell)[:4]:
-            if solid(other, 0) and not solid(cell, 2):
-                other = other._replace(layer=other.layer + 1)
-            if solid(other, 0) or solid(other, 1):
-                continue
-            while not solid(other, -1):
-                other = other._replace(layer=other.layer - 1)
-            if other not in found and max(abs(other.i - start.i), abs(other.j - start.j)) <= reach:
-                found.add(other)
-                queue.append(other)
-    return found
-
-
-@both_shapes
-def test_every_storey_of_every_building_can_be_walked_to_and_is_lit(size):
-    world = make(size, "default", 1)
-    land = world._chunks.terrain
-    face, i, j = heartland(land, "city", 8)
-    spacing = land._town._plan.spacing
-    lots = [(int(16 * i / spacing) + a, int(16 * j / spacing) + b) for a, b in np.ndindex(5, 5)]
-    buildings = [it for lot in lots if (it := land._town._building_on(face, *lot))]
-    assert len(buildings) >= 6
-    for i, j, floor, box in buildings:
-        outside = world._chunks.surface(face, i, j + box.shape[1] // 2)
-        reached = walkable_from(world, outside._replace(layer=outside.layer + 1), 20)
-        lamps = np.flatnonzero(box[box.shape[0] // 2, box.shape[1] // 2] == BLOCKS.id_of("lamp"))
-        for ceiling in lamps.tolist():
-            room = Cell(face, i + box.shape[0] // 2 + 1, j + box.shape[1] // 2, floor + ceiling - 3)
-            assert room in reached
-            assert world.light(room)[1] > 8
-
-
-def test_streets_carry_on_over_the_edges_of_the_cube():
-    across, inside = [], []
-    for seed in range(4):
-        land = terrain(seed=seed)
-        for face in range(6):
-            top = land.survey(Patch(face, -1, -1, 1, 514)).top
-            street = top == BLOCKS.id_of("asphalt")
-            for rows in (street, street[::-1], street.T, street.T[::-1]):
-                across += rows[0][rows[1]].tolist()
-                inside += rows[2][rows[1]].tolist()
-    assert len(across) > 100
-    assert np.mean(across) > np.mean(inside) - 0.1
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -77,14 +77,14 @@ def test_every_biome_can_be_found_and_reached(size):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("tp hoem", "no waypoint or biome named 'hoem'"),
+        ("tp hoem", "no waypoint or place named 'hoem'"),
         ("teleport 1 2", "no command 'teleport'"),
         ("sead", "did you mean seed"),
         ("tp 1", "use it like this: tp LATITUDE"),
         ("tp 95 0", "latitude"),
-        ("tp nan nan", "no waypoint or biome"),
+        ("tp nan nan", "no waypoint or place"),
         ("time 25", "use it like this"),
-        ("locate moon", "no biome named 'moon'"),
+        ("locate moon", "no kind of place named 'moon'"),
         ("waypoint " + "x" * 99, "1 to 60"),
     ],
 )
@@ -123,7 +123,8 @@ def test_a_traveller_does_not_arrive_facing_a_wall(size):
 
 
 @pytest.mark.parametrize(
-    ("line", "told"), [("tp atlantis", "biomes are .*jungle"), ("tp 1", "metres over the ground")]
+    ("line", "told"),
+    [("tp atlantis", "kinds of place are .*jungle"), ("tp 1", "metres over the ground")],
 )
 def test_a_mistaken_teleport_says_what_would_do(line, told):
     with pytest.raises(PlanetcraftError, match=told):

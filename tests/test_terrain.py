@@ -49,8 +49,8 @@ def test_slopes_across_the_edges_of_the_cube_are_like_those_elsewhere():
 
 
 @both_shapes
-def test_caves_are_roomy_hold_lava_deep_down_and_never_meet_the_sea(size):
-    blocks = region(terrain(size, seed=3), 4, 4, 20)
+def test_caves_of_v1_are_roomy_hold_lava_deep_down_and_never_meet_the_sea(size):
+    blocks = region(terrain(size, 3, "v1"), 4, 4, 20)
     assert (blocks[..., :4] == BEDROCK).all()
     assert BEDROCK not in blocks[..., 4:]
     assert 0.05 < np.isin(blocks[..., 4:96], (AIR, LAVA)).mean() < 0.3

@@ -7,7 +7,7 @@ from planetcraft.content.blocks.tables import PLANT
 from planetcraft.content.terrain.values import LSystem
 from planetcraft.planet.lattice import SEA_LEVEL
 from planetcraft.planet.noise import HashRandom
-from planetcraft.planet.seams import unfold
+from planetcraft.planet.seams import NO_FACE, unfold
 from planetcraft.planet.terrain.ground import Patch
 from planetcraft.planet.terrain.turtle import Turtle, rewritten, walk
 from planetcraft.planet.terrain.vegetation.species import SPECIMENS, grow_templates
@@ -78,8 +78,16 @@ def test_no_tree_is_cut_at_a_chunk_or_an_edge_of_the_cube():
                     128, face, i + di * (-1) ** (turn & 1), j + dj * (-1) ** (turn >> 1 & 1)
                 )
                 crossings += column[0] != face
-                assert world._chunks.block(Cell(*column, layer + up)) != 0
+                assert column[0] == NO_FACE or world._chunks.block(Cell(*column, layer + up)) != 0
     assert crossings > 200
+
+
+@pytest.mark.parametrize(("name", "has_some"), [("v1", False), ("v2", True)])
+def test_trees_grow_at_the_corners_of_the_cube(name, has_some):
+    corners = [Patch(face, 0, 0, 1, 4) for face in range(6)]
+    lands = [terrain(512, seed, name) for seed in range(4)]
+    trees = np.vstack([land._land_and_trees(it, it)[1] for land in lands for it in corners])
+    assert (np.minimum(trees[:, 1:3], 511 - trees[:, 1:3]).max(axis=1) < 7).any() == has_some
 
 
 @both_shapes
@@ -87,7 +95,9 @@ def test_the_skyline_of_far_land_is_that_of_its_chunks(size):
     land = terrain(size, 1)
     for biome in ("forest", "city", "reef"):
         face, i, j = heartland(land, biome)
-        solid = TABLE.solid[region(land, i, j, 6, face)]
+        solid = (TABLE.solid & (BLOCKS.rules.bulky | (TABLE.sealed > 0)))[
+            region(land, i, j, 6, face)
+        ]
         heights = 256 - solid[..., ::-1].argmax(axis=2)
         bare = land.survey(Patch(face, 16 * i, 16 * j, 1, 96)).height
         # It knows nothing of the mouths of caves.
@@ -101,9 +111,9 @@ def test_the_skyline_of_far_land_is_that_of_its_chunks(size):
 def test_flowers_grow_on_grass_in_patches(size):
     blocks = best_of(size, "plains")
     flowers = among(blocks, "poppy", "dandelion", "daisy", "tall_grass")
-    assert among(np.roll(blocks, 1, 2), "grass", "moor_grass", "petal_grass", "jungle_grass")[
-        flowers
-    ].all()
+    assert among(
+        np.roll(blocks, 1, 2), "grass", "moor_grass", "petal_grass", "jungle_grass", "moss"
+    )[flowers].all()
     dandelions = among(blocks, "dandelion")
     assert np.nonzero(dandelions)[2].max() <= SEA_LEVEL + 16 * 1.2
     from_above = dandelions.any(axis=2)

@@ -123,7 +123,7 @@ class Waterfall(Design, frozen=True):
 class Pool(Design, frozen=True):
     liquid: str
     radius: Share
-    height: float
+    heights: Range
 
 
 class Site(HasSplines, frozen=True):

@@ -39,7 +39,7 @@ class Biomes(NamedTuple):
 
 def climate_noises(climate: Climate | None, noises: NoiseFactory) -> list[Fbm]:
     names = "warmth", "moisture", "ragged", "woods"
-    return [noises.noise(name, climate and getattr(climate, name)) for name in names]
+    return [noises.noise(name, getattr(climate, name, None)) for name in names]
 
 
 def likes_table(likes: Sequence[Mapping[Field, float]]) -> Floats:

@@ -118,10 +118,15 @@ def formed(
         if not acts:
             continue
         reach = traits[row, _UNDERCUT] * smoothstep(-0.2, 0.5, fields[RAGGED])
-        if reach > 0 and push == 0 and rise > 2 * _LIP and probe.spacing == 0:
-            noise = noise_in(probe.noises, FORMATIONS + row)
-            inward = _blocks_inside(lattice, noise, probe.ground, value, _brink(profile)) / reach
-            floor, roof = height, mix(own - _LIP, height, min(inward * inward, 1.0))
+        if reach > 0 and push == 0 and probe.spacing == 0:
+            brink = _brink(profile)
+            if value > brink:
+                # The foot of the cliff is worn away too, or it would wall the overhang in.
+                own = mix(own, height, min(reach, 1.0))
+            elif rise > 2 * _LIP:
+                noise = noise_in(probe.noises, FORMATIONS + row)
+                inward = _blocks_inside(lattice, noise, probe.ground, value, brink) / reach
+                floor, roof = height, mix(own - _LIP, height, min(inward * inward, 1.0))
         height, formation = own, row if abs(rise) > _NOTABLE else formation
     return Formed(height, biome, formation, floor, roof)
 
@@ -141,4 +146,4 @@ def _blocks_inside(
     first = unit(cross(up, (0.6, 0.64, 0.48)))
     along = fbm(noise, advanced(ground, first, 1.0), 0.0) - value
     across = fbm(noise, advanced(ground, cross(up, first), 1.0), 0.0) - value
-    return abs(brink - value) / (length((along, across, 0.0)) + 1e-9)
+    return (brink - value) / (length((along, across, 0.0)) + 1e-9)

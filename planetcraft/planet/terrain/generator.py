@@ -128,11 +128,13 @@ class Terrain:
         """The bare ground, as [i, j] arrays."""
         return self._survey(patch, ground.columns_of(self.lattice, patch)).shaped(patch.count)
 
+    def spot_checks(self, patch: Patch) -> Survey:
+        """One whole column of each sample, where `survey` smooths the land. It has no rivers."""
+        columns, pads = ground.columns_of(self.lattice, patch), self.sites.near(patch)[1]
+        return ground.survey_columns(self._ground, columns, pads=pads).shaped(patch.count)
+
     def biome(self, face: int, i: int, j: int) -> int:
-        pads = self.sites.near(Patch(face, i, j, 1, 1))[1]
-        return int(
-            ground.survey_columns(self._ground, np.array([(face, i, j)]), pads=pads).biome[0]
-        )
+        return int(self.spot_checks(Patch(face, i, j, 1, 1)).biome[0, 0])
 
     def cave_air(self, ground: Vector, layer: float) -> CaveAir | None:
         return air_at(self.recipe.cave_styles, self._styles, ground, layer)
@@ -194,18 +196,20 @@ class Terrain:
         )
         ground.fill_chunk(materials, land, blocks)
         lay_ores(self._ores, materials.rock, self._ore_seed, key, blocks)
-        if self._core:
-            hollow_core(self.lattice, self._core, materials.rock, key, blocks)
         if self.recipe.caves:
             sealed = self._levelled[land.biome] | land.taken
             carve_caves(self.lattice, self._caves, key, land.floor, sealed, blocks)
+        if self._core:
+            hollow_core(self.lattice, self._core, materials.rock, key, blocks)
         if self.recipe.cave_styles:
             dress_caves(self.lattice, self._styles, key, land.floor, blocks)
         if len(grown):
             trees.plant_trees(self._tree_rules, grown, key, blocks, near_tree)
         if self._town and self._town.biome in land.biome:
             self._town.build(key, blocks)
-        self.builder.build(self.sites.near(bordered, _TREE_MARGIN)[0], key, blocks)
+        self.builder.build(
+            self.sites.near(bordered, _TREE_MARGIN)[0], key, land.height[1:-1, 1:-1], blocks
+        )
         liquids = self.blocks.table.liquid
         sow_plants(
             self.lattice, self._plants, liquids, self._plant_seed, key, land, near_tree, blocks

@@ -1,7 +1,7 @@
 """Finds the nearest place of a kind: a biome, a formation, a site, or somewhere underground."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
@@ -11,18 +11,26 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from planetcraft.content.arrays import Bools
 from planetcraft.errors import PlanetcraftError
-from planetcraft.planet.lattice import CHUNK, SEA_LEVEL, column_from_position, ground_from_grid
+from planetcraft.planet.lattice import (
+    CHUNK,
+    SEA_LEVEL,
+    column_from_position,
+    ground_from_grid,
+    ground_from_position,
+)
 from planetcraft.planet.seams import NO_FACE, ChunkKey, unfold
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.terrain.ground import Patch, Survey, columns_of
 from planetcraft.planet.terrain.underground.finds import CellTest, cave_tests
-from planetcraft.planet.vectors import Vector
+from planetcraft.planet.vectors import Vector, advanced, subtract
 
 Column = tuple[int, int, int]
+LandTest = Callable[[Survey], Bools]
 _SAMPLES = 96
 _SEARCH_STEPS = (4, 16, 64, 256, 2048)
 _TRIED_IN_A_ROUND = 24
-_MOST_SQUARES_AWAY, _MOST_CHUNKS = 6, 700
+# How many squares a search goes out, and how many chunks it may make.
+_SITES_AWAY, _CAVES_AWAY, _MOST_CHUNKS = 6, 12, 1000
 
 
 class Found(NamedTuple):
@@ -36,12 +44,10 @@ def place_finders(terrain: Terrain) -> dict[str, Callable[[Vector], Found | None
     recipe, finders = terrain.recipe, {}
     size = terrain.lattice.size or (recipe.relief.flat_size if recipe.relief else 0)
     for number, biome in enumerate(recipe.biomes):
-        finders[biome.name] = partial(_region, terrain, lambda land, n=number: land.biome == n)
+        finders[biome.name] = partial(_region, terrain, partial(_has, "biome", number))
     for number, formation in enumerate(recipe.formations):
         if size >= formation.from_size:
-            finders[formation.name] = partial(
-                _region, terrain, lambda land, n=number: land.formation == n
-            )
+            finders[formation.name] = partial(_region, terrain, partial(_has, "formation", number))
     if any(formation.undercut for formation in recipe.formations):
         finders["overhang"] = partial(_overhang, terrain)
     for number, site in enumerate(recipe.sites):
@@ -67,12 +73,30 @@ def _ground(terrain: Terrain, column: Column) -> Vector:
     return ground_from_grid(terrain.lattice, column[0], column[1] + 0.5, column[2] + 0.5)
 
 
-def _region(terrain: Terrain, test: Callable[[Survey], Bools], start: Vector) -> Found | None:
-    """A place that lies well inside one."""
-    for patches in _search_rounds(terrain, start):
-        found = []
+def _has(field: str, number: int, land: Survey) -> Bools:
+    return np.asarray(getattr(land, field) == number)
+
+
+def _region(terrain: Terrain, test: LandTest, start: Vector) -> Found | None:
+    """On a large planet a beach is too thin to be hit by chance, so the coast is tried too."""
+    column = _well_inside(terrain, test, start)
+    if not column and (coast := _coast_near(terrain, start)):
+        column = _well_inside(terrain, test, coast)
+    return column and Found(_ground(terrain, column))
+
+
+def _well_inside(terrain: Terrain, test: LandTest, start: Vector) -> Column | None:
+    return next(_finds(terrain, test, _search_rounds(terrain, start), start), None)
+
+
+def _finds(
+    terrain: Terrain, test: LandTest, rounds: Iterable[list[Patch]], start: Vector
+) -> Iterator[Column]:
+    """From each round that has any, the nearest place among those deepest inside a region."""
+    for patches in rounds:
+        found: list[Column] = []
         for patch in patches:
-            inside = test(terrain.survey(patch))
+            inside = test(terrain.spot_checks(patch))
             company = sliding_window_view(np.pad(inside, 5), (11, 11)).sum(axis=(2, 3)) * inside
             chosen = (company >= max(0.9 * company.max(), 1)).ravel()
             found += [
@@ -81,51 +105,87 @@ def _region(terrain: Terrain, test: Callable[[Survey], Bools], start: Vector) ->
                 if it[0] != NO_FACE
             ]
         found.sort(key=lambda column: math.dist(_ground(terrain, column), start))
-        # A coarse survey leaves out fine noise, so each find is checked.
         for column in found[:_TRIED_IN_A_ROUND]:
+            if patches[0].step > _SEARCH_STEPS[1]:
+                here = _ground(terrain, column)
+                column = next(
+                    _finds(terrain, test, islice(_search_rounds(terrain, here), 1), here), column
+                )
+            # A river, or a site too small to show from afar, may have taken it.
             if test(terrain.survey(Patch(*column, 1, 1))).all():
-                return Found(_ground(terrain, column))
-    return None
+                yield column
+                break
+
+
+def _starts(terrain: Terrain, test: LandTest, start: Vector) -> Iterator[Vector]:
+    """A place, and then ever larger stretches of the land that suits, which may be far off."""
+    yield start
+    yield from (
+        _ground(terrain, it) for it in _finds(terrain, test, _search_rounds(terrain, start), start)
+    )
+
+
+def _coast_near(terrain: Terrain, start: Vector) -> Vector | None:
+    lattice, is_sea = terrain.lattice, np.array([biome.sea for biome in terrain.recipe.biomes])
+
+    def is_at_sea(ground: Vector) -> bool:
+        return bool(is_sea[terrain.biome(*column_from_position(lattice, ground))])
+
+    from_sea = is_at_sea(start)
+    if not (other := _well_inside(terrain, lambda land: is_sea[land.biome] != from_sea, start)):
+        return None
+    end = _ground(terrain, other)
+    while math.dist(start, end) > CHUNK:
+        middle = ground_from_position(lattice, advanced(start, subtract(end, start), 0.5))
+        start, end = (middle, end) if is_at_sea(middle) == from_sea else (start, middle)
+    return start
 
 
 def _overhang(terrain: Terrain, start: Vector) -> Found | None:
-    undercut = [n for n, it in enumerate(terrain.recipe.formations) if it.undercut]
-    if not (cliffs := _region(terrain, lambda land: np.isin(land.formation, undercut), start)):
+    if not (
+        found := _region(
+            terrain, lambda land: land.roof - np.maximum(land.floor, SEA_LEVEL) > 3, start
+        )
+    ):
         return None
-    for face, a, b in _squares_from(terrain, cliffs.ground, 64, 3):
-        land = terrain.survey(Patch(face, 64 * a, 64 * b, 1, 64))
-        floor = np.maximum(land.floor, SEA_LEVEL)
-        i, j = divmod(int((land.roof - floor).argmax()), 64)
-        if land.roof[i, j] - floor[i, j] > 3:
-            return Found(_ground(terrain, (face, 64 * a + i, 64 * b + j)), int(floor[i, j]))
+    land = terrain.survey(Patch(*column_from_position(terrain.lattice, found.ground), 1, 1))
+    return found._replace(layer=max(int(land.floor[0, 0]), SEA_LEVEL))
+
+
+def _site(terrain: Terrain, number: int, start: Vector) -> Found | None:
+    sites = terrain.sites
+    for middle in _starts(terrain, partial(sites.suits, sites.kinds[number]), start):
+        for square in _squares_from(terrain, middle, sites.footprints[number].spacing, _SITES_AWAY):
+            if site := sites.in_square(number, *square):
+                return Found(
+                    _ground(terrain, site[1:4]), seen_from=_ground(terrain, sites.viewpoint(site))
+                )
     return None
 
 
-def _site(terrain: Terrain, number: int, start: Vector, is_last_try: bool = False) -> Found | None:
-    kind, footprint = terrain.recipe.sites[number], terrain.sites.footprints[number]
-    for square in _squares_from(terrain, start, footprint.spacing, _MOST_SQUARES_AWAY):
-        if site := terrain.sites.in_square(number, *square):
-            return Found(
-                _ground(terrain, site[1:4]),
-                seen_from=_ground(terrain, terrain.sites.viewpoint(site)),
-            )
-    if is_last_try:
-        return None
-    # On a large planet the nearest land that suits it may be far off.
-    suited = _region(terrain, partial(terrain.sites.suits, kind), start)
-    return suited and _site(terrain, number, suited.ground, is_last_try=True)
-
-
 def _underground(terrain: Terrain, test: CellTest, start: Vector) -> Found | None:
-    """Caves are known only by making them, so chunks are tried in turn."""
-    if test.needs_land and (land := _region(terrain, lambda it: it.height > SEA_LEVEL + 2, start)):
-        start = land.ground
-    for face, a, b in islice(_squares_from(terrain, start, 2 * CHUNK, 13), _MOST_CHUNKS):
-        patch = Patch(face, 2 * a * CHUNK, 2 * b * CHUNK, 1, CHUNK)
-        if cell := test.best_cell(
-            terrain.generate(ChunkKey(face, 2 * a, 2 * b)), terrain.survey(patch).floor
-        ):
-            return Found(_ground(terrain, (face, patch.i + cell[0], patch.j + cell[1])), cell[2])
+    """Caves are known only by making them, so one chunk in four is tried in turn."""
+
+    def suits(land: Survey) -> Bools:
+        return land.height > (SEA_LEVEL + 2 if test.needs_land else 0)
+
+    tried: set[Column] = set()
+    for middle in _starts(terrain, suits, start):
+        for face, a, b in _squares_from(terrain, middle, 2 * CHUNK, _CAVES_AWAY):
+            patch = Patch(face, 2 * a * CHUNK, 2 * b * CHUNK, 1, CHUNK)
+            if (face, a, b) in tried or not suits(
+                terrain.spot_checks(patch._replace(count=1))
+            ).all():
+                continue
+            tried.add((face, a, b))
+            if cell := test.best_cell(
+                terrain.generate(ChunkKey(face, 2 * a, 2 * b)), terrain.survey(patch).floor
+            ):
+                return Found(
+                    _ground(terrain, (face, patch.i + cell[0], patch.j + cell[1])), cell[2]
+                )
+            if len(tried) >= _MOST_CHUNKS:
+                return None
     return None
 
 

@@ -69,7 +69,7 @@ class Landform(NamedTuple):
 
 def relief_noises(relief: Relief | None, noises: NoiseFactory) -> list[Fbm]:
     names = "continents", "ranges", "ridges", "hills", "lakes", "uplands"
-    return [noises.noise(name, relief and getattr(relief, name)) for name in names]
+    return [noises.noise(name, getattr(relief, name, None)) for name in names]
 
 
 def fit_landforms(lattice: Lattice, recipe: Recipe, noises: NoiseFactory) -> Landforms:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from planetcraft.content.arrays import States
+from planetcraft.content.arrays import Ints, States
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import KEEP
 from planetcraft.content.terrain import sites
@@ -59,14 +59,17 @@ class SiteBuilder:
             blocks.rules.bulky | blocks.table.sealed.astype(bool)
         ) & ~is_water
 
-    def build(self, near: Iterable[Placed], key: ChunkKey, blocks: States) -> None:
+    def build(self, near: Iterable[Placed], key: ChunkKey, heights: Ints, blocks: States) -> None:
+        """`heights` are those of the chunk's bare ground."""
         patch = Patch(key.face, key.i * CHUNK, key.j * CHUNK, 1, CHUNK)
         for site in self._reaching(near, patch):
             for stamp in self._by_chunk(site).get(key, ()):
                 box, where = _sampled(stamp, patch)
                 room = blocks[where][..., stamp.up : stamp.up + box.shape[2]]
-                is_free = ~self._blocks.table.solid[room] if stamp.is_soft else True
-                np.copyto(room, box, where=(box != KEEP) & is_free)
+                is_drawn = box != KEEP
+                if stamp.is_soft:
+                    is_drawn &= stamp.up + np.arange(box.shape[2]) >= heights[where][..., None]
+                np.copyto(room, box, where=is_drawn)
 
     def raise_tops(self, near: Iterable[Placed], patch: Patch, top_view: TopView) -> None:
         for site in self._reaching(near, patch):

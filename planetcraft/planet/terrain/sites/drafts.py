@@ -21,7 +21,7 @@ class Stamp(NamedTuple):
     j: int
     up: int
     box: States
-    is_soft: bool = False  # it takes the place of no solid block
+    is_soft: bool = False  # it leaves the ground as it is
 
     def moved(self, i: int, j: int, up: int = 0) -> "Stamp":
         return self._replace(i=self.i + i, j=self.j + j, up=self.up + up)

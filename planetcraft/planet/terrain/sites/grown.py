@@ -33,9 +33,7 @@ def design_grown(design: Grown, setting: Setting) -> list[Stamp]:
     np.copyto(box, bands, where=wood)
     i, j, up = np.nonzero(wood | foliage)
     # It stands with the middle of its footing on the middle of the site.
-    foot_i, foot_j = (
-        int(it.min() + it.max()) // 2 for it in np.nonzero(wood[..., : design.sunk + 1])[:2]
-    )
+    foot_i, foot_j = (int(it.min() + it.max()) // 2 for it in np.nonzero(wood[..., 0]))
     box = box[i.min() : i.max() + 1, j.min() : j.max() + 1, : up.max() + 1].copy()
     return [Stamp(int(i.min()) - foot_i, int(j.min()) - foot_j, -design.sunk, box, is_soft=True)]
 

@@ -98,7 +98,7 @@ def _add_hipped_roof(setting: Setting, roof: str, space: States) -> None:
 
 def _slab_of(setting: Setting, stairs: str) -> int:
     state = setting.state(stairs)
-    return setting.blocks.member(setting.blocks.entries[state].material, "slab") or state
+    return setting.blocks.member(setting.blocks.entries[state].material or stairs, "slab") or state
 
 
 def _furnish(house: House, setting: Setting, pieces: Sequence[str], room: States) -> None:

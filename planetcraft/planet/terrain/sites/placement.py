@@ -4,14 +4,13 @@ Each face is cut into squares, and a square holds at most one site of a kind, wh
 chunk need only ask about its own square, and nothing lies across an edge of the cube.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Floats, Longs
+from planetcraft.content.arrays import Bools, Floats, Ints, Longs
 from planetcraft.content.recipe import Recipe
 from planetcraft.content.sides import SIDE_STEPS, WALLS
 from planetcraft.content.terrain.sites import Site
@@ -20,6 +19,7 @@ from planetcraft.planet.lattice import SEA_LEVEL, column_from_position
 from planetcraft.planet.noise import hash_point, spline
 from planetcraft.planet.seams import NO_FACE, unfold
 from planetcraft.planet.terrain.fields import NoiseFactory, knots
+from planetcraft.planet.terrain.formations import NO_FORMATION
 from planetcraft.planet.terrain.ground import GroundModel, Patch, Survey, survey_columns
 from planetcraft.planet.terrain.sites.pads import NO_PADS, STEPS, pad_row
 from planetcraft.planet.vectors import Vector
@@ -33,7 +33,7 @@ _RING = np.array(
         *product((0.35, -0.35), repeat=2),
     ]
 )
-_WIDEST_IN_A_RIVER = 24
+_RIVER_BANK = 4
 
 
 class Placed(NamedTuple):
@@ -61,7 +61,6 @@ class SiteMap:
         self._size, self.scale = ground.lattice.size, noises.scale
         self.footprints = [self._fit(kind, noises) for kind in recipe.sites]
         self._finest = min((it.spacing for it in self.footprints), default=1)
-        self._large = [n for n, it in enumerate(self.footprints) if it.radius > _WIDEST_IN_A_RIVER]
         self.in_square = lru_cache(maxsize=8192)(self._place)
         self._in_squares = lru_cache(maxsize=512)(self._gather)
 
@@ -77,15 +76,12 @@ class SiteMap:
         return self._in_squares(patch.face, a, b, patch.step, len(self.kinds))
 
     def keeps_rivers_from(self, ground: Vector) -> bool:
-        if not self._large:
-            return False
         face, i, j = column_from_position(self._ground.lattice, ground)
-        for kind in self._large:
-            spacing, radius = self.footprints[kind][:2]
-            site = self.in_square(kind, face, i // spacing, j // spacing)
-            if site and (site.i - i) ** 2 + (site.j - j) ** 2 < radius * radius:
-                return True
-        return False
+        return any(
+            (site.i - i) ** 2 + (site.j - j) ** 2
+            < (self.footprints[site.kind].radius + _RIVER_BANK) ** 2
+            for site in self.near(Patch(face, i, j, 1, 1))[0]
+        )
 
     def viewpoint(self, site: Placed) -> tuple[int, int, int]:
         """A column at the edge of its level ground, or for one on a cliff, out over the water."""
@@ -93,7 +89,7 @@ class SiteMap:
         away = (
             3 * footprint.radius
             if kind.over_water
-            else max(footprint.radius * kind.level, 0.8 * footprint.reach)
+            else max(footprint.radius * kind.level, 0.72 * footprint.reach)
         )
         di, dj, _ = SIDE_STEPS[site.turns]
         i, j = site.i + int(away * di - away / 6 * dj), site.j + int(away * dj + away / 6 * di)
@@ -180,12 +176,10 @@ class SiteMap:
     def suits(self, kind: Site, ground: Survey) -> Bools:
         lowest, highest = (SEA_LEVEL + it * self.scale for it in kind.heights)
         biomes = np.array([not kind.biomes or it.name in kind.biomes for it in self._recipe.biomes])
-        return np.asarray(
-            biomes[ground.biome]
-            & ~ground.taken
-            & (lowest <= ground.height)
-            & (ground.height <= highest)
-        )
+        is_free = biomes[ground.biome] & ~ground.taken
+        if kind.over_water:
+            is_free &= ground.formation != NO_FORMATION
+        return np.asarray(is_free & (lowest <= ground.height) & (ground.height <= highest))
 
     def _around(self, middles: Longs, radius: float, pads: Floats) -> Survey:
         columns = np.repeat(middles[:, None], len(_RING), axis=1)
@@ -193,7 +187,7 @@ class SiteMap:
         return survey_columns(self._ground, columns.reshape(-1, 3), pads=pads)
 
     @staticmethod
-    def _faults(kind: Site, layers: Sequence[int] | Floats, heights: Floats) -> Floats:
+    def _faults(kind: Site, layers: Ints, heights: Ints) -> Floats:
         """How many layers, on average, levelling would have to move."""
         moved = np.abs(heights - np.reshape(layers, (-1, 1)))
         if not kind.over_water:

@@ -24,8 +24,9 @@ def design_waterfall(fall: Waterfall, setting: Setting) -> list[Stamp]:
 
 
 def design_pool(pool: Pool, setting: Setting) -> list[Stamp]:
-    radius, height = int(pool.radius * setting.radius), max(int(pool.height * setting.scale), 1)
+    radius = int(pool.radius * setting.radius)
+    bed, surface = sorted(int(it * setting.scale) for it in pool.heights)
     i, j = np.ogrid[-radius : radius + 1, -radius : radius + 1]
-    box = blank(2 * radius + 1, 2 * radius + 1, height)
+    box = blank(2 * radius + 1, 2 * radius + 1, surface - bed)
     box[i * i + j * j <= radius * radius] = setting.state(pool.liquid)
-    return [centered(box, 0, is_soft=True)]
+    return [centered(box, bed, is_soft=True)]

@@ -83,5 +83,5 @@ def hollow_core(
         elif floor == core.sea_level:
             column[floor - 1] = core.shore
         luck = hash_point(core.seed, key.face, i // _FALL_WIDTH, j // _FALL_WIDTH)
-        if floor < core.sea_level and chance(luck) < core.falls:
+        if floor < core.sea_level and column[roof] != AIR and chance(luck) < core.falls:
             column[core.sea_level : roof], column[roof] = core.falling, core.sea
