@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Floats
-from scripts.sounds.bench import Bench, arch, clock, lay, pulse, voiced
+from scripts.sounds.bench import Bench, arch, clock, lay, pulse, tone, voiced
 
 
 class Material(NamedTuple):
@@ -103,6 +103,29 @@ def chicken(bench: Bench) -> Floats:
     return track
 
 
+def cow(bench: Bench) -> Floats:
+    """A hum that opens into a long vowel, and sinks as the breath runs out."""
+    time = clock(bench.between(1.2, 1.6))
+    along = time / time[-1]
+    contour = np.interp(along, (0, 0.25, 0.7, 1), (0.8, 1.04, 1.0, 0.76))
+    pitch = bench.between(108, 135) * contour * (1 + 0.02 * bench.swell(time, 14))
+    mouth = np.interp(along, (0.12, 0.38, 0.75, 1), (0, 1, 0.9, 0.2))
+    vowel = voiced(pitch, ((400, 110, 1.0), (820, 150, 0.55), (2300, 300, 0.05)))
+    return (mouth * vowel + (1 - mouth) * voiced(pitch, ((200, 80, 1.0),))) * arch(time) ** 0.55
+
+
+def bird(bench: Bench) -> Floats:
+    """A few cries, each of which leaps up and then slides down."""
+    track, start, top = np.zeros(len(clock(1.4))), 0.01, bench.between(1150, 1400)
+    for cry in range(int(bench.random.integers(2, 5))):
+        time = clock(bench.between(0.16, 0.2) if cry else 0.36)
+        contour = np.interp(time / time[-1], (0, 0.18, 0.5, 1), (0.7, 1.0, 0.93, 0.68))
+        pitch = top * 0.96**cry * contour * (1 + 0.015 * np.sin(2 * np.pi * 70 * time))
+        lay(track, start, tone(pitch, (1.0, 0.6, 0.18)) * arch(time) ** 1.2, 0.85**cry)
+        start += time[-1] + bench.between(0.06, 0.1)
+    return track
+
+
 # For each sound: how it is made, how many takes it has, and its peak level.
 SOUNDS: dict[str, tuple[Callable[[Bench], Floats], int, float]] = {
     "splash": (partial(water, seconds=0.95, attack=0.012, bubbles=16), 2, 0.7),
@@ -111,6 +134,8 @@ SOUNDS: dict[str, tuple[Callable[[Bench], Floats], int, float]] = {
     "shut": (partial(hinge, shuts=True), 2, 0.55),
     "sheep": (sheep, 3, 0.55),
     "chicken": (chicken, 3, 0.45),
+    "cow": (cow, 3, 0.6),
+    "bird": (bird, 3, 0.4),
 }
 for name, stuff in MATERIALS.items():
     SOUNDS[f"step_{name}"] = partial(step, material=stuff), 3, 0.5
