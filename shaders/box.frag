@@ -11,6 +11,8 @@ void main() {
 #ifndef SHADOW
     vec4 tile = texture(tiles, texel);
     if (tile.a < CUTOUT_ALPHA) discard;
-    put_surface(tile.rgb, float(MATTE), packed_surface.xy, packed_surface.zw);
+    // Block light beyond full marks a box that shines by itself.
+    int finish = packed_surface.w > 1.5 ? GLOWING : MATTE;
+    put_surface(tile.rgb, float(finish), packed_surface.xy, min(packed_surface.zw, 1.0));
 #endif
 }

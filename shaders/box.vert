@@ -20,7 +20,9 @@ flat out vec4 packed_surface;  // the folded normal, then the light
 void main() {
     vec3 point = middle + axes * (corner - 0.5);
     pass_point(point);
-    texel = vec3(window.xy + window.z * corner_texel.xy, box_tiles[corner_normal.x != 0.0 ? 0 : corner_normal.y > 0.0 ? 1 : 2]);
+    // On both flanks, the right of the tile is ahead.
+    vec2 within = vec2(corner_normal.x < 0.0 ? 1.0 - corner_texel.x : corner_texel.x, corner_texel.y);
+    texel = vec3(window.xy + window.z * within, box_tiles[corner_normal.x != 0.0 ? 0 : corner_normal.y > 0.0 ? 1 : 2]);
     packed_surface = vec4(square_from_direction(axes * corner_normal), box_light);
 #ifdef SHADOW
     vec3 place = frame.new_shadow * vec4(point, 1.0);
