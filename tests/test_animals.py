@@ -21,7 +21,7 @@ from scenes import (
 from planetcraft import Cell, Controls
 from planetcraft.game.commands import Attack, Spawn
 from planetcraft.game.constants import PLANET
-from planetcraft.game.entities.animal_ai import GRAZING, RESTING, WALKING
+from planetcraft.game.entities.walking import GRAZING, RESTING, WALKING
 from planetcraft.scene.entity_models import animal_boxes
 from planetcraft.scene.particles import MOST_PARTICLES, Particles
 

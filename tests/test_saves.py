@@ -126,7 +126,8 @@ def modded(tmp_path):
     )
     animals = (ASSETS / "animals.toml").read_text()
     (folder / "animals.toml").write_text(
-        animals.replace("[chicken]", "[dodo]") + animals[animals.index("[chicken]") :]
+        animals.replace("[chicken]", "[dodo]")
+        + animals[animals.index("[chicken]") : animals.index("[cow]")]
     )
     return read_registry(folder)
 

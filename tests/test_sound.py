@@ -57,9 +57,8 @@ def test_no_sound_clips_clicks_or_hisses(name):
 
 def test_every_block_biome_and_animal_has_its_sound():
     wanted = {f"{way}_{block.sound}" for block in BLOCKS.entries for way in ("step", "break")}
-    wanted |= {biome.ambience for biome in REGISTRY.recipe("default").biomes} | set(
-        REGISTRY.animals
-    )
+    wanted |= {biome.ambience for biome in REGISTRY.recipe("default").biomes}
+    wanted |= {name for name, animal in REGISTRY.animals.items() if animal.calls_every}
     assert wanted <= set(SOUNDS)
 
 

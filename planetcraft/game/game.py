@@ -54,5 +54,5 @@ class Game:
         """Whether someone would be inside that state, if it were there."""
         boxes = form_at(body.chunks, cell, state).solid
         colliders = [player.collider for player in self.players.values() if player.body is body]
-        colliders += map(self.entities.collider_of, self.entities.on(body.name))
+        colliders += map(self.entities.collider_of, self.entities.walkers_on(body.name))
         return any(overlaps(body.lattice, collider, cell, boxes) for collider in colliders)

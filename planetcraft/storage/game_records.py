@@ -117,7 +117,8 @@ def _entity_records(game: Game) -> dict[str, bytes]:
     for row in store.rows:
         body = store.bodies[row["body"]]
         pose = Pose(*store.collider_of(row)[:3], body=body)
-        saved = encoded(SavedAnimal(int(row["id"]), store.kinds[row["kind"]], pose))
+        kind, group = store.kinds[row["kind"]], int(row["group"])
+        saved = encoded(SavedAnimal(int(row["id"]), kind, pose, group))
         by_chunk[body, ChunkKey(*row["chunk"].tolist())].append(msgspec.Raw(saved))
     for body, key, saved in store.placeholders:
         by_chunk[body, key].append(msgspec.Raw(saved))
@@ -138,9 +139,8 @@ def _restore_entities(file: LoadedRecords, game: Game, body: Body, key: int) -> 
             )
         # A recovered world may have one entity in two chunks, from two saves.
         elif entity.id not in store.rows["id"]:
-            store.add(
-                entity.id, entity.kind, body, decoded(file.database, saved, SavedAnimal, name).pose
-            )
+            animal = decoded(file.database, saved, SavedAnimal, name)
+            store.add(animal.id, animal.kind, body, animal.pose, animal.group)
 
 
 def _resume(file: LoadedRecords, body: Body, saved: SavedUpdates) -> None:

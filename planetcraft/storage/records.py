@@ -96,6 +96,8 @@ class AnyEntity(Struct):
 
 class SavedAnimal(AnyEntity):
     pose: Pose
+    group: _Id | None = None
+    """Its herd, school or flock. Without one, it joins any of its kind that are near."""
 
 
 class SavedUpdates(Struct):

@@ -10,26 +10,46 @@ from planetcraft.content.animals import AnimalType
 from planetcraft.content.arrays import Bools
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
+from planetcraft.game.entities.kinds import FLY, traits_of
 from planetcraft.game.pose import Pose
 from planetcraft.game.state import Entities
 from planetcraft.physics.collider import Collider, moved_to, standing_in
-from planetcraft.planet.lattice import Cell, column_from_position
+from planetcraft.planet.lattice import CHUNK, Cell, column_from_position, ground_from_grid
 from planetcraft.planet.noise import HashRandom
-from planetcraft.planet.seams import ChunkKey, chunk_of
+from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
+from planetcraft.world.columns import packed_key
+
+_TERRITORY = 9
+# One that is put this near another of its kind joins that one's group.
+_JOINS_WITHIN = 8.0
 
 ENTITY = np.dtype(
     [
         ("id", "i8"),  # never changes, and is never given to another
         ("kind", "i8"),  # its place in the registry's animals
         ("body", "i8"),
+        ("group", "i8"),  # its herd, school or flock: the id of the first in it
         *((name, "f8", 3) for name in ("ground", "last_ground", "forward", "velocity")),
         *((name, "f8") for name in ("layer", "last_layer", "rise")),
-        ("turn", "f8"),  # radians to the left that it has yet to turn
-        ("stride", "f8"),  # layers walked
-        ("bow", "f8"),  # from 0 with its head up to 1 with its nose in the grass
         ("chunk", "i8", 3),
+        ("anchor", "i8", 3),  # the chunk round which blocks are kept loaded for it
+        ("turn", "f8"),  # radians to the left that it has yet to turn
         *((name, "i8") for name in ("mood", "ticks_left", "luck", "light")),
-        *((name, "?") for name in ("on_ground", "blocked", "calls")),
+        # How it is posed.
+        ("size", "f8"),  # from 0 to 1, as it arrives and leaves
+        ("stride", "f8"),  # layers travelled
+        ("bow", "f8"),  # from 0 with its head up to 1 with its nose in the grass
+        *((name, "f8") for name in ("glance", "wanted_glance")),  # of its head, to the left
+        *((name, "f8") for name in ("effort", "wanted_effort")),  # from 0, gliding, to 1
+        *((name, "f8") for name in ("pitch", "bank")),  # nose up, and right side down
+        # For those that swim or fly.
+        ("home", "f8", 3),  # a ground
+        ("territory", "i8", _TERRITORY),  # the packed keys of the chunks round its anchor
+        *((name, "f8") for name in ("wanted_speed", "wanted_rise")),
+        ("spin", "f8"),  # radians a second
+        ("floor", "f8"),  # the highest layer of land that it has lately seen
+        ("stranded", "i8"),  # ticks out of water
+        *((name, "?") for name in ("on_ground", "on_street", "blocked", "calls", "leaves")),
     ],
     align=True,
 )
@@ -46,10 +66,7 @@ class Placeholder(NamedTuple):
 class EntityStore:
     def __init__(self, animals: Mapping[str, AnimalType], bodies: Sequence[str]) -> None:
         self.kinds, self.bodies = tuple(animals), tuple(bodies)
-        self.traits = np.array(
-            [(it.width / 32, it.height / 16, it.speed, it.fastest_fall) for it in animals.values()]
-        ).reshape(-1, 4)
-        """[kind, (radius, height, speed, fastest fall)]"""
+        self.traits = traits_of(animals.values())
         self.rows: Entities = np.zeros(0, ENTITY)
         """In order of id."""
         self.placeholders: list[Placeholder] = []
@@ -61,29 +78,76 @@ class EntityStore:
             return self.rows
         return self.rows.compress(self.rows["body"] == self.bodies.index(body))
 
+    def walkers_on(self, body: str) -> Entities:
+        """Those that are in the way of a block. The others slip out of one."""
+        rows = self.on(body)
+        return rows[self.traits["walks"][rows["kind"]]]
+
     def collider_of(self, entity: Any) -> Collider:
         ground, forward = (tuple(entity[name].tolist()) for name in ("ground", "forward"))
-        radius, height = self.traits[entity["kind"], :2].tolist()
+        kind = self.traits[entity["kind"]]
+        radius, height = float(kind["radius"]), float(kind["height"])
         return Collider(ground, float(entity["layer"]), forward, radius, height)
 
     def spawn(self, kind: str, body: Body, cell: Cell) -> None:
         self.add(self.next_id, kind, body, Pose(*standing_in(body.lattice, cell, 0.0, 0.0)[:3]))
 
-    def add(self, number: int, kind: str, body: Body, pose: Pose) -> None:
+    def add(self, number: int, kind: str, body: Body, pose: Pose, group: int | None = None) -> None:
         if kind not in self.kinds:
             raise PlanetcraftError(f"animals.toml has no animal named {kind!r}")
-        place = pose.ground, pose.layer, pose.forward
-        collider = moved_to(body.lattice, Collider(*place, 0.0, 0.0), *place)
-        row, random = np.zeros(1, ENTITY), HashRandom(body.chunks.terrain.animal_seed + number)
-        row["id"], row["kind"] = number, self.kinds.index(kind)
-        row["body"], row["forward"] = self.bodies.index(body.name), collider.forward
-        row["ground"] = row["last_ground"] = collider.ground
-        row["layer"] = row["last_layer"] = collider.layer
-        row["chunk"] = chunk_of(Cell(*column_from_position(body.lattice, collider.ground), 0))
-        row["luck"], row["ticks_left"] = int(random.roll() * 2**31), 70
-        row["turn"] = math.tau * (random.roll() - 0.5)
+        row = self._row(number, kind, body, pose)
+        kin = self.rows[(self.rows["kind"] == row["kind"]) & (self.rows["body"] == row["body"])]
+        if group is None:
+            near = np.linalg.norm(kin["ground"] - row["ground"], axis=1) < _JOINS_WITHIN
+            group = int(kin["group"][near][0]) if near.any() else number
+        row["group"] = group
+        self._settle(row, body, kin[kin["group"] == group])
         self.rows = np.insert(self.rows, np.searchsorted(self.rows["id"], number), row)
         self.next_id = max(self.next_id, number + 1)
 
+    def add_group(self, kind: str, body: Body, poses: Sequence[Pose]) -> None:
+        """Newcomers, which grow from nothing so that none is seen to pop into view."""
+        rows = np.zeros(len(poses), ENTITY)
+        for index, pose in enumerate(poses):
+            rows[index] = self._row(self.next_id + index, kind, body, pose)
+            self._settle(rows[index], body, rows[: min(index, 1)])
+        rows["group"], rows["size"] = self.next_id, 0.0
+        self.rows, self.next_id = np.concatenate([self.rows, rows]), self.next_id + len(rows)
+
     def remove(self, chosen: Bools) -> None:
-        self.rows = self.rows[~chosen]
+        if chosen.any():
+            self.rows = self.rows[~chosen]
+
+    def _row(self, number: int, kind: str, body: Body, pose: Pose) -> Any:
+        place = pose.ground, pose.layer, pose.forward
+        collider = moved_to(body.lattice, Collider(*place, 0.0, 0.0), *place)
+        if math.dist(collider.ground, pose.ground) < 1e-6:
+            # Putting it at sea level again would change the last digits of a saved place.
+            collider = collider._replace(ground=pose.ground)
+        row, random = np.zeros(1, ENTITY)[0], HashRandom(body.chunks.terrain.animal_seed + number)
+        row["id"], row["kind"], row["size"] = number, self.kinds.index(kind), 1.0
+        row["body"], row["forward"] = self.bodies.index(body.name), collider.forward
+        row["ground"] = row["last_ground"] = row["home"] = collider.ground
+        row["layer"] = row["last_layer"] = collider.layer
+        column = Cell(*column_from_position(body.lattice, collider.ground), 0)
+        row["chunk"] = row["anchor"] = chunk_of(column)
+        row["luck"] = int(random.roll() * 2**31)
+        if self.traits[row["kind"]]["walks"]:
+            row["ticks_left"], row["turn"] = 70, math.tau * (random.roll() - 0.5)
+        return row
+
+    def _settle(self, row: Any, body: Body, mates: Entities) -> None:
+        """Give one that swims or flies the home of its group, or else a new one."""
+        kind, key = self.traits[row["kind"]], ChunkKey(*row["chunk"].tolist())
+        if kind["walks"]:
+            return
+        if len(mates) and packed_key(*key) in mates[0]["territory"].tolist():
+            for name in ("home", "anchor", "territory"):
+                row[name] = mates[0][name]
+            return
+        keys = [packed_key(*it) for it in chunks_around(body.lattice, key)]
+        row["territory"] = np.resize(keys, _TERRITORY)
+        if kind["gait"] == FLY:
+            # From the middle of its chunk, a flock has the most room to wheel in.
+            x, y = (key.i + 0.5) * CHUNK, (key.j + 0.5) * CHUNK
+            row["home"] = ground_from_grid(body.lattice, key.face, x, y)
