@@ -28,8 +28,11 @@ from planetcraft.game.commands import Spawn
 from planetcraft.game.constants import PLANET
 from planetcraft.game.entities.walking import GRAZING, RESTING, WALKING
 from planetcraft.game.events import AnimalCall
+from planetcraft.game.pose import Gaze
 from planetcraft.planet.sun import prime_hour
 from planetcraft.scene.entity_models import animal_boxes
+from planetcraft.scene.viewpoint import view_from
+from planetcraft.settings import RenderSettings
 
 NOON, MIDNIGHT = 12, 0
 
@@ -295,6 +298,19 @@ def test_wings_beat_together_and_their_tips_stay_joined():
         assert math.dist(right + across[0] / 2, tip - across[2] / 2) < 0.04
         lifts.append(tip[2])
     assert np.ptp(lifts) > 0.6
+
+
+def test_an_animal_behind_the_eye_is_drawn_only_for_its_shadow():
+    world, cell = plain("flat")
+    put(world, cell, "cow", 1)
+
+    def is_drawn(forward, quality):
+        gaze, settings = Gaze((8.0, 0.5, 129.0), (forward, 0.0, 0.0), 0.0), RenderSettings(quality)
+        return bool(view_from(world._game, PLANET, gaze, settings, REGISTRY.textures).boxes)
+
+    assert is_drawn(-1.0, "low")
+    assert is_drawn(1.0, "medium")
+    assert not is_drawn(1.0, "low")
 
 
 def test_only_those_that_walk_are_in_the_way_of_a_block():

@@ -23,6 +23,7 @@ from planetcraft.planet.vectors import (
     add,
     advanced,
     cross,
+    dot,
     length,
     scaled,
     subtract,
@@ -36,6 +37,8 @@ _STILL, _LEFT, _RIGHT, _HEAD, _WING, _FLAP, _FLAP_TIP, _TAIL, _BLINK = range(len
 _MIRRORED = {"left": "right", "right": "left"}
 # In the place of block light, for a box that shines by itself.
 _GLOWING = 2.0
+# In layers from its feet to any part of an animal.
+_LONGEST = 3.0
 # Of a tile. It keeps the texels beyond a window off the edges of a box.
 _WINDOW_MARGIN = 0.004
 
@@ -52,6 +55,17 @@ _PART = np.dtype(
 _MODEL = np.dtype(
     [("first", "i8"), ("end", "i8"), ("height", "f8"), ("stride", "f8"), ("walks", "?")], align=True
 )
+
+
+class Sight(NamedTuple):
+    """What is farther than `behind` layers behind the eye is left out."""
+
+    eye: Vector
+    direction: Vector
+    behind: float
+
+
+_ALL_ROUND = Sight((0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 0.0)
 
 
 class _Frame(NamedTuple):
@@ -94,13 +108,13 @@ def _parts_of(animal: AnimalType, tile_names: tuple[str, ...]) -> Iterator[tuple
             yield *shape, _MOVEMENTS.index(moves), part.varies, only, carrier, part.glows
 
 
-def animal_boxes(game: GameState, body: str) -> tuple[Boxes, ...]:
+def animal_boxes(game: GameState, body: str, sight: Sight = _ALL_ROUND) -> tuple[Boxes, ...]:
     animals, (models, parts, most) = game.entities_on(body), _models(game.registry)
     if not len(animals):
         return ()
     places, looks = np.empty((most * len(animals), 4, 3)), np.empty((most * len(animals), 8))
     lattice, now = game.bodies[body].lattice, game.seconds
-    count = _pose(lattice, animals, models, parts, game.progress, now, places, looks)
+    count = _pose(lattice, animals, models, parts, *sight, game.progress, now, places, looks)
     if not count:
         return ()
     places, looks = places[:count], looks[:count]
@@ -113,6 +127,9 @@ def _pose(
     animals: Entities,
     models: NDArray[np.void],
     parts: NDArray[np.void],
+    eye: Vector,
+    direction: Vector,
+    behind: float,
     progress: float,
     now: float,
     places: Floats,
@@ -125,6 +142,8 @@ def _pose(
             continue
         model = models[animal["kind"]]
         body = _body_frame(lattice, animal, model["height"], progress)
+        if dot(subtract(eye, body.origin), direction) > (behind + _LONGEST) * length(body.up):
+            continue
         motions = _motions(animal, math.tau * animal["stride"] / model["stride"], now)
         # A school is all of one colour.
         varieties = scramble(animal["id"] if model["walks"] else animal["group"])

@@ -18,9 +18,10 @@ from planetcraft.planet.lattice import (
     scale_at,
     up_at,
 )
-from planetcraft.planet.vectors import advanced
+from planetcraft.planet.vectors import advanced, pitched
+from planetcraft.render.quality import QUALITY
 from planetcraft.render.view import Boxes, Immersion, View, Weather
-from planetcraft.scene.entity_models import animal_boxes
+from planetcraft.scene.entity_models import Sight, animal_boxes
 from planetcraft.settings import RenderSettings
 from planetcraft.world.reader import ChunkReader
 
@@ -47,6 +48,9 @@ def view_from(
         nudge = (above - math.copysign(_CLEAR_OF_SURFACE, above)) * scale_at(lattice, layer)
         eye = advanced(eye, up_at(lattice, eye), nudge)
     molten = bool(chunks.blocks.rules.burns[chunks.blocks.table.liquid[chunks.block(cell)]])
+    # An animal behind the eye can only show by its shadow.
+    direction = pitched(gaze.forward, up_at(lattice, eye), gaze.pitch)
+    sight = Sight(eye, direction, QUALITY[settings.quality].shadow_reach)
     return View(
         lattice=lattice,
         textures=textures,
@@ -62,7 +66,7 @@ def view_from(
         immersion=Immersion(molten, max(above, _CLEAR_OF_SURFACE)) if above > 0 else None,
         cave_air=chunks.terrain.cave_air(ground_from_position(lattice, eye), layer),
         at_waterline=abs(above) < _WATERLINE,
-        boxes=animal_boxes(game, body) + boxes,
+        boxes=animal_boxes(game, body, sight) + boxes,
         **more,
     )
 
