@@ -33,7 +33,7 @@ def flock(world, cell, count=6):
 
 
 def meadow(size):
-    world = make(size, "default", 1)
+    world = make(size, "v1", 1)
     face, i, j = heartland(world._chunks.terrain, "plains")
     return world, world.spawn(above(world._chunks.surface(face, 16 * i + 48, 16 * j + 48)))
 

@@ -48,6 +48,7 @@ _NECK, _SIGHT = 1.1, 2.0
 # These steps must end within the chunks that are loaded round a walker, some 12 blocks each way.
 _STREET_STEPS, _STREET_STEP = 9, 0.7
 _STREET_WAYS, _NO_STREET = 13, -1
+_WHIMS = 0.03  # a decision
 # For a plain False, numba would compile a second copy of the physics.
 _HEEDLESS: Any = np.False_
 
@@ -138,10 +139,13 @@ def _step_round(animal: Any, kind: Any, up: Vector, toward: Vector) -> None:
 def _follow_street(around: Surroundings, animal: Any) -> None:
     """Take the way that has the most street ahead, and the straighter of two that are alike."""
     ground, up, best = vector_of(animal["ground"]), _up(around, animal), -math.inf
+    # Now and then it looks for a side street, or all would end up at the edge of town.
+    luck = roll(animal)
+    whim = math.copysign(0.5 * math.pi, luck - 0.5) if abs(luck - 0.5) < _WHIMS / 2 else 0.0
     for way in range(_STREET_WAYS):
         angle = math.copysign(0.2 * abs(fanned(way)) ** 1.5, fanned(way))
         heading, layer = turned(vector_of(animal["forward"]), up, angle), animal["layer"]
-        score, is_on = -1.8 * abs(angle), False
+        score, is_on = -1.8 * abs(angle - whim), False
         for step in range(1, _STREET_STEPS + 1):
             ahead = advanced(ground, heading, step * _STREET_STEP)
             floor = _street_floor(around, animal["kind"], ahead, layer)
