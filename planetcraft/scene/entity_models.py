@@ -37,6 +37,8 @@ _STILL, _LEFT, _RIGHT, _HEAD, _WING, _FLAP, _FLAP_TIP, _TAIL, _BLINK = range(len
 _MIRRORED = {"left": "right", "right": "left"}
 # In the place of block light, for a box that shines by itself.
 _GLOWING = 2.0
+# In layers. A light stays a few pixels wide, or it would be lost between them.
+_GLOW_GROWS_BEYOND = 9.0
 # In layers from its feet to any part of an animal.
 _LONGEST = 3.0
 # Of a tile. It keeps the texels beyond a window off the edges of a box.
@@ -142,7 +144,8 @@ def _pose(
             continue
         model = models[animal["kind"]]
         body = _body_frame(lattice, animal, model["height"], progress)
-        if dot(subtract(eye, body.origin), direction) > (behind + _LONGEST) * length(body.up):
+        depth = dot(subtract(body.origin, eye), direction) / scale_at(lattice, animal["layer"])
+        if depth < -behind - _LONGEST:
             continue
         motions = _motions(animal, math.tau * animal["stride"] / model["stride"], now)
         # A school is all of one colour.
@@ -151,6 +154,7 @@ def _pose(
             part, frame = parts[row], body
             variety = (varieties >> 2 * part["varies"]) % VARIETIES if part["varies"] else 0
             size = motions[_BLINK] if part["movement"] == _BLINK else 1.0
+            size *= max(depth / _GLOW_GROWS_BEYOND, 1.0) if part["glows"] else 1.0
             if size == 0 or not part["only"] >> variety & 1:
                 continue
             if part["carrier"]:
