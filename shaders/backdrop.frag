@@ -24,7 +24,7 @@ void main() {
     // Underground, what lies past the last chunk is rock.
     float outdoors = max(frame.outdoors, smoothstep(0.0, 0.3, rise));
 
-    haze = vec4(frame.fog_density > 0.0 ? sky : air.rgb, 0.0);
+    haze = vec4(air.rgb, 0.0);
     clouds = vec4(0.0);
 #ifdef CLOUDS
     vec2 reach = 2.0 / 3.0 / vec2(textureSize(source, 0));

@@ -7,7 +7,7 @@
 
 // A tile's placement has these columns. Its middle at sea level, from frame.anchor, with its picture's
 // side in w. The face's two axes over the distance to that middle on the cube, each with the middle's
-// place from -1 to 1 in w. Up, with a cell's width in w.
+// place from -1 to 1 in w. Up, with a cell's width in w. In a flat world that width is in metres.
 
 layout(location = 0) in uvec2 packed_vertex;
 
@@ -36,10 +36,13 @@ void main() {
     bool faces_j = (side & 1u) == 1u;
     float flare = FAR_FLARE * (float(FAR_ALONG(place)) - 1.0);
     vec2 cell = vec2(FAR_I(attributes), FAR_J(attributes));
-    vec3 turn = turn_of_up(placement, cell - 0.5 * float(FAR_CELLS) + (faces_j ? vec2(flare, 0.0) : vec2(0.0, flare)));
+    vec2 cells = cell - 0.5 * float(FAR_CELLS) + (faces_j ? vec2(flare, 0.0) : vec2(0.0, flare));
+    bool is_round = frame.size > 0.0;
+    vec3 turn = is_round ? turn_of_up(placement, cells) : vec3(0.0);
+    vec3 aside = is_round ? turn * frame.radius : vec3(cells * placement[3].w, 0.0);
     vec3 up = placement[3].xyz + turn;
     float altitude = FAR_GRAIN * float(int(FAR_ALTITUDE(place)) - FAR_SEA);
-    vec3 point = (placement[0].xyz + frame.anchor) + (turn * frame.radius + up * altitude);
+    vec3 point = (placement[0].xyz + frame.anchor) + (aside + up * altitude);
     pass_point(point);
     vec3 across = normalize(faces_j ? cross(up, placement[1].xyz) : cross(placement[2].xyz, up));
     // Walls thinner than a pixel would only sparkle, so with distance they come to look like tops.

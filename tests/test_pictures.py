@@ -234,10 +234,28 @@ def test_clouds_cover_part_of_the_sky_and_drift(size):
     assert (before != cloud()).mean() > 0.03
 
 
-def test_a_flat_world_ends_in_fog_that_meets_the_sky():
-    column = pixels(make(0), (0, 0, 150), (1, 0, 0), hour=12, quality="low")[:, 80]
-    assert np.abs(np.diff(column[30:58], axis=0)).max() < 14
-    assert column[-1, 1] > 1.5 * column[-1, 2]
+def test_a_flat_world_fades_into_haze_that_meets_the_sky():
+    column = pixels(make(0), (0, 0, 400), (1, 0, 0), (80, 360), hour=12, quality="low")[:, 40]
+    assert np.abs(np.diff(column[150:230], axis=0)).max() < 14
+    assert column[-1, 1] > 1.2 * column[-1, 2]
+
+
+@pytest.mark.parametrize("far", [0, 10**6, -(2**30) + 7])
+def test_a_flat_world_has_land_up_to_the_horizon(far):
+    world = make(0, "default", 1)
+    for layer in (260, 640, 20_000):
+        sky = sky_mask(world, (far + 0.3, -far, layer), (1, 0.4, 0), (320, 180), quality="low")
+        assert not sky[92:].any()
+        assert sky[:88].all()
+
+
+def test_a_building_in_a_flat_world_shows_from_afar():
+    world, site = make(0), Cell(0, -1, -(10**6), 128)
+    eye = np.add(point(world, site), (0, 0, 500))
+    fill(world, site, 12, 1, "brick")
+    red, green, _ = pixels(world, eye, (0, 0, -1), (300, 300), view="albedo").transpose(2, 0, 1)
+    assert not len(headless_renderer().streamer.meshes.shown_chunks)
+    assert 30 < (red > green)[140:160, 140:160].sum() == (red > green).sum() < 100
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 300), (801, 3)])

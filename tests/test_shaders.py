@@ -32,7 +32,6 @@ ALL = (
     "SHADOWS",
     "CLOUDS",
     "CLOUDS_AHEAD",
-    "FOG",
     "STARS",
     "CUTOUT",
     "WARPED",
@@ -112,10 +111,10 @@ def test_glsl_places_a_vertex_where_python_does(size, rng):
             assert np.abs(error).max() < (0.025 if size == 8192 else 0.003)
 
 
-@pytest.mark.parametrize("size", [64, 512, 8192, EARTH])
+@pytest.mark.parametrize("size", [0, 64, 512, 8192, EARTH])
 def test_glsl_places_a_far_tile_where_python_does(size):
     terrain, gl = make(size, "default", 1)._chunks.terrain, headless_renderer().gl
-    shape, top = terrain.lattice, (size // 16).bit_length() - 1
+    shape, top = terrain.lattice, ((size or EARTH) // 16).bit_length() - 1
     with gl:
         program = gl.program(
             shader_source("far.vert", prelude(), ["FUSED"]), varyings=["surface_point"]
@@ -125,7 +124,7 @@ def test_glsl_places_a_far_tile_where_python_does(size):
         frame.set(anchor=(0, 0, 0))
         frame.upload()
         gl.simple_framebuffer((1, 1)).use()
-        for face, level in product(range(6), {1, (top + 1) // 2, top}):
+        for face, level in product(range(6 if size else 1), {1, (top + 1) // 2, top}):
             last = (1 << top - level) - 1
             node = Node(level, face, (0, last // 3, last)[face % 3], last)
             quads = far_tile(terrain, REGISTRY.textures, node, 16, []).quads

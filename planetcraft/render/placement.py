@@ -63,6 +63,10 @@ def tile_placement(lattice: Lattice, node: Node, texels: int) -> Floats:
     span, (outward, along_i, along_j) = span_of(node.level), FACE_FRAMES[node.face]
     x, y = (node.i + 0.5) * span, (node.j + 0.5) * span
     middle = ground_from_grid(lattice, node.face, x, y)
+    if not is_round(lattice):
+        return np.array(
+            [(*middle, texels), (1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, span / FAR_CELLS)]
+        )
     up, across = up_at(lattice, middle), 2 / lattice.size
     shrink = dot(up, outward)
     return np.array(

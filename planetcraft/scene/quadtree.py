@@ -15,6 +15,7 @@ from planetcraft.planet.lattice import (
     Lattice,
     altitude_from_layer,
     altitude_from_position,
+    curvature,
     ground_from_grid,
     is_round,
     layer_from_position,
@@ -25,7 +26,9 @@ from planetcraft.planet.vectors import Vector, cross, dot, length, subtract
 
 _PARENT, _QUARTER, _HIDDEN = 4, 5, 6
 _ALL_QUARTERS = 15
-_FLAT_ROOT_LEVEL = 6
+# A flat world's tiles reach this many times the eye's height, which ends them within two pixels of
+# the horizon, where haze hides the edge.
+_FLAT_SIGHT, _COARSEST_FLAT_LEVEL = 300, 19
 _MOST_NODES = 32_768
 # A lower eye counts as this high, since it still sees the sides of hills.
 _HILLS, _GRAZING_SLOPE = 75.0, 1 / 8
@@ -58,8 +61,10 @@ def grow_tree(focus: Focus) -> Tree:
         level = (focus.lattice.size // CHUNK).bit_length() - 1
         roots = [(level, face, 0, 0, -1, 0, 0) for face in range(6)]
     else:
-        i, j = (math.floor(at / span_of(_FLAT_ROOT_LEVEL) - 0.5) for at in focus.eye[:2])
-        roots = [(_FLAT_ROOT_LEVEL, 0, i + a, j + b, -1, 0, 0) for a in (0, 1) for b in (0, 1)]
+        sight = _FLAT_SIGHT * max(altitude_from_position(focus.lattice, focus.eye), _HILLS)
+        level = min(int(2 * sight / CHUNK).bit_length(), _COARSEST_FLAT_LEVEL)
+        i, j = (math.floor(at / span_of(level) - 0.5) for at in focus.eye[:2])
+        roots = [(level, 0, i + a, j + b, -1, 0, 0) for a in (0, 1) for b in (0, 1)]
     rows, remoteness = np.empty((_MOST_NODES, 7), np.int64), np.zeros(_MOST_NODES)
     rows[: len(roots)] = roots
     count = _grow(focus, rows, remoteness, len(roots))
@@ -124,20 +129,16 @@ def _judge(focus: Focus, node: Node) -> tuple[float, bool]:
     for corner in range(4):
         x, y = (node.i + corner // 2) * 1.0 * span, (node.j + corner % 2) * 1.0 * span
         spread = max(spread, length(subtract(ground_from_grid(lattice, node.face, x, y), ground)))
-    layer = layer_from_position(lattice, focus.eye)
-    if is_round(lattice):
-        layer = min(layer, focus.ceiling)
+    layer = min(layer_from_position(lattice, focus.eye), focus.ceiling)
     offset = subtract(position_from_ground(lattice, ground, layer), focus.eye)
     distance = max(length(offset) / scale_at(lattice, layer) - spread, 0.0)
     # Chunks are kept all round, since they cast shadows and can be seen through caves.
     reach = _chunk_reach(focus, node) if node.level == 0 else focus.view_distance
     if distance < reach and node.level == 0:
         return distance / reach, False
-    if not is_round(lattice):
-        return distance / focus.view_distance, distance >= focus.view_distance
     top = altitude_from_layer(lattice, max(focus.ceiling, SEA_LEVEL))
     unseen = is_below_horizon(lattice, focus.eye, ground, spread, top) or _is_aside(
-        focus, subtract(ground, focus.eye), spread * (1 + top / lattice.radius) + max(top, 32.0)
+        focus, subtract(ground, focus.eye), spread * (1 + top * curvature(lattice)) + max(top, 32.0)
     )
     reach = max(reach, _tile_reach(focus, node) if node.level > 0 else 0.0)
     return distance / reach, unseen and distance >= focus.view_distance

@@ -14,7 +14,7 @@ from planetcraft.content.arrays import Longs
 from planetcraft.content.tiles import Textures
 from planetcraft.meshing.chunk import ChunkMesh, mesh_chunk
 from planetcraft.meshing.far import FarTile, Node
-from planetcraft.planet.lattice import altitude_from_layer, altitude_from_position, is_round
+from planetcraft.planet.lattice import altitude_from_layer, altitude_from_position
 from planetcraft.planet.seams import ChunkKey, chunks_around
 from planetcraft.planet.vectors import Vector
 from planetcraft.render.quality import QUALITY
@@ -39,8 +39,7 @@ _KEPT_COMING, _KEPT_NEAR = 48, 16
 _SPARE_MESHES = 128
 _STEP_BETWEEN_TREES = 4.0
 # A new place is shown once it has chunks for this many blocks, and this share of each tile's range.
-# A flat world has no tiles, and waits instead for the chunks that are not yet in the fog.
-NEARBY, _URGENT_TILES, _CLEAR_OF_FOG = 48.0, 0.1, 0.6
+NEARBY, _URGENT_TILES = 48.0, 0.1
 # A teleport shorter than this, in metres, ends among land that is built already.
 _SHORT_HOP = 32.0
 
@@ -98,7 +97,7 @@ class ChunkStreamer:
         focus, known = self._focus_on(eye, settings), self._focus
         lattice = self.chunks.lattice
         aloft = altitude_from_position(lattice, eye) - altitude_from_layer(lattice, focus.ceiling)
-        step = max(_STEP_BETWEEN_TREES, 0.03 * aloft if is_round(lattice) else 0)
+        step = max(_STEP_BETWEEN_TREES, 0.03 * aloft)
         if known is None or known[2:] != focus[2:] or math.dist(known.eye, eye) > step:
             self._want(focus, fixed=False)
             self.is_arriving |= teleported and math.dist(self._eye, eye) > max(_SHORT_HOP, aloft)
@@ -158,13 +157,11 @@ class ChunkStreamer:
         tree = self._tree = grow_tree(focus)
         self._focus, self._changed = focus, True
         levels = tree.rows[:, 0]
-        # A flat world has no far land: fog hides where its chunks end.
-        buildable = (levels == 0) | is_round(focus.lattice)
+        buildable = np.ones(len(levels), np.bool_)
         if fixed:
             # No frame is drawn meanwhile, so no tile has to stand in for finer ones.
             buildable &= quarters_to_draw(tree, buildable) != 0
         nearby = NEARBY / focus.view_distance
-        nearby = nearby if is_round(focus.lattice) else max(nearby, _CLEAR_OF_FOG)
         priority = parents_first(
             tree, tree.remoteness / np.where(levels == 0, nearby, _URGENT_TILES)
         )

@@ -1,4 +1,4 @@
-// What lies between the eye and a surface: haze, the flat world's fog, and clouds.
+// What lies between the eye and a surface: haze and clouds.
 
 #include "clouds.glsl"
 #include "daylight.glsl"
@@ -9,7 +9,6 @@ uniform sampler2D haze_view;
 uniform sampler2D cloud_view;
 
 const float HAZE_OVERHEAD = 0.06;
-const float FOG_START = 0.62;
 
 // How much of the air's colour lies in front of a point, and how far into the cloud layer it is.
 vec2 air_before(vec3 point, Place place, float sun_height) {
@@ -24,10 +23,6 @@ vec2 air_before(vec3 point, Place place, float sun_height) {
 #ifdef CLOUDS_AHEAD
     air.y = (distance - cloud_stretch(point / distance).x) / (frame.cloud_top - frame.cloud_base);
 #endif
-#ifdef FOG
-    // Opaque at the view distance, so that chunks arrive unseen.
-    air.x = mix(air.x, 1.0, smoothstep(FOG_START, 1.0, length(point.xy) * frame.fog_density));
-#endif
     return air;
 }
 
@@ -40,9 +35,6 @@ vec3 through_air(vec3 color, vec2 air, vec4 haze, vec2 screen, float exposure) {
     color = mix(color, haze.rgb * max(exposure, frame.outdoors), air.x);
 #ifdef CLOUDS_AHEAD
     float passed = smoothstep(0.55 * haze.a, 1.25 * haze.a + 0.3, air.y) * frame.cloud_veil;
-#ifdef FOG
-    passed = max(passed, smoothstep(0.3, 1.0, air.x));
-#endif
     vec4 clouds = textureLod(cloud_view, screen, 0.0) * passed;
     color = color * (1.0 - clouds.a) + clouds.rgb;
 #endif

@@ -5,7 +5,7 @@
 layout(location = 0) out vec4 result;
 #endif
 
-// The haze for a vertex, where there is neither fog nor cloud in front of the land.
+// The haze for a vertex, where there is no cloud in front of the land.
 vec3 haze_toward(vec3 point) {
     return air_along(normalize(point)).rgb;
 }

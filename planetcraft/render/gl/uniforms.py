@@ -37,7 +37,7 @@ _FIELDS = (
     # The air.
     "vec3 eye_outward; float altitude; float air_curvature; float air_height; float air_depth",
     "float in_space; float horizon_rise; float air_top_rise; float grazing_share",
-    "float haze_height; float haze_slant; float fog_density; float outdoors",
+    "float haze_height; float haze_slant; float outdoors",
     # The sky, and the palettes of night, twilight and noon.
     "vec3 sun; vec3 sunward; vec3 sun_color; mat3 heavens; mat3 nebula_turn",
     "vec3 zenith[3]; vec3 horizon[3]; vec3 glow[3]; vec3 direct[3]; vec3 ambient[3]",

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import moderngl
 import numpy as np
 
-from planetcraft.planet.lattice import is_round
 from planetcraft.render.gl.batches import TRANSLUCENT, Batch
 from planetcraft.render.gl.context import Rectangle
 from planetcraft.render.gl.programs import Programs
@@ -27,7 +26,6 @@ class ShaderFeatures(NamedTuple):
     moving_shadows: bool
     clouds: bool
     clouds_ahead: bool  # of the land
-    fog: bool
     point_lights: int
     stars: bool
     far_land: bool
@@ -41,8 +39,8 @@ def land_switches(features: ShaderFeatures) -> tuple[str, ...]:
 
 def features_of(view: View, quality: Quality, starry: bool) -> ShaderFeatures:
     lit = view.settings.view == "lit"
-    cloudy, foggy = view.weather.cloud_cover > 0, not is_round(view.lattice)
-    shadows, clouds_ahead = quality.shadow_texels > 0 and lit, foggy or veil(view, quality) > 0
+    cloudy = view.weather.cloud_cover > 0
+    shadows, clouds_ahead = quality.shadow_texels > 0 and lit, veil(view, quality) > 0
     return ShaderFeatures(
         hdr=quality.polished,
         shadows=shadows,
@@ -50,10 +48,9 @@ def features_of(view: View, quality: Quality, starry: bool) -> ShaderFeatures:
         moving_shadows=shadows and bool(view.boxes or view.lights),
         clouds=cloudy,
         clouds_ahead=cloudy and clouds_ahead,
-        fog=foggy,
         point_lights=min(len(view.lights), MAX_LIGHTS),
         stars=starry,
-        far_land=not foggy,
+        far_land=True,
     )
 
 

@@ -23,7 +23,8 @@ from planetcraft.render.view import View
 # Heights below are for a planet of this radius, and grow more slowly than larger ones do.
 _USUAL_RADIUS = 358.4
 _AIR_HEIGHT, _HAZE_HEIGHT, _RIM_HEIGHT = 57.0, 45.0, 7.0
-_FLAT_RADIUS = 200_000.0
+# A flat world has the air of the first radius, on a sphere large enough to lie level with the land.
+_FLAT_AIR_RADIUS, _FLAT_RADIUS = 200_000.0, 5e7
 # How much of space the air hides straight overhead, as an optical depth.
 _DEPTH_FROM_BELOW, _DEPTH_FROM_SPACE = 3.2, 0.2
 _HIGH_SUN, _LOW_SUN = glm.vec3(1.0, 0.9, 0.72), glm.vec3(0.8, 0.16, 0.03)
@@ -136,7 +137,8 @@ def _set_air(uniforms: FrameUniforms, view: View, camera: Camera) -> tuple[float
     """Return the sine of the horizon's dip, and how far into space the eye is from 0 to 1."""
     curved = is_round(view.lattice)
     radius = view.lattice.radius if curved else _FLAT_RADIUS
-    altitude, growth = altitude_from_position(view.lattice, view.eye), radius / _USUAL_RADIUS
+    altitude = altitude_from_position(view.lattice, view.eye)
+    growth = (radius if curved else _FLAT_AIR_RADIUS) / _USUAL_RADIUS
     height = min(_AIR_HEIGHT * growth**0.45, 0.2 * radius)
     in_space = smoothstep(1.1 * height, 5.5 * height, altitude)
     # Air deep enough to walk under would be a fog from orbit, so it thins to a rim on the way up.
@@ -161,7 +163,6 @@ def _set_air(uniforms: FrameUniforms, view: View, camera: Camera) -> tuple[float
         grazing_share=math.sqrt(2 * height / (math.pi * radius)),
         haze_height=haze_height,
         haze_slant=math.sqrt(2 * haze_height / (math.pi * radius)),
-        fog_density=0 if curved else 1 / view.settings.view_distance,
         outdoors=max(
             smoothstep(0, 0.4, view.eye_light[0]), smoothstep(-16, -2, camera.layer - SEA_LEVEL)
         ),

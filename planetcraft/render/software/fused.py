@@ -11,7 +11,7 @@ from planetcraft.render.view import View
 
 def can_fuse(view: View, features: ShaderFeatures, veils_land: bool) -> bool:
     """Only while nothing varies faster than a block."""
-    by_pixel = features.hdr or features.shadows or features.fog or features.point_lights
+    by_pixel = features.hdr or features.shadows or features.point_lights
     is_plain = (view.settings.view, view.settings.style) == ("lit", "natural")
     return is_plain and not (by_pixel or veils_land or view.cave_air)
 

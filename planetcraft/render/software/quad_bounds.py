@@ -9,8 +9,8 @@ from planetcraft.jit import inlined, kernel
 from planetcraft.meshing import layout
 from planetcraft.meshing.far import Node, ground_in_tile
 from planetcraft.meshing.layout import FAR_CELLS, FAR_FLARE, FAR_GRAIN, FAR_SEA, Field, get
-from planetcraft.planet.lattice import Lattice
-from planetcraft.planet.vectors import scaled, subtract
+from planetcraft.planet.lattice import Lattice, up_at
+from planetcraft.planet.vectors import advanced, subtract
 
 BUNCH = 8
 QuadBounds = NDArray[np.int16]
@@ -70,6 +70,7 @@ def _fill_corners(lattice: Lattice, node: Node, quads: Words, corners: Singles) 
             i = get(layout.FAR_I, attributes) + flare * faces_j
             j = get(layout.FAR_J, attributes) + flare * (1 - faces_j)
             altitude = FAR_GRAIN * (get(layout.FAR_ALTITUDE, place) - FAR_SEA)
-            point = scaled(ground_in_tile(lattice, node, i, j), 1 + altitude / lattice.radius)
+            ground = ground_in_tile(lattice, node, i, j)
+            point = advanced(ground, up_at(lattice, ground), altitude)
             for axis, offset in enumerate(subtract(point, middle)):
                 corners[quad, corner, axis] = offset

@@ -11,7 +11,7 @@ from planetcraft.content.sides import BOTTOM, TOP, WALLS
 from planetcraft.jit import helper, inlined, kernel
 from planetcraft.meshing.layout import SECTIONS
 from planetcraft.planet.horizon import is_below_horizon
-from planetcraft.planet.lattice import CHUNK, Lattice, up_at
+from planetcraft.planet.lattice import CHUNK, Lattice, curvature, up_at
 from planetcraft.planet.places import east_and_north
 from planetcraft.planet.vectors import Vector, advanced, dot, length, subtract
 from planetcraft.render.terrain_meshes import TerrainMeshes
@@ -116,7 +116,7 @@ def sphere_round(lattice: Lattice, bounds: Floats) -> tuple[Vector, float]:
     """The middle and radius of one that holds a quarter of a far tile."""
     x, y, z, spread, low, high = bounds[0], bounds[1], bounds[2], bounds[3], bounds[4], bounds[5]
     middle = advanced((x, y, z), up_at(lattice, (x, y, z)), 0.5 * (low + high))
-    return middle, spread * (1.0 + max(high, 0.0) / lattice.radius) + 0.5 * (high - low)
+    return middle, spread * (1.0 + max(high, 0.0) * curvature(lattice)) + 0.5 * (high - low)
 
 
 @inlined
