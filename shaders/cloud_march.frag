@@ -57,14 +57,16 @@ void main() {
     // Bright on top, where thin, and on the side that faces the light.
     float overhead = max(seen.z - seen.y, 0.0);
     vec3 sideways = day.toward - place.up * dot(day.toward, place.up) + 0.25 * frame.cloud_ahead;
-    float sunward = cloud_height_over(point + sideways * 0.45 * thickness) - cloud_height_over(point);
+    float sunward = max(cloud_height_over(point + sideways * 0.45 * thickness), 0.0) - max(cloud_height_over(point), 0.0);
     float lit = clamp(0.85 - 0.8 * overhead - 2.0 * sunward, 0.06, 1.35);
+    // From above, the valleys between their heads are in shade.
+    lit *= mix(1.0, 0.15 + seen.y, smoothstep(frame.cloud_base, frame.cloud_top, frame.altitude));
     vec3 color = day.direct * lit + day.ambient * (0.62 + 0.35 * seen.y) + 0.22 * air_color(day.sun_height, direction, 0.8);
 
     // From below, far clouds melt into the haze. From space, those past the rim are too thin to see.
     float remoteness = (1.0 - frame.in_space) * (stretch.x + seen.x) / frame.cloud_sight;
     float lowest = place_of(direction * max(-dot(direction, frame.eye_outward) / frame.air_curvature, 0.0)).altitude;
     float fade = exp(-remoteness * remoteness) * (1.0 - frame.in_space * smoothstep(-0.7, 0.35, lowest / frame.cloud_base));
-    clouds = vec4(color, 1.0) * opacity * fade;
+    clouds = vec4(color, 1.0) * opacity * fade * (1.0 - frame.cloud_sheet * frame.cloud_sheet);
     remoteness_in_layer = clouds.a * min(1.0 / max(seen.w, 1e-3) - 1.0, 60.0);
 }

@@ -20,6 +20,7 @@ from planetcraft.render.gl.tiles import tile_array
 from planetcraft.render.gl.uniforms import MOON_RADIUS, FrameUniforms, prelude
 from planetcraft.render.passes.atmosphere import AtmospherePass, Backdrop
 from planetcraft.render.passes.cave_air import draw_cave_air
+from planetcraft.render.passes.clouds import draw_sheet
 from planetcraft.render.passes.geometry import GeometryPass
 from planetcraft.render.passes.held_block import HeldBlockPass
 from planetcraft.render.passes.lighting import (
@@ -176,7 +177,7 @@ class Renderer:
         self._atmosphere.draw(frame, self._backdrops(frame))
 
     def _backdrops(self, frame: Frame) -> list[Backdrop]:
-        return [(frame.features.clouds, None)]
+        return [(frame.features.cloud_march, None)]
 
     def _draw_geometry(self, frame: Frame) -> None:
         geometry = GeometryPass(self.programs, self._gbuffer.framebuffer, frame.meshes, frame.view)
@@ -209,6 +210,8 @@ class Renderer:
         switches = *land_switches(frame.features), *more_switches
         draw_translucent(self.programs, frame.meshes, view, switches, frame.batch)
         draw_cave_air(self.programs, frame)
+        if frame.features.cloud_sheet:
+            draw_sheet(self.programs, frame.scene, hdr)
         self._lines.draw(view, hdr)
         self._held_block.draw(view, frame.camera, hdr)
 

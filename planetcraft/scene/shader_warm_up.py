@@ -8,18 +8,18 @@ import numpy as np
 
 from planetcraft.content.blocks.forms import WHOLE_CELL
 from planetcraft.content.registry import Registry
+from planetcraft.planet.cloud_layer import cloud_layer
 from planetcraft.planet.lattice import (
-    LAYERS,
     SEA_LEVEL,
     Cell,
     Lattice,
-    ground_from_position,
     position_from_grid,
-    position_from_ground,
+    up_at,
 )
 from planetcraft.planet.places import east_and_north
 from planetcraft.planet.sun import prime_hour
 from planetcraft.planet.terrain.underground.styles import CaveAir
+from planetcraft.planet.vectors import advanced
 from planetcraft.render.gl.arena import OPAQUE_POOLS
 from planetcraft.render.gl.context import Framebuffer
 from planetcraft.render.gl.raw import release_compiler
@@ -61,7 +61,8 @@ def warm_up_shaders(
     renderer: Renderer, meshes: TerrainMeshes, view: View, target: Framebuffer
 ) -> Iterator[bool]:
     """Draw tiny frames of everything that play can lead to at this quality, yielding after each."""
-    aloft = position_from_ground(view.lattice, ground_from_position(view.lattice, view.eye), LAYERS)
+    up, top = up_at(view.lattice, view.eye), cloud_layer(view.lattice).top
+    aloft, far_aloft = (advanced(view.eye, up, height) for height in (top, 100 * top))
     box = Boxes(
         np.array([view.eye]), np.eye(3)[None], np.zeros((1, 3)), np.zeros((1, 3)), np.zeros((1, 2))
     )
@@ -82,6 +83,7 @@ def warm_up_shaders(
             replace(lit, eye=eye, lights=lights, boxes=boxes)
             for eye, (lights, boxes) in product((view.eye, aloft), extras)
         ),
+        replace(lit, eye=far_aloft),
         replace(lit, hour=view.hour + 12, immersion=Immersion(False, 1.0)),
         replace(lit, cave_air=CaveAir((0, 0, 0), (0, 0, 0), 1, 1)),
         replace(lit, settings=replace(lit.settings, style="ink")),

@@ -5,12 +5,18 @@
 uniform sampler2D cloud_map;
 
 // The map is a stereographic view of the whole layer, squeezed into a disc that is finest at its
-// middle, near the eye.
-float cloud_height_over(vec3 point) {
+// middle, near the eye. This gives a height from -1 to 1, which is negative in clear sky so that
+// edges fall between texels, and the share of the clouds' detail that is too fine for a texel.
+vec2 clouds_over(vec3 point) {
     vec3 outward = frame.eye_outward + point * frame.curvature;
     vec2 across = frame.cloud_offset.xy + vec2(dot(point, frame.cloud_right), dot(point, frame.cloud_ahead));
     across *= 2.0 / max(length(outward) + dot(outward, frame.cloud_up), 1e-3);
-    return textureLod(cloud_map, 0.5 + 0.5 * across / (length(across) + frame.cloud_offset.z), 0.0).r;
+    vec2 field = textureLod(cloud_map, 0.5 + 0.5 * across / (length(across) + frame.cloud_offset.z), 0.0).rg;
+    return vec2(2.0 * field.x - 1.0, field.y);
+}
+
+float cloud_height_over(vec3 point) {
+    return clouds_over(point).x;
 }
 
 // The first stretch of a ray that lies in the layer. It is empty, or reversed, if there is none.

@@ -14,7 +14,7 @@ from planetcraft.settings import VIEWS
 
 MOTION_PERIOD = 256.0
 NOISE_PERIOD = 256
-CLOUD_OCTAVES = 16
+CLOUD_OCTAVES, CYCLONES = 18, 12
 MAX_LIGHTS = 4
 AIR_TOP = 5.0  # in scale heights
 MOONRISE = -0.1  # the sun's height when moonlight takes over
@@ -43,7 +43,7 @@ _FIELDS = (
     "vec3 zenith[3]; vec3 horizon[3]; vec3 glow[3]; vec3 direct[3]; vec3 ambient[3]",
     # Clouds.
     "vec3 cloud_right; float cloud_base; vec3 cloud_ahead; float cloud_top; vec3 cloud_up",
-    "float cloud_sight; vec3 cloud_offset; float cloud_veil",
+    "float cloud_sight; vec3 cloud_offset; float cloud_veil; float cloud_sheet",
     # Shadows and lights.
     "mat4x3 old_shadow; mat4x3 new_shadow; float shadow_blend; float shadow_strength",
     "float shadow_texel; vec2 eye_light",

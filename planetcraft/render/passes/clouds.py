@@ -1,4 +1,4 @@
-"""Bakes a map of the clouds around the eye, for `shaders/cloud_march.frag` to march.
+"""Bakes a map of the clouds around the eye, to be marched or, from far above, drawn as a sheet.
 
 The map is made in the clouds' own frame, which drifts, so it lasts until the eye has moved on.
 """
@@ -6,9 +6,11 @@ The map is made in the clouds' own frame, which drifts, so it lasts until the ey
 import math
 from statistics import NormalDist
 
+import moderngl
 import numpy as np
 
 from planetcraft.content.arrays import Floats
+from planetcraft.planet.cloud_layer import cloud_layer
 from planetcraft.planet.lattice import (
     Lattice,
     altitude_from_position,
@@ -20,14 +22,19 @@ from planetcraft.planet.noise import smoothstep
 from planetcraft.planet.places import east_and_north
 from planetcraft.render.gl.context import Target
 from planetcraft.render.gl.programs import Programs, bind
-from planetcraft.render.gl.uniforms import CLOUD_OCTAVES, NOISE_PERIOD, FrameUniforms
+from planetcraft.render.gl.uniforms import CLOUD_OCTAVES, CYCLONES, NOISE_PERIOD, FrameUniforms
 from planetcraft.render.quality import Quality
 from planetcraft.render.view import View
 
-_WIND = 0.9  # metres a second
-_LOWEST_BASE, _HIGHEST_BASE, _BASE_SHARE, _THICKNESS = 15.0, 88.0, 0.115, 0.3
-_PUFF_AMPLITUDES = (1.0, 0.8, 0.55, 0.34, 0.2)
-_WEATHER_STEP = 2.7
+_WIND = 0.14  # metres a second, times the root of the clouds' height
+_PUFF_AMPLITUDES = (1.0, 0.8, 0.58, 0.38, 0.24, 0.14)
+# Longer octaves make cloudy and clear regions. They start at a share of the radius.
+_WIDEST_REGION, _REGION_STEP = 0.55, 2.15
+_WIDEST_BANK = 30  # in puffs
+# A planet has cyclones if it is this many puffs in radius.
+_ROOM_FOR_CYCLONES, _SHORTEST_WOUND = 8, 0.04
+# The sheet takes over between these heights above the layer, in its thicknesses.
+_SHEET_BEGINS, _SHEET_ALONE = 9, 13
 _FRAMES_TO_BAKE = 8
 
 
@@ -38,29 +45,32 @@ class _Map:
         self, programs: Programs, view: View, texels: int, middle: Floats, core: float
     ) -> None:
         self._programs, self.middle, self.core = programs, middle, core
-        self.made_for = view.lattice, view.weather, texels
+        self.made_for, self.texels = (view.lattice, view.weather), texels
         self.axes = np.array(
             [*east_and_north(view.lattice, tuple(middle)), up_at(view.lattice, tuple(middle))]
         )
-        self.target, self.rows_left = Target(programs.gl, (texels, texels), channels=1), texels
+        self.target, self.rows_left = Target(programs.gl, (texels, texels), channels=2), texels
 
     def bake(self, rows: int) -> None:
-        (lattice, weather, texels), first = self.made_for, max(self.rows_left - rows, 0)
-        wavelengths, amplitudes = np.array(_octaves(lattice)).T
-        seeded = np.random.default_rng(weather.seed).uniform(0, NOISE_PERIOD, (len(amplitudes), 3))
-        origins = (self.middle / wavelengths[:, None] + seeded) % NOISE_PERIOD
-        unused = (0, CLOUD_OCTAVES - len(amplitudes))
+        (lattice, weather), first = self.made_for, max(self.rows_left - rows, 0)
+        random, octaves = np.random.default_rng(weather.seed), _octaves(lattice)
+        wavelengths, unused = octaves[:, :1], ((0, CLOUD_OCTAVES - len(octaves)), (0, 0))
+        seeded = random.uniform(0, NOISE_PERIOD, (len(octaves), 3))
+        origins = (self.middle / wavelengths + seeded) % NOISE_PERIOD
         self._programs.fill(
             self.target.framebuffer,
             "cloud_map",
-            within=[(0, first, texels, self.rows_left - first)],
+            within=[(0, first, self.texels, self.rows_left - first)],
             map_axes=tuple(self.axes.flat),
             map_core=self.core,
-            map_texels=texels,
+            map_texels=self.texels,
             threshold=NormalDist().inv_cdf(min(max(1 - weather.cloud_cover, 1e-3), 1 - 1e-3)),
-            octave_count=len(amplitudes),
-            octaves=list(map(tuple, np.pad(np.c_[origins, 1 / wavelengths], (unused, (0, 0))))),
-            amplitudes=list(np.pad(amplitudes, unused)),
+            puff_deviation=np.linalg.norm(octaves[:, 3]),
+            octave_count=len(octaves),
+            octaves=list(map(tuple, np.pad(np.c_[origins, 1 / wavelengths], unused))),
+            weights=list(map(tuple, np.pad(octaves[:, 1:], unused))),
+            cyclone_count=CYCLONES * bool(octaves[:, 4].any()),
+            cyclones=list(map(tuple, _cyclones(random))),
         )
         self.rows_left = first
 
@@ -70,22 +80,26 @@ class CloudPass:
         self._programs = programs
         self._map: _Map | None = None
         self._next: _Map | None = None
+        self._texels_a_frame = 0
 
     @property
     def is_baking(self) -> bool:
         return self._next is not None
 
     def prepare(self, uniforms: FrameUniforms, view: View, quality: Quality) -> None:
-        lattice, base = view.lattice, _base(view.lattice)
-        turn, shift = np.eye(3), np.array([_WIND * view.seconds, 0, 0])
+        lattice, (base, top, _), sheet = view.lattice, cloud_layer(view.lattice), sheet_share(view)
+        drift = _WIND * math.sqrt(base) * view.seconds
+        turn, shift = np.eye(3), np.array([drift, 0, 0])
         if is_round(lattice):
-            angle = _WIND * view.seconds / lattice.radius
+            angle = drift / lattice.radius
             turn[:2, :2] = (math.cos(angle), math.sin(angle)), (-math.sin(angle), math.cos(angle))
             shift *= 0
         eye, altitude = turn @ view.eye - shift, altitude_from_position(lattice, view.eye)
         ground = np.array(ground_from_position(lattice, tuple(eye)))
-        core = min(3 * base + abs(altitude), 1.5 * lattice.radius or math.inf)
-        known = self._choose_map(view, quality.cloud_texels, ground, core)
+        core = min(3 * base + abs(altitude), 0.8 * lattice.radius or math.inf)
+        texels = quality.cloud_sheet_texels if sheet else quality.cloud_texels
+        known = self._choose_map(view, texels, ground, core)
+        self._texels_a_frame = quality.cloud_texels**2 // _FRAMES_TO_BAKE
         right, ahead, up = (known.axes @ turn).tolist()
         uniforms.set(
             cloud_right=right,
@@ -94,7 +108,8 @@ class CloudPass:
             cloud_offset=(*(known.axes @ (eye - known.middle))[:2], known.core),
             cloud_veil=veil(view, quality),
             cloud_base=base,
-            cloud_top=base * (1 + _THICKNESS),
+            cloud_top=top,
+            cloud_sheet=sheet,
             cloud_sight=16 * base + 30 * max(altitude - base, 0),
         )
 
@@ -104,11 +119,10 @@ class CloudPass:
     def draw(self, in_part: bool) -> None:
         """`in_part` is only to run the shader, and leaves a map that must be forgotten."""
         assert self._map
-        texels = self._map.target.texture.height
         if self._map.rows_left:
-            self._map.bake(1 if in_part else texels)
+            self._map.bake(1 if in_part else self._map.texels)
         elif self._next:
-            self._next.bake(-(-texels // _FRAMES_TO_BAKE))
+            self._next.bake(self._texels_a_frame // self._next.texels)
 
     def bind(self) -> None:
         assert self._map
@@ -121,45 +135,65 @@ class CloudPass:
         known = self._map
         # After a teleport the old map would show other clouds, and blurred ones.
         is_near = known and math.dist(known.middle, ground) < max(core, known.core)
-        if view.still or not (
-            known and is_near and known.made_for == (view.lattice, view.weather, texels)
-        ):
+        if view.still or not (known and is_near and known.made_for == (view.lattice, view.weather)):
             known = self._map = _Map(self._programs, view, texels, ground, core)
             self._next = None
         suits = math.dist(known.middle, ground) < 0.25 * core and 0.7 < known.core / core < 1.4
-        if not suits and self._next is None:
+        if not (suits and known.texels == texels) and self._next is None:
             self._next = _Map(self._programs, view, texels, ground, core)
         return known
 
 
+def draw_sheet(programs: Programs, scene: moderngl.Framebuffer, switches: tuple[str, ...]) -> None:
+    programs.gl.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
+    programs.fill(scene, "cloud_sheet", *switches)
+
+
+def sheet_share(view: View) -> float:
+    """From 0 where the clouds are marched, to 1 where they are only a sheet."""
+    base, top, _ = cloud_layer(view.lattice)
+    above = altitude_from_position(view.lattice, view.eye) - top
+    return smoothstep(_SHEET_BEGINS, _SHEET_ALONE, above / (top - base))
+
+
 def veil(view: View, quality: Quality) -> float:
-    """How much clouds cover land that is behind them. Low quality lets peaks stand in front."""
+    """How much marched clouds cover land behind them. Low quality lets peaks stand in front."""
     if quality.polished:
         return 1.0
-    base = _base(view.lattice)
-    return smoothstep(0.7 * base, base, altitude_from_position(view.lattice, view.eye))
+    base, altitude = cloud_layer(view.lattice).base, altitude_from_position(view.lattice, view.eye)
+    return smoothstep(0.7 * base, base, altitude) * (sheet_share(view) < 1)
 
 
 def clearance(view: View) -> float:
     """Metres from the eye to the nearest that a cloud could be."""
-    base, altitude = _base(view.lattice), altitude_from_position(view.lattice, view.eye)
-    return max(base - altitude, altitude - base * (1 + _THICKNESS), 0.0)
+    base, top, _ = cloud_layer(view.lattice)
+    altitude = altitude_from_position(view.lattice, view.eye)
+    return max(base - altitude, altitude - top, 0.0)
 
 
-def _base(lattice: Lattice) -> float:
-    return (
-        min(max(_BASE_SHARE * lattice.radius, _LOWEST_BASE), _HIGHEST_BASE)
-        if lattice.size
-        else 72.0
-    )
+def _octaves(lattice: Lattice) -> Floats:
+    """Rows of a wavelength and the four weights that `cloud_map.frag` has for it."""
+    puff = cloud_layer(lattice).puff
+    swirls = lattice.radius > _ROOM_FOR_CYCLONES * puff
+    rows, wavelength = [], _WIDEST_REGION * lattice.radius or 14 * puff
+    # With more octaves below it, the longest has to be stronger to show.
+    amplitude = min(0.2 * math.log2(wavelength / puff) + 0.7, 1.9) if swirls else 0.7
+    while wavelength > 1.4 * puff and len(rows) + len(_PUFF_AMPLITUDES) < CLOUD_OCTAVES:
+        rows.append((wavelength, amplitude))
+        wavelength, amplitude = wavelength / _REGION_STEP, max(0.8 * amplitude, 0.66)
+    rows += [(puff / 2.1**index, each) for index, each in enumerate(_PUFF_AMPLITUDES)]
+    wavelengths, amplitudes = np.array(rows).T
+    # Short waves stay round, or a cyclone would comb them into threads.
+    is_wound = swirls & (wavelengths > _SHORTEST_WOUND * lattice.radius)
+    kinds = np.digitize(wavelengths / puff, (_WIDEST_BANK, 1.2))
+    weights = np.eye(3)[kinds] * amplitudes[:, None] / np.linalg.norm(amplitudes)
+    return np.c_[wavelengths, weights, is_wound]
 
 
-def _octaves(lattice: Lattice) -> list[tuple[float, float]]:
-    """Wavelengths and amplitudes: puffs that suit the layer, then weather that suits the planet."""
-    puff = 1.6 * _base(lattice)
-    octaves = [(puff / 2.1**index, amplitude) for index, amplitude in enumerate(_PUFF_AMPLITUDES)]
-    wavelength, amplitude = 0.5 * lattice.radius or 6 * puff, 0.7
-    while wavelength > 1.8 * puff and len(octaves) < CLOUD_OCTAVES:
-        octaves.append((wavelength, amplitude))
-        wavelength, amplitude = wavelength / _WEATHER_STEP, max(0.75 * amplitude, 0.24)
-    return octaves
+def _cyclones(random: np.random.Generator) -> Floats:
+    """They lie in the middle latitudes, and turn opposite ways on the two sides of the equator."""
+    side = (-1) ** np.arange(CYCLONES)
+    latitude = side * random.uniform(0.3, 1.0, CYCLONES)
+    longitude = (np.arange(CYCLONES) + random.uniform(-0.5, 0.5, CYCLONES)) * math.tau / CYCLONES
+    ring, winding = np.cos(latitude), side * random.uniform(4, 7, CYCLONES)
+    return np.c_[ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude), winding]

@@ -11,7 +11,7 @@ from planetcraft.render.gl.batches import TRANSLUCENT, Batch
 from planetcraft.render.gl.context import Rectangle
 from planetcraft.render.gl.programs import Programs
 from planetcraft.render.gl.uniforms import MAX_LIGHTS
-from planetcraft.render.passes.clouds import veil
+from planetcraft.render.passes.clouds import sheet_share, veil
 from planetcraft.render.placement import anchor_for, lattice_switches
 from planetcraft.render.quality import Quality
 from planetcraft.render.terrain_meshes import TerrainMeshes
@@ -19,7 +19,7 @@ from planetcraft.render.view import View
 
 
 class ShaderFeatures(NamedTuple):
-    """What one frame's light is made of. Each is a switch of the same name in the shaders."""
+    """What one frame's light is made of. Most are switches of the same name in the shaders."""
 
     hdr: bool
     shadows: bool
@@ -29,17 +29,19 @@ class ShaderFeatures(NamedTuple):
     point_lights: int
     stars: bool
     far_land: bool
+    cloud_march: bool
+    cloud_sheet: bool
 
 
 @cache
 def land_switches(features: ShaderFeatures) -> tuple[str, ...]:
-    wanted = features._replace(stars=False)._asdict()
+    wanted = features._replace(stars=False, cloud_march=False, cloud_sheet=False)._asdict()
     return tuple(f"{name.upper()} {int(value)}" for name, value in wanted.items() if value)
 
 
 def features_of(view: View, quality: Quality, starry: bool) -> ShaderFeatures:
     lit = view.settings.view == "lit"
-    cloudy = view.weather.cloud_cover > 0
+    cloudy, sheet = view.weather.cloud_cover > 0, sheet_share(view)
     shadows, clouds_ahead = quality.shadow_texels > 0 and lit, veil(view, quality) > 0
     return ShaderFeatures(
         hdr=quality.polished,
@@ -51,6 +53,8 @@ def features_of(view: View, quality: Quality, starry: bool) -> ShaderFeatures:
         point_lights=min(len(view.lights), MAX_LIGHTS),
         stars=starry,
         far_land=True,
+        cloud_march=cloudy and sheet < 1,
+        cloud_sheet=cloudy and sheet > 0,
     )
 
 

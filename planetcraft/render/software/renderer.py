@@ -101,8 +101,8 @@ class SoftwareRenderer(Renderer):
         features, (nearby, distant, sky) = frame.features, self._regions
         cloudy = distant if features.clouds_ahead else sky
         # Land that is lit by the pixel needs the haze everywhere.
-        needs_haze = not features.clouds or (nearby + distant != cloudy and not self._fused)
-        return [*[(False, None)] * needs_haze, *[(True, cloudy)] * features.clouds]
+        needs_haze = not features.cloud_march or (nearby + distant != cloudy and not self._fused)
+        return [*[(False, None)] * needs_haze, *[(True, cloudy)] * features.cloud_march]
 
     def _draw_geometry(self, frame: Frame) -> None:
         self._begin_geometry(frame)

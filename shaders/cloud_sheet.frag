@@ -1,0 +1,38 @@
+// The clouds from far above, where their layer is as thin as a sheet and needs no march. That is
+// cheap enough for every pixel, which keeps their edges crisp.
+
+#include "air.glsl"
+#include "camera.glsl"
+#include "color.glsl"
+
+in vec2 screen;
+out vec4 result;
+
+void main() {
+    vec3 direction = normalize(ray_through(screen));
+    float thickness = frame.cloud_top - frame.cloud_base, altitude = frame.cloud_base + 0.3 * thickness;
+    float distance = max(crossings(direction, altitude).x, 1.0);
+    vec3 point = direction * distance;
+    Place place = place_of(point);
+    Daylight day = daylight_at(Place(place.up, 0.1 * altitude));
+
+    vec2 field = clouds_over(point);
+    // Where single clouds are too small to see, they make a veil as thick as their cover.
+    float opacity = smoothstep(-0.55 * field.y, 0.42 + 0.7 * field.y, field.x);
+
+    // Bright where tall, and on the side that faces the light.
+    vec3 sideways = day.toward - place.up * dot(day.toward, place.up) + 0.3 * frame.cloud_ahead;
+    float reach = max(0.3 * thickness, 0.004 * distance);
+    float slope = cloud_height_over(point + normalize(sideways) * reach) - field.x;
+    float lit = clamp(0.5 + 0.65 * field.x + 0.5 * field.y - 1.9 * slope, 0.0, 1.5);
+    vec3 color = day.direct * lit + day.ambient * 0.85;
+    color = mix(color, air_along(direction).rgb, air_before(point, place, day.sun_height).x);
+
+    // They end where the land does, so that the rim is air alone.
+    float sink = -dot(direction, frame.up) + frame.horizon_rise;
+    opacity *= smoothstep(0.0, 0.012 * (1.0 + frame.horizon_rise), sink) * frame.cloud_sheet * (2.0 - frame.cloud_sheet);
+    result = vec4(for_scene_target(color), opacity);
+    // Only to be tested, so that peaks stand out of the clouds.
+    vec4 clip = clip_from_point(point);
+    gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
+}
