@@ -5,12 +5,14 @@ numba drop reference counting, which would otherwise cost more than the work in 
 """
 
 import hashlib
+import importlib
 import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -108,6 +110,25 @@ def helper(function: _Function) -> _Function:
 def inlined(function: _Function) -> _Function:
     """Like `helper`, for an inner loop, where passing tables to a call would be the main cost."""
     return cast(_Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def imported_uncompiled(package: str) -> ModuleType:
+    """A private copy of a library that uses numba, with its functions left as plain Python.
+
+    For a few thousand calls that is far quicker than compiling them, and it needs no cache.
+    """
+
+    def take_out() -> dict[str, ModuleType]:
+        names = [name for name in list(sys.modules) if name.partition(".")[0] == package]
+        return {name: sys.modules.pop(name) for name in names}
+
+    others, previous, numba.config.DISABLE_JIT = take_out(), numba.config.DISABLE_JIT, True
+    try:
+        return importlib.import_module(package)
+    finally:
+        numba.config.DISABLE_JIT = previous
+        take_out()
+        sys.modules.update(others)
 
 
 def lowest_bit(bits: int) -> int:

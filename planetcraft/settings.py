@@ -22,6 +22,7 @@ class RenderSettings:
     view_distance: int = 128
     fov: float = 70.0
     reduced_motion: bool = False
+    weather: bool = True
 
     def __post_init__(self) -> None:
         for name, allowed in (("quality", QUALITIES), ("style", STYLES), ("view", VIEWS)):
@@ -44,12 +45,19 @@ class Settings:
     day_length: float = 20.0
     interface_scale: float = 1.0
     reduced_motion: bool = False
+    weather: bool = True
     keys: Keys = field(default_factory=lambda: DEFAULT_KEYS)
 
     def for_rendering(self, suited_quality: str, view: str = "lit") -> RenderSettings:
         quality = suited_quality if self.quality == "auto" else self.quality
         return RenderSettings(
-            quality, self.style, view, self.view_distance, float(self.fov), self.reduced_motion
+            quality,
+            self.style,
+            view,
+            self.view_distance,
+            float(self.fov),
+            self.reduced_motion,
+            self.weather,
         )
 
 
@@ -112,6 +120,7 @@ OPTIONS = {
     "day_length": Option(
         "Day length", (1.0, 2, 5, 10, 20, 30, 60, 120, 360, 1440, 0), "{:g} min", "Time stands"
     ),
+    "weather": Option("Weather", _SWITCH),
     "interface_scale": Option("Interface scale", _hundredths(50, 200, 10), "{:.0%}"),
     "reduced_motion": Option("Reduced motion", _SWITCH),
 }

@@ -3,6 +3,7 @@
 #include "camera.glsl"
 #include "clouds.glsl"
 #include "daylight.glsl"
+#include "fronts.glsl"
 
 // Optical depth across the whole layer. The widest part of a cloud is this far up it.
 const float DENSITY = 10.0;
@@ -24,6 +25,12 @@ void main() {
     float second = twice ? crossings(direction, frame.cloud_top).y - base.y : 0.0;
     float span = min(first + second, 30.0 * thickness);
 
+    // A front is so much wider than a cloud that one look serves the whole ray.
+    vec3 entry = direction * (stretch.x + min(0.5 * span, 2.0 * thickness));
+    // On a small planet one would see out from under it while still in its rain.
+    float front = max(front_over(entry, place_of(entry)), frame.overcast * frame.overcast * frame.overcast);
+    vec2 filling = filling_in(front);
+
     // Inside the layer, steps crowd towards the eye.
     float crowding = stretch.x > 0.0 ? 0.0 : 0.9;
     // Every 3 x 3 pixels have the same nine starts, so the box that blurs them leaves no pattern.
@@ -40,7 +47,7 @@ void main() {
         vec3 point = direction * (stretch.x + distance);
         float level = (place_of(point).altitude - frame.cloud_base) / thickness;
         float bulge = level > WAIST ? (level - WAIST) / (1.0 - WAIST) : 0.6 * (WAIST - level) / WAIST;
-        float height = cloud_height_over(point);
+        float height = cloud_height_over(point) * filling.x + filling.y;
         float density = smoothstep(0.0, 0.4, height - bulge * (0.4 + 0.6 * bulge));
         float depth = DENSITY * density * min(stride / thickness, 0.25);
         float absorbed = clear * (1.0 - 1.0 / (1.0 + depth * (1.0 + 0.6 * depth)));
@@ -57,11 +64,17 @@ void main() {
     // Bright on top, where thin, and on the side that faces the light.
     float overhead = max(seen.z - seen.y, 0.0);
     vec3 sideways = day.toward - place.up * dot(day.toward, place.up) + 0.25 * frame.cloud_ahead;
-    float sunward = max(cloud_height_over(point + sideways * 0.45 * thickness), 0.0) - max(cloud_height_over(point), 0.0);
+    vec2 heights = vec2(cloud_height_over(point + sideways * 0.45 * thickness), cloud_height_over(point));
+    heights = max(heights * filling.x + filling.y, 0.0);
+    float sunward = heights.x - heights.y;
     float lit = clamp(0.85 - 0.8 * overhead - 2.0 * sunward, 0.06, 1.35);
     // From above, the valleys between their heads are in shade.
     lit *= mix(1.0, 0.15 + seen.y, smoothstep(frame.cloud_base, frame.cloud_top, frame.altitude));
     vec3 color = day.direct * lit + day.ambient * (0.62 + 0.35 * seen.y) + 0.22 * air_color(day.sun_height, direction, 0.8);
+    // Under a front no sunlight comes through, and the thickest parts are darkest.
+    float gloom = smoothstep(0.3, 1.0, front) * (1.0 - smoothstep(frame.cloud_base, frame.cloud_top, frame.altitude));
+    vec3 grey = vec3(0.9, 0.97, 1.12) * dot(day.ambient, vec3(0.33));
+    color = mix(color, grey * max(1.55 - 1.3 * heights.y - 0.9 * sunward, 0.2) / (1.0 + 0.16 * front * front), gloom);
 
     // From below, far clouds melt into the haze. From space, those past the rim are too thin to see.
     float remoteness = (1.0 - frame.in_space) * (stretch.x + seen.x) / frame.cloud_sight;

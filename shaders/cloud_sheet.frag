@@ -4,6 +4,7 @@
 #include "air.glsl"
 #include "camera.glsl"
 #include "color.glsl"
+#include "fronts.glsl"
 
 in vec2 screen;
 out vec4 result;
@@ -16,16 +17,20 @@ void main() {
     Place place = place_of(point);
     Daylight day = daylight_at(Place(place.up, 0.1 * altitude));
 
-    vec2 field = clouds_over(point);
+    vec2 bare = clouds_over(point);
+    float front = front_over(point, place);
+    vec2 filling = filling_in(front), field = bare * filling.x + vec2(filling.y, 0.0);
     // Where single clouds are too small to see, they make a veil as thick as their cover.
     float opacity = smoothstep(-0.55 * field.y, 0.42 + 0.7 * field.y, field.x);
 
     // Bright where tall, and on the side that faces the light.
     vec3 sideways = day.toward - place.up * dot(day.toward, place.up) + 0.3 * frame.cloud_ahead;
     float reach = max(0.3 * thickness, 0.004 * distance);
-    float slope = cloud_height_over(point + normalize(sideways) * reach) - field.x;
+    float slope = cloud_height_over(point + normalize(sideways) * reach) - bare.x;
     float lit = clamp(0.5 + 0.65 * field.x + 0.5 * field.y - 1.9 * slope, 0.0, 1.5);
     vec3 color = day.direct * lit + day.ambient * 0.85;
+    // Storms are slate grey, so that they can be told from afar.
+    color *= mix(vec3(1.0), vec3(0.36, 0.41, 0.52), smoothstep(1.0, 2.6, front - 0.5 * bare.x));
     color = mix(color, air_along(direction).rgb, air_before(point, place, day.sun_height).x);
 
     // They end where the land does, so that the rim is air alone.

@@ -4,9 +4,11 @@ import math
 import random
 
 from planetcraft.audio.mixer import Mixer
+from planetcraft.audio.weather import WeatherSounds
 from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.game.events import AnimalCall, BlockEvent
 from planetcraft.game.pose import Gaze
+from planetcraft.game.weather.conditions import Conditions, conditions_at
 from planetcraft.planet.lattice import LAYERS, SEA_LEVEL, cell_from_position, scale_at, up_at
 from planetcraft.planet.noise import smoothstep
 from planetcraft.planet.sun import heavens
@@ -25,6 +27,8 @@ _SOUNDS = {"break": ("break", 1.0), "place": ("step", 1.0), "step": ("step", 0.7
 class Soundscape:
     def __init__(self, chunks: ChunkReader, mixer: Mixer) -> None:
         self._chunks, self._mixer, self._random = chunks, mixer, random.Random(0)
+        self._weather = WeatherSounds(chunks, mixer)
+        self.has_weather = True
         self._gaze: Gaze | None = None
         self._scale, self._last_look = 1.0, -math.inf
 
@@ -37,7 +41,12 @@ class Soundscape:
         elif submerged:
             self._mixer.loops, self._last_look = {"under_water": _AMBIENCE}, -math.inf
         elif seconds - self._last_look > _SECONDS_BETWEEN_LOOKS:
-            self._mixer.loops, self._last_look = self._ambience(gaze, hour), seconds
+            weather = conditions_at(chunks.terrain, gaze.eye, seconds)
+            weather = weather if self.has_weather else Conditions()
+            if weather.overcast:
+                since = max(self._last_look, seconds - 2 * _SECONDS_BETWEEN_LOOKS)
+                self._weather.play_thunder(gaze, since, seconds)
+            self._mixer.loops, self._last_look = self._ambience(gaze, hour, weather), seconds
 
     def react(self, event: BlockEvent | AnimalCall) -> None:
         if self._gaze is None:
@@ -62,7 +71,7 @@ class Soundscape:
             gain * event.strength,
         )
 
-    def _ambience(self, gaze: Gaze, hour: float) -> dict[str, float]:
+    def _ambience(self, gaze: Gaze, hour: float, weather: Conditions) -> dict[str, float]:
         chunks, lattice = self._chunks, self._chunks.lattice
         cell, terrain = cell_from_position(lattice, gaze.eye), chunks.terrain
         outdoors = smoothstep(0.0, 0.7, chunks.light(cell)[0] / MAX_LIGHT)
@@ -75,8 +84,15 @@ class Soundscape:
             own = terrain.recipe.biomes[terrain.biome(*cell[:3])].ambience
             day = smoothstep(-0.15, 0.05, dot(heavens(lattice, hour)[0], up_at(lattice, gaze.eye)))
             awake, near = day if own in _ASLEEP_AT_NIGHT else 1.0, outdoors * (1 - aloft)
-            levels[own] = levels.get(own, 0.0) + near * awake
-            levels["crickets"] = near * (1 - awake)
+            # Birds and insects fall silent in the wet.
+            dry = 1 - weather.rain - weather.snow
+            levels[own] = levels.get(own, 0.0) + near * awake * (
+                dry if own in _ASLEEP_AT_NIGHT else 1
+            )
+            levels["crickets"] = near * (1 - awake) * dry
+        if weather.rain or weather.snow:
+            for name, level in self._weather.loops(gaze, weather).items():
+                levels[name] = max(levels.get(name, 0.0), level)
         return {
             name: _AMBIENCE * level
             for name, level in levels.items()

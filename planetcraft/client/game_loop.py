@@ -124,6 +124,7 @@ class GameLoop:
     def _present_events(self) -> None:
         game, player, frontend = self._game, self._player, self.frontend
         self._mixer.volume = frontend.preferences.settings.volume
+        self._soundscape.has_weather = frontend.preferences.settings.weather
         events, heard = list(self._events.take()), (game.ticks, bool(frontend.menus))
         if events or heard != self._heard:
             self._heard = heard

@@ -15,6 +15,7 @@ from planetcraft.game.commands import Command, Teleport, Travel, WriteSign
 from planetcraft.game.console.building import BuildCommands
 from planetcraft.game.console.interpreter import ConsoleCommand, Interpreter, unquoted
 from planetcraft.game.console.travel import TravelCommands
+from planetcraft.game.console.weather import weather_command
 from planetcraft.game.events import Refusal
 from planetcraft.game.pose import Pose
 from planetcraft.planet.lattice import Cell
@@ -45,6 +46,7 @@ class Screens:
         self._registry, player = session.game.registry, session.player
         commands = [
             *TravelCommands(session.game, player, self._send_typed).all(),
+            weather_command(session.game, player, lambda: frontend.preferences.settings.weather),
             *BuildCommands(player, self._send_typed).all(),
             *files.commands(self._send_typed),
             ConsoleCommand("save [PATH]", "Save now, or go on in a copy at that path", self._save),

@@ -34,6 +34,7 @@ from planetcraft.render.passes.lines import LinePass
 from planetcraft.render.passes.post import PostPass
 from planetcraft.render.passes.shadows import ShadowPass
 from planetcraft.render.passes.signs import SignPass
+from planetcraft.render.passes.weather import RainPass
 from planetcraft.render.placement import set_lattice
 from planetcraft.render.quality import QUALITY
 from planetcraft.render.terrain_meshes import TerrainMeshes
@@ -59,7 +60,7 @@ class Renderer:
         self._shadows, self._boxes = ShadowPass(programs), BoxBuffer(gl)
         self._held_block, self._lines = HeldBlockPass(programs), LinePass(programs)
         self._gbuffer, self._post = GBuffer(gl, (1, 1)), PostPass(programs, (1, 1))
-        self._signs = SignPass(gl)
+        self._signs, self._rain = SignPass(gl), RainPass(programs)
         self._textures: Textures | None = None
         self.triangles = 0
         """Those of the last frame, shadows aside."""
@@ -212,6 +213,7 @@ class Renderer:
         draw_cave_air(self.programs, frame)
         if frame.features.cloud_sheet:
             draw_sheet(self.programs, frame.scene, hdr)
+        self._rain.draw(view, hdr)
         self._lines.draw(view, hdr)
         self._held_block.draw(view, frame.camera, hdr)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from planetcraft.content.arrays import Floats, Pixels
+from planetcraft.content.arrays import Bytes, Floats, Pixels
 from planetcraft.content.blocks.forms import Bounds
 from planetcraft.content.sky import Color, Palettes
 from planetcraft.content.tiles import Textures
@@ -24,8 +24,8 @@ class Immersion(NamedTuple):
     surface_above: float  # in layers
 
 
-class Weather(NamedTuple):
-    cloud_cover: float
+class Clouds(NamedTuple):
+    cover: float
     seed: int
 
 
@@ -42,6 +42,30 @@ class Boxes(NamedTuple):
 class Lines(NamedTuple):
     segments: Floats  # [segment, end, axis]
     color: Color
+    shows_through: bool = True  # faintly, where something hides them
+
+
+class FrontMap(NamedTuple):
+    """How severe the weather is over some ground: `cube` at `axes @ ground + offset`."""
+
+    cube: Bytes  # [x, y, z], which repeats with a side of 1
+    axes: Floats
+    offset: Floats
+    clouding: tuple[float, float]  # the severities at which the sky starts to fill, and is full
+
+
+class Weather(NamedTuple):
+    """The fronts, and what they bring where the eye is, each from 0 to 1."""
+
+    fronts: FrontMap | None = None
+    overcast: float = 0.0
+    rain: float = 0.0
+    snow: float = 0.0
+    storm: float = 0.0
+    flash: float = 0.0
+    columns: Floats | None = None
+    """That rain or snow falls down, as [column, (where it lands, its two sides, luck), axis]."""
+    bolts: tuple[Lines, ...] = ()
 
 
 class Signs(NamedTuple):
@@ -62,12 +86,15 @@ class Held(NamedTuple):
     stride: float  # in radians
 
 
+FAIR = Weather()
+
+
 @dataclass(frozen=True)
 class View:
     lattice: Lattice
     textures: Textures
     palettes: Palettes
-    weather: Weather
+    clouds: Clouds
     settings: RenderSettings
     eye: Vector
     forward: Vector  # level
@@ -75,6 +102,7 @@ class View:
     hour: float  # at longitude 0
     seconds: float  # drives waves, wind and clouds
     eye_light: tuple[float, float]  # sky and block, from 0 to 1
+    weather: Weather = FAIR
     immersion: Immersion | None = None
     cave_air: CaveAir | None = None
     at_waterline: bool = False

@@ -16,6 +16,7 @@ from planetcraft.scene.edit_preview import EditPreview
 from planetcraft.scene.particles import Particles
 from planetcraft.scene.signs import signs_near
 from planetcraft.scene.viewpoint import view_from
+from planetcraft.scene.weather import WeatherScene
 from planetcraft.settings import RenderSettings
 from planetcraft.world.joins import form_at
 
@@ -32,6 +33,7 @@ class FirstPerson:
     def __init__(self, game: GameState, player: PlayerState) -> None:
         self._game, self._player = game, player
         self.particles, self._preview = Particles(player.body.chunks), EditPreview(player)
+        self._weather = WeatherScene(player.body.chunks)
         self._swing, self._stride, self._zoom = 1.0, 0.0, 1.0
         self._changes = player.body.chunks.subscribe()
         self._aimed, self._signs_from = (math.inf,) * 7, (math.inf,) * 3
@@ -69,6 +71,7 @@ class FirstPerson:
             settings,
             textures,
             self.particles.boxes() + beads,
+            weather=self._weather.around(gaze.eye, game.seconds, settings),
             lines=lines,
             lights=self._lights(gaze),
             signs=self._signs,

@@ -21,6 +21,7 @@ from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.scene.signs import signs_near
 from planetcraft.scene.streamer import ChunkStreamer, InlineExecutor
 from planetcraft.scene.viewpoint import view_from
+from planetcraft.scene.weather import WeatherScene
 from planetcraft.settings import RenderSettings
 
 
@@ -54,7 +55,8 @@ class HeadlessRenderer:
         textures = textures or game.registry.textures
         signs = signs_near(chunks, textures, gaze.eye)
         view = view_from(game, body, gaze, settings, textures, signs=signs, still=True)
-        view = replace(view, hour=prime_hour(lattice, gaze.eye, hour))
+        weather = WeatherScene(chunks).around(gaze.eye, game.seconds, settings)
+        view = replace(view, hour=prime_hour(lattice, gaze.eye, hour), weather=weather)
         camera = camera_for(view, size)
         with self.gl:
             if self.streamer is None or self.streamer.chunks is not chunks:

@@ -28,6 +28,7 @@ from planetcraft.render.renderer import Renderer
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.view import (
     Boxes,
+    Clouds,
     Held,
     Immersion,
     Lines,
@@ -44,7 +45,7 @@ def stand_in_view(
 ) -> View:
     """At sea level, where it is noon."""
     eye = position_from_grid(lattice, 0, 0, 0, SEA_LEVEL)
-    looks = registry.textures, registry.sky, Weather(0.5 * has_clouds, 0), settings
+    looks = registry.textures, registry.sky, Clouds(0.5 * has_clouds, 0), settings
     return View(
         lattice,
         *looks,
@@ -73,6 +74,7 @@ def warm_up_shaders(
         held=Held(1, 0, 0),
     )
     lit = replace(lit, lines=(Lines(np.eye(3)[None, :2], (0, 0, 0)),))
+    lit = replace(lit, weather=Weather(columns=np.array([[view.eye, *np.eye(3)]])))
     lamp = PointLight(view.eye, (0, 0, 0), 1)
     # Without boxes or lights there are no moving shadows.
     extras = [((), (box,)), ((lamp,), (box,))] + [((), ())] * (

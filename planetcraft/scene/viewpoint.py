@@ -20,7 +20,7 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.vectors import advanced, pitched
 from planetcraft.render.quality import QUALITY
-from planetcraft.render.view import Boxes, Immersion, View, Weather
+from planetcraft.render.view import Boxes, Clouds, Immersion, View
 from planetcraft.scene.entity_models import Sight, animal_boxes
 from planetcraft.settings import RenderSettings
 from planetcraft.world.reader import ChunkReader
@@ -55,7 +55,7 @@ def view_from(
         lattice=lattice,
         textures=textures,
         palettes=game.registry.sky,
-        weather=Weather(chunks.terrain.recipe.cloud_cover, chunks.terrain.cloud_seed),
+        clouds=Clouds(chunks.terrain.recipe.cloud_cover, chunks.terrain.cloud_seed),
         settings=settings,
         eye=eye,
         forward=gaze.forward,

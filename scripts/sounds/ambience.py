@@ -118,11 +118,30 @@ def under_water(bench: Bench) -> Floats:
     return track
 
 
+def _drops(bench: Bench, count: int, low: float, high: float, decay: float) -> Floats:
+    track = np.zeros(len(TIME))
+    for _ in range(count):
+        drop = bench.knock(10 * decay, (bench.between(low, high),), decay)
+        lay(track, bench.between(0, SECONDS), drop, bench.between(0.3, 1) ** 3)
+    return track
+
+
+def rain(bench: Bench) -> Floats:
+    wash = bench.noise(TIME, 500, 2300) * (0.8 + 0.35 * bench.swell(TIME, 0.4))
+    return wash + 0.5 * bench.noise(TIME, 90, 500) + 4 * _drops(bench, 1500, 900, 3400, 0.004)
+
+
+def rain_on_roof(bench: Bench) -> Floats:
+    drumming = bench.noise(TIME, 80, 380) * (0.8 + 0.35 * bench.swell(TIME, 0.4))
+    return drumming + 3.5 * _drops(bench, 900, 170, 480, 0.011)
+
+
 # For each loop: how it is made, and its peak level.
 LOOPS: dict[str, tuple[Callable[[Bench], Floats], float]] = {
     make.__name__: (make, peak)
     for make, peak in (
         *((wind, 0.4), (meadow, 0.2), (birds, 0.3), (crickets, 0.16), (jungle, 0.3)),
         *((surf, 0.45), (town, 0.2), (cave, 0.35), (under_water, 0.5)),
+        *((rain, 0.5), (rain_on_roof, 0.36)),
     )
 }

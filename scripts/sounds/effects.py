@@ -1,4 +1,4 @@
-"""Short sounds: steps and breaking by material, water, doors and animals."""
+"""Short sounds: steps and breaking by material, water, doors, animals and thunder."""
 
 from collections.abc import Callable
 from functools import partial
@@ -126,6 +126,19 @@ def bird(bench: Bench) -> Floats:
     return track
 
 
+def thunder(bench: Bench, cracks: bool) -> Floats:
+    """Sound from the farther parts of a bolt comes later and duller, which makes it roll."""
+    time = clock(5.5)
+    rolls = pulse(time, 0.03 if cracks else 0.35, 0.7)
+    for _ in range(9):
+        start = bench.between(0.2, 3.2)
+        rolls += pulse(np.maximum(time - start, 0), 0.12, 0.4) * bench.between(0.3, 1) / (1 + start)
+    track = bench.noise(time, 40, 130) * rolls + 0.4 * bench.noise(time, 110, 300) * rolls**2
+    if cracks:
+        track += 3 * bench.crunch(5.5, 160, 200, 1700) * pulse(time, 0.005, 0.55)
+    return track * (1 - (time / time[-1]) ** 3)
+
+
 # For each sound: how it is made, how many takes it has, and its peak level.
 SOUNDS: dict[str, tuple[Callable[[Bench], Floats], int, float]] = {
     "splash": (partial(water, seconds=0.95, attack=0.012, bubbles=16), 2, 0.7),
@@ -136,6 +149,8 @@ SOUNDS: dict[str, tuple[Callable[[Bench], Floats], int, float]] = {
     "chicken": (chicken, 3, 0.45),
     "cow": (cow, 3, 0.6),
     "bird": (bird, 3, 0.4),
+    "thunder": (partial(thunder, cracks=True), 2, 0.72),
+    "dull_thunder": (partial(thunder, cracks=False), 2, 0.6),
 }
 for name, stuff in MATERIALS.items():
     SOUNDS[f"step_{name}"] = partial(step, material=stuff), 3, 0.5

@@ -8,8 +8,6 @@
 uniform sampler2D haze_view;
 uniform sampler2D cloud_view;
 
-const float HAZE_OVERHEAD = 0.06;
-
 // How much of the air's colour lies in front of a point, and how far into the cloud layer it is.
 vec2 air_before(vec3 point, Place place, float sun_height) {
     float distance = length(point);
@@ -17,7 +15,7 @@ vec2 air_before(vec3 point, Place place, float sun_height) {
     // Nearby it is shorter still, which keeps the foreground crisp.
     float slant = frame.haze_height / (max(-dot(point, place.up) / distance, 0.0) + frame.haze_slant);
     float path = distance * slant / (distance + slant + frame.haze_height);
-    float thickness = HAZE_OVERHEAD * path / (frame.haze_height + max(place.altitude, 0.0));
+    float thickness = frame.haze_depth * path / (frame.haze_height + max(place.altitude, 0.0));
     thickness *= 1.0 + 5.0 * on_terminator(sun_height);
     vec2 air = vec2(thickness / (thickness + 1.0), 0.0);
 #ifdef CLOUDS_AHEAD

@@ -19,7 +19,7 @@ _SAMPLERS = (
     *("source", "second_source", "grain", "tiles", "page_slots", "placements", "far_pictures"),
     *("gbuffer_color", "gbuffer_normal", "gbuffer_depth"),
     *("old_shadows", "new_shadows", "moving_shadows"),
-    *("sky_table", "cloud_map", "nebula_map"),
+    *("sky_table", "cloud_map", "front_cube", "nebula_map"),
     *("backdrop", "toned_backdrop", "haze_view", "cloud_view"),
 )
 _UNITS = {name: unit for unit, name in enumerate(_SAMPLERS, 1)}
@@ -27,7 +27,9 @@ _bound: dict[str, object] = {}
 Rewrite = Callable[[str, str], tuple[str, str]]
 
 
-def bind(sampler: str, texture: moderngl.Texture | moderngl.TextureArray) -> None:
+def bind(
+    sampler: str, texture: moderngl.Texture | moderngl.TextureArray | moderngl.Texture3D
+) -> None:
     if _bound.get(sampler) is not texture:
         _bound[sampler] = texture
         texture.use(_UNITS[sampler])

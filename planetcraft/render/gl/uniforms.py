@@ -15,6 +15,7 @@ from planetcraft.settings import VIEWS
 MOTION_PERIOD = 256.0
 NOISE_PERIOD = 256
 CLOUD_OCTAVES, CYCLONES = 18, 12
+RAIN_REACH, DROPS_A_COLUMN = 13.0, 12
 MAX_LIGHTS = 4
 AIR_TOP = 5.0  # in scale heights
 MOONRISE = -0.1  # the sun's height when moonlight takes over
@@ -37,13 +38,14 @@ _FIELDS = (
     # The air.
     "vec3 eye_outward; float altitude; float air_curvature; float air_height; float air_depth",
     "float in_space; float horizon_rise; float air_top_rise; float grazing_share",
-    "float haze_height; float haze_slant; float outdoors",
+    "float haze_height; float haze_slant; float haze_depth; float outdoors",
     # The sky, and the palettes of night, twilight and noon.
     "vec3 sun; vec3 sunward; vec3 sun_color; mat3 heavens; mat3 nebula_turn",
     "vec3 zenith[3]; vec3 horizon[3]; vec3 glow[3]; vec3 direct[3]; vec3 ambient[3]",
     # Clouds.
     "vec3 cloud_right; float cloud_base; vec3 cloud_ahead; float cloud_top; vec3 cloud_up",
     "float cloud_sight; vec3 cloud_offset; float cloud_veil; float cloud_sheet",
+    "mat3 front_axes; vec3 front_origin; float overcast; vec2 clouding; vec2 falling",
     # Shadows and lights.
     "mat4x3 old_shadow; mat4x3 new_shadow; float shadow_blend; float shadow_strength",
     "float shadow_texel; vec2 eye_light",

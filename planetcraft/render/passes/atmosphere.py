@@ -11,6 +11,7 @@ from planetcraft.render.gl.programs import Programs
 from planetcraft.render.gl.uniforms import FrameUniforms
 from planetcraft.render.passes.clouds import CloudPass
 from planetcraft.render.passes.sky import Daytime, SkyPass
+from planetcraft.render.passes.weather import FrontCube
 from planetcraft.render.quality import Quality
 from planetcraft.render.view import View
 
@@ -24,6 +25,7 @@ Backdrop = tuple[bool, list[Rectangle] | None]
 class AtmospherePass:
     def __init__(self, programs: Programs) -> None:
         self._gl, self._sky, self._clouds = programs.gl, SkyPass(programs), CloudPass(programs)
+        self._fronts = FrontCube(programs.gl)
         self._prepared_for: View | None = None
         self._drawn_for: tuple[object, ...] | None = None
 
@@ -38,8 +40,9 @@ class AtmospherePass:
         if not lasts or self._clouds.is_baking:
             self._prepared_for, self._drawn_for = view, None
             self._day = self._sky.prepare(uniforms, view, camera)
-            if view.weather.cloud_cover > 0:
+            if view.clouds.cover > 0:
                 self._clouds.prepare(uniforms, view, quality)
+                self._fronts.prepare(uniforms, view)
             else:
                 self._clouds.forget()
         return self._day
@@ -53,6 +56,7 @@ class AtmospherePass:
             self._sky.draw_table()
         if features.clouds:
             self._clouds.bind()
+            self._fronts.bind()
         bearing = [round(it / _UNSEEN_TURN) for it in (*camera.gaze, *camera.right)]
         if (frame.size, backdrops, bearing) != self._drawn_for:
             self._drawn_for = frame.size, backdrops, bearing
@@ -69,6 +73,7 @@ def _has_same_sky(old: View, new: View) -> bool:
         and math.dist(old.eye, new.eye) < _UNSEEN_STEP
         and abs(old.seconds - new.seconds) < _UNSEEN_WAIT
         and abs(old.hour - new.hour) < _UNSEEN_HOURS
-        and (old.lattice, old.weather, old.eye_light) == (new.lattice, new.weather, new.eye_light)
+        and (old.lattice, old.clouds, old.eye_light) == (new.lattice, new.clouds, new.eye_light)
+        and old.weather.flash == new.weather.flash
         and (old.settings, old.palettes) == (new.settings, new.palettes)
     )

@@ -45,15 +45,15 @@ class _Map:
         self, programs: Programs, view: View, texels: int, middle: Floats, core: float
     ) -> None:
         self._programs, self.middle, self.core = programs, middle, core
-        self.made_for, self.texels = (view.lattice, view.weather), texels
+        self.made_for, self.texels = (view.lattice, view.clouds), texels
         self.axes = np.array(
             [*east_and_north(view.lattice, tuple(middle)), up_at(view.lattice, tuple(middle))]
         )
         self.target, self.rows_left = Target(programs.gl, (texels, texels), channels=2), texels
 
     def bake(self, rows: int) -> None:
-        (lattice, weather), first = self.made_for, max(self.rows_left - rows, 0)
-        random, octaves = np.random.default_rng(weather.seed), _octaves(lattice)
+        (lattice, clouds), first = self.made_for, max(self.rows_left - rows, 0)
+        random, octaves = np.random.default_rng(clouds.seed), _octaves(lattice)
         wavelengths, unused = octaves[:, :1], ((0, CLOUD_OCTAVES - len(octaves)), (0, 0))
         seeded = random.uniform(0, NOISE_PERIOD, (len(octaves), 3))
         origins = (self.middle / wavelengths + seeded) % NOISE_PERIOD
@@ -64,7 +64,7 @@ class _Map:
             map_axes=tuple(self.axes.flat),
             map_core=self.core,
             map_texels=self.texels,
-            threshold=NormalDist().inv_cdf(min(max(1 - weather.cloud_cover, 1e-3), 1 - 1e-3)),
+            threshold=NormalDist().inv_cdf(min(max(1 - clouds.cover, 1e-3), 1 - 1e-3)),
             puff_deviation=np.linalg.norm(octaves[:, 3]),
             octave_count=len(octaves),
             octaves=list(map(tuple, np.pad(np.c_[origins, 1 / wavelengths], unused))),
@@ -135,7 +135,7 @@ class CloudPass:
         known = self._map
         # After a teleport the old map would show other clouds, and blurred ones.
         is_near = known and math.dist(known.middle, ground) < max(core, known.core)
-        if view.still or not (known and is_near and known.made_for == (view.lattice, view.weather)):
+        if view.still or not (known and is_near and known.made_for == (view.lattice, view.clouds)):
             known = self._map = _Map(self._programs, view, texels, ground, core)
             self._next = None
         suits = math.dist(known.middle, ground) < 0.25 * core and 0.7 < known.core / core < 1.4
@@ -175,7 +175,8 @@ def _octaves(lattice: Lattice) -> Floats:
     """Rows of a wavelength and the four weights that `cloud_map.frag` has for it."""
     puff = cloud_layer(lattice).puff
     swirls = lattice.radius > _ROOM_FOR_CYCLONES * puff
-    rows, wavelength = [], _WIDEST_REGION * lattice.radius or 14 * puff
+    rows: list[tuple[float, float]] = []
+    wavelength = _WIDEST_REGION * lattice.radius or 14 * puff
     # With more octaves below it, the longest has to be stronger to show.
     amplitude = min(0.2 * math.log2(wavelength / puff) + 0.7, 1.9) if swirls else 0.7
     while wavelength > 1.4 * puff and len(rows) + len(_PUFF_AMPLITUDES) < CLOUD_OCTAVES:

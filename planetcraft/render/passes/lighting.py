@@ -41,7 +41,7 @@ def land_switches(features: ShaderFeatures) -> tuple[str, ...]:
 
 def features_of(view: View, quality: Quality, starry: bool) -> ShaderFeatures:
     lit = view.settings.view == "lit"
-    cloudy, sheet = view.weather.cloud_cover > 0, sheet_share(view)
+    cloudy, sheet = view.clouds.cover > 0, sheet_share(view)
     shadows, clouds_ahead = quality.shadow_texels > 0 and lit, veil(view, quality) > 0
     return ShaderFeatures(
         hdr=quality.polished,

@@ -15,7 +15,7 @@ class LinePass:
 
     def draw(self, view: View, switches: tuple[str, ...]) -> None:
         gl = self._programs.gl
-        for lines in view.lines:
+        for lines in (*view.weather.bolts, *view.lines):
             program = self._programs.get("line", "line", *switches)
             if program not in self._arrays:
                 content = [(self._ends, "3f 3f/i", "start", "end")]
@@ -23,7 +23,8 @@ class LinePass:
             ends = (lines.segments - view.eye).astype("f4")
             self._ends.orphan(ends.nbytes)
             self._ends.write(ends)
-            for test, opacity in ((moderngl.NOTHING, _HIDDEN_OPACITY), (moderngl.DEPTH_TEST, 1)):
+            hidden = [(moderngl.NOTHING, _HIDDEN_OPACITY)] * lines.shows_through
+            for test, opacity in (*hidden, (moderngl.DEPTH_TEST, 1)):
                 gl.enable_only(moderngl.BLEND | test)
                 uniform(program, "color").value = *lines.color, opacity
                 self._arrays[program].render(moderngl.TRIANGLE_STRIP, 4, instances=len(ends))

@@ -18,7 +18,7 @@ from planetcraft.render.gl.context import Rectangle, Size, Target, shrunk
 from planetcraft.render.gl.programs import Programs, bind
 from planetcraft.render.gl.uniforms import AIR_TOP, FrameUniforms
 from planetcraft.render.quality import Quality
-from planetcraft.render.view import View
+from planetcraft.render.view import View, Weather
 
 # Heights below are for a planet of this radius, and grow more slowly than larger ones do.
 _USUAL_RADIUS = 358.4
@@ -30,6 +30,10 @@ _DEPTH_FROM_BELOW, _DEPTH_FROM_SPACE = 3.2, 0.2
 _HIGH_SUN, _LOW_SUN = glm.vec3(1.0, 0.9, 0.72), glm.vec3(0.8, 0.16, 0.03)
 _VIEWS = {"backdrop": "f2", "haze_view": "f2", "cloud_view": "f2", "toned_backdrop": "f1"}
 _FEWEST_ROWS = 144  # of the backdrop
+_LEFT_BY_CLOUDS = {"zenith": 0.7, "horizon": 0.46, "glow": 0.42, "direct": 0.04, "ambient": 0.95}
+_GREY, _FLASH = glm.vec3(0.88, 0.98, 1.14), glm.vec3(0.42, 0.44, 0.62)
+# The haze straight overhead as an optical depth, and the metres of rain and of snow that add 1.
+_HAZE_DEPTH, _RAIN_SIGHT, _SNOW_SIGHT = 0.06, 190.0, 90.0
 _NEBULA_DRIFT = 0.002  # radians a second
 
 
@@ -53,7 +57,7 @@ class SkyPass:
     def prepare(self, uniforms: FrameUniforms, view: View, camera: Camera) -> Daytime:
         axes = heavens(view.lattice, view.hour)
         dip, in_space = _set_air(uniforms, view, camera)
-        palettes = view.palettes
+        palettes, weather = view.palettes, view.weather
         # Dawn gives way to dusk at noon and at midnight, when neither shows.
         morning = math.sin(local_hour(view.lattice, view.eye, view.hour) * math.pi / 12)
         for name in Palette.__struct_fields__:
@@ -62,7 +66,10 @@ class SkyPass:
             )
             twilight = glm.mix(glm.vec3(dusk), glm.vec3(dawn), smoothstep(-0.4, 0.4, morning))
             # An eye that sees the day side too is not used to the dark.
-            uniforms.set(**{name: (*scaled(night, 1 - 0.72 * in_space), *twilight, *noon)})
+            colors = [glm.vec3(night) * (1 - 0.72 * in_space), twilight, glm.vec3(noon)]
+            if weather.overcast:
+                colors = [_under_clouds(name, color, weather) for color in colors]
+            uniforms.set(**{name: [part for color in colors for part in color]})
         drift = glm.rotate(view.seconds * _NEBULA_DRIFT % math.tau, glm.vec3(0.6, 0, 0.8))
         # The nudge gives the sun a bearing even when it is straight overhead.
         sunward = leveled(add(axes[0], scaled(view.forward, 1e-5)), camera.up)
@@ -70,7 +77,7 @@ class SkyPass:
         uniforms.set(
             sun=axes[0],
             # PyGLM's own `to_tuple` leaks its floats.
-            sun_color=tuple(glm.mix(_HIGH_SUN, _LOW_SUN, lowness)),
+            sun_color=tuple(glm.mix(_HIGH_SUN, _LOW_SUN, lowness) * (1 - weather.overcast)),
             sunward=unit(sunward),
             heavens=(*axes[0], *axes[1], *axes[2]),
             nebula_turn=[it for column in glm.mat3(drift) for it in column],
@@ -122,6 +129,13 @@ class SkyPass:
             bind(name, texture)
 
 
+def _under_clouds(name: str, color: glm.vec3, weather: Weather) -> glm.vec3:
+    """One of a palette's colours, greyed by a front and lit by its lightning."""
+    left, flash = _LEFT_BY_CLOUDS[name], _FLASH * weather.flash * (name != "direct")
+    grey = glm.mix(color, _GREY * sum(color) / 3, 0.88) * left * (1 - 0.5 * weather.storm)
+    return glm.mix(color, grey, weather.overcast) + flash
+
+
 def _in_smaller_picture(
     rectangles: list[Rectangle] | None, shares: tuple[float, float], margin: int
 ) -> list[Rectangle] | None:
@@ -151,6 +165,10 @@ def _set_air(uniforms: FrameUniforms, view: View, camera: Camera) -> tuple[float
 
     dip = min(dip_to(0), 1 - 1e-6)
     top = -dip_to(AIR_TOP * height) if altitude > AIR_TOP * height else 1.0
+    outdoors = max(
+        smoothstep(0, 0.4, view.eye_light[0]), smoothstep(-16, -2, camera.layer - SEA_LEVEL)
+    )
+    murk = view.weather.rain / _RAIN_SIGHT + view.weather.snow / _SNOW_SIGHT
     uniforms.set(
         eye_outward=scaled(camera.up, 1 + altitude / radius),
         altitude=altitude,
@@ -163,8 +181,7 @@ def _set_air(uniforms: FrameUniforms, view: View, camera: Camera) -> tuple[float
         grazing_share=math.sqrt(2 * height / (math.pi * radius)),
         haze_height=haze_height,
         haze_slant=math.sqrt(2 * haze_height / (math.pi * radius)),
-        outdoors=max(
-            smoothstep(0, 0.4, view.eye_light[0]), smoothstep(-16, -2, camera.layer - SEA_LEVEL)
-        ),
+        haze_depth=_HAZE_DEPTH + outdoors * murk * haze_height,
+        outdoors=outdoors,
     )
     return dip, in_space

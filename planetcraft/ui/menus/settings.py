@@ -12,7 +12,7 @@ from planetcraft.ui.menus.dialogs import Question
 from planetcraft.ui.menus.visuals import INSET, Choice
 from planetcraft.ui.style import ACCENT, ALARM, TEXT
 
-_OPTIONS_A_COLUMN, _KEYS_A_COLUMN = 7, 13
+_OPTIONS_A_COLUMN, _KEYS_A_COLUMN = 8, 13
 
 
 class Preferences(Protocol):
@@ -54,13 +54,14 @@ class SettingsMenu(Menu):
         before, after = rows[_OPTIONS_A_COLUMN - 1 : _OPTIONS_A_COLUMN + 1]
         before.on["down"] = partial(self.focus_on, after.name)
         after.on["up"] = partial(self.focus_on, before.name)
+        rows[-1].on["down"] = partial(self.focus_on, "Done")
         wants_pack = self.focus == OPTIONS["texture_pack"].title
         hint = f"Drop a pack on the window, or put it in {packs_folder()}" if wants_pack else ""
         return rows + self.footer(keys, ("Done", self.close), hint=hint)
 
     def _row(self, name: str, column: int, row: int) -> Widget:
         option, value = OPTIONS[name], getattr(self._preferences.settings, name)
-        box, steps = Box(MARGIN + 402 * column, 64 + 51 * row, 390, 45), option.steps or self._packs
+        box, steps = Box(MARGIN + 402 * column, 62 + 45 * row, 390, 40), option.steps or self._packs
 
         def put(new: Any) -> None:
             self._preferences.change(**{name: option.accepted(new)})

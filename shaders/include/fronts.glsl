@@ -1,0 +1,16 @@
+// The weather's fronts, which fill the gaps between the clouds.
+
+#include "globe.glsl"
+
+uniform sampler3D front_cube;
+
+// 0 where it is fair, 1 where the sky is full, and more in a storm.
+float front_over(vec3 point, Place place) {
+    vec3 in_cube = frame.front_origin + frame.front_axes * (point - place.up * place.altitude);
+    return max((textureLod(front_cube, in_cube.zyx, 0.0).r - frame.clouding.x) / (frame.clouding.y - frame.clouding.x), 0.0);
+}
+
+// A scale and an offset for the clouds' heights.
+vec2 filling_in(float front) {
+    return mix(vec2(1.0, 0.0), vec2(0.36, 0.62), smoothstep(0.0, 1.0, front));
+}
