@@ -65,8 +65,9 @@ void main() {
     }
     // The rest grow to stand for some of them, or the far sky would be bare.
     sums *= inversesqrt(1.0 - 0.6 * missing) / (PERLIN_DEVIATION * puff_deviation);
-    // Close by, even the cloudiest region has gaps of every size. From afar it is white.
-    float excess = limited(sums.x + (source.w - threshold) / puff_deviation, 0.7 + 4.0 * missing);
-    excess = limited(excess + sums.y, 0.5 + 4.0 * missing) + sums.z;
+    // Close by, even the cloudiest region has gaps, unless the recipe wants few. From afar it is white.
+    float room = 4.0 * missing + 3.0 * max(-threshold, 0.0);
+    float excess = limited(sums.x + (source.w - threshold) / puff_deviation, 0.7 + room);
+    excess = limited(excess + sums.y, 0.5 + room) + sums.z;
     field = vec2(0.5 + 0.5 * sign(excess) * (1.0 - exp(-0.75 * abs(excess))), sqrt(max(missing, 0.0)));
 }

@@ -19,8 +19,9 @@ from planetcraft.render.gl.programs import Programs, Rewrite, bind
 from planetcraft.render.gl.tiles import tile_array
 from planetcraft.render.gl.uniforms import MOON_RADIUS, FrameUniforms, prelude
 from planetcraft.render.passes.atmosphere import AtmospherePass, Backdrop
+from planetcraft.render.passes.aurora import draw_aurorae
 from planetcraft.render.passes.cave_air import draw_cave_air
-from planetcraft.render.passes.clouds import draw_sheet
+from planetcraft.render.passes.clouds import draw_sheet, is_under_clouds
 from planetcraft.render.passes.geometry import GeometryPass
 from planetcraft.render.passes.held_block import HeldBlockPass
 from planetcraft.render.passes.lighting import (
@@ -211,11 +212,22 @@ class Renderer:
         switches = *land_switches(frame.features), *more_switches
         draw_translucent(self.programs, frame.meshes, view, switches, frame.batch)
         draw_cave_air(self.programs, frame)
+        # From the ground, aurorae are behind glass and are mirrored in water.
+        is_low = is_under_clouds(view)
+        if is_low:
+            draw_aurorae(self.programs, frame, hdr)
+        self._draw_translucent(frame, *more_switches)
         if frame.features.cloud_sheet:
             draw_sheet(self.programs, frame.scene, hdr)
+        if not is_low:
+            draw_aurorae(self.programs, frame, hdr)
         self._rain.draw(view, hdr)
         self._lines.draw(view, hdr)
         self._held_block.draw(view, frame.camera, hdr)
+
+    def _draw_translucent(self, frame: Frame, *more_switches: str) -> None:
+        switches = *land_switches(frame.features), *more_switches
+        draw_translucent(self.programs, frame.meshes, frame.view, switches, frame.batch)
 
     def _finish(self, frame: Frame) -> None:
         self._post.draw(frame.view, frame.camera, frame.quality, frame.target)

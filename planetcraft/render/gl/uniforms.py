@@ -16,6 +16,8 @@ MOTION_PERIOD = 256.0
 NOISE_PERIOD = 256
 CLOUD_OCTAVES, CYCLONES = 18, 12
 RAIN_REACH, DROPS_A_COLUMN = 13.0, 12
+# The first ring's angle from the pole, and from each ring to the next, in radians.
+AURORA_RING, AURORA_SPACING, AURORA_PIECES = 0.3, 0.065, 1200
 MAX_LIGHTS = 4
 AIR_TOP = 5.0  # in scale heights
 MOONRISE = -0.1  # the sun's height when moonlight takes over

@@ -164,6 +164,10 @@ def veil(view: View, quality: Quality) -> float:
     return smoothstep(0.7 * base, base, altitude) * (sheet_share(view) < 1)
 
 
+def is_under_clouds(view: View) -> bool:
+    return altitude_from_position(view.lattice, view.eye) < cloud_layer(view.lattice).base
+
+
 def clearance(view: View) -> float:
     """Metres from the eye to the nearest that a cloud could be."""
     base, top, _ = cloud_layer(view.lattice)
