@@ -5,6 +5,7 @@
 #include "color.glsl"
 #include "gbuffer.glsl"
 #include "motion.glsl"
+#include "reflection.glsl"
 #include "shading.glsl"
 #include "water.glsl"
 #include "water_haze.glsl"
@@ -50,12 +51,21 @@ void main() {
     vec3 slope = ripple_directions() * waves * (wet ? 0.035 * lively : 0.0);
     Mirror mirror = mirror_at(point, normalize(normal.xyz + slope), toward_light);
     float fresnel = mirror.fresnel * (wet ? 1.0 : 0.5);
-    vec4 mirrored = air_along(mirror.direction);
+    vec4 sky_color = air_along(mirror.direction);
+    vec3 mirrored = sky_color.rgb * sky_color.a * sky * sky;
+#ifdef REFLECTIONS
+    // Far tiles mirror only the sky, so this fades out before they begin.
+    float mirrors = wet && gl_FrontFacing ? normal.w * (1.0 - smoothstep(0.65, 1.0, length(point) / frame.mirror_reach)) : 0.0;
+    vec4 reflection = reflection_along(point, reflect(normalize(point), normalize(normal.xyz + 0.3 * slope)));
+    mirrored = mix(mirrored, reflection.rgb, reflection.a * mirrors);
+    // Stronger than in nature, or the water's own bright colour would drown it.
+    fresnel = mix(fresnel, min(1.35 * sqrt(fresnel) - 0.18, 0.8), mirrors);
+#endif
 
     vec3 sunlight = direct * sunlit_share(point, normal.xyz, toward_light);
     vec3 light = indirect.rgb + sunlight * facing(normal.xyz, toward_light);
     vec3 color = as_seen(linear_from_encoded(body.rgb), light) * body.a * (1.0 - fresnel)
-               + mirrored.rgb * mirrored.a * fresnel * sky * sky + sunlight * mirror.glint;
+               + mirrored * fresnel + sunlight * mirror.glint;
     float opacity = body.a + fresnel * (1.0 - body.a);
     result = vec4(for_scene_target(through_air(color / opacity, air, haze, screen, sky)), opacity);
 }

@@ -33,6 +33,7 @@ ALL = (
     "CLOUDS",
     "CLOUDS_AHEAD",
     "STARS",
+    "REFLECTIONS",
     "CUTOUT",
     "WARPED",
     "FAR_LAND",

@@ -58,6 +58,7 @@ def set_camera(uniforms: FrameUniforms, view: View, camera: Camera, size: Size) 
         seconds=view.seconds % MOTION_PERIOD,
         phase=[it % MOTION_PERIOD for it in view.eye],
         motion_scale=min(camera.scale, 1.0),
+        mirror_reach=view.settings.view_distance * min(camera.scale, 1.0),
         eye_light=view.eye_light,
         light_places=places,
         light_colors=colors,

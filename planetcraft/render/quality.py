@@ -13,10 +13,11 @@ class Quality(NamedTuple):
     cloud_sheet_texels: int  # of the map when it is seen from far above
     far_detail: float  # far land gets twice as coarse at this many times its tile's width
     far_texels: int
+    reflections: bool = False  # of the land, in water
 
 
 QUALITY = {
     "low": Quality(False, 0, 0.0, 5, 7, 512, 1024, 3.0, 32),
     "medium": Quality(True, 1536, 64.0, 4, 10, 512, 1024, 4.0, 64),
-    "high": Quality(True, 2560, 96.0, 3, 12, 768, 1280, 5.0, 64),
+    "high": Quality(True, 2560, 96.0, 3, 12, 768, 1280, 5.0, 64, reflections=True),
 }

@@ -11,7 +11,7 @@ from planetcraft.planet.vectors import scaled
 from planetcraft.render.camera import camera_for, rectangles_round
 from planetcraft.render.frame import Frame, set_camera
 from planetcraft.render.gl.arena import Allocation
-from planetcraft.render.gl.batches import KINDS, batch_of
+from planetcraft.render.gl.batches import KINDS, TRANSLUCENT, batch_of
 from planetcraft.render.gl.boxes import BoxBuffer
 from planetcraft.render.gl.context import Rectangle, Size
 from planetcraft.render.gl.gbuffer import GBuffer
@@ -227,6 +227,10 @@ class Renderer:
 
     def _draw_translucent(self, frame: Frame, *more_switches: str) -> None:
         switches = *land_switches(frame.features), *more_switches
+        if frame.quality.reflections and frame.batch.calls[TRANSLUCENT]:
+            self._post.bind_lit_scene(frame.quality)
+            frame.scene.use()
+            switches = *switches, "REFLECTIONS"
         draw_translucent(self.programs, frame.meshes, frame.view, switches, frame.batch)
 
     def _finish(self, frame: Frame) -> None:

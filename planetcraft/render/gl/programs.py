@@ -17,7 +17,7 @@ _INCLUDE = re.compile(r'#include "(.+)"')
 # at least 48, of which one shader may read 16. Unit 0 is left for moderngl to create textures on.
 _SAMPLERS = (
     *("source", "second_source", "grain", "tiles", "page_slots", "placements", "far_pictures"),
-    *("gbuffer_color", "gbuffer_normal", "gbuffer_depth"),
+    *("gbuffer_color", "gbuffer_normal", "gbuffer_depth", "lit_scene"),
     *("old_shadows", "new_shadows", "moving_shadows"),
     *("sky_table", "cloud_map", "front_cube", "nebula_map"),
     *("backdrop", "toned_backdrop", "haze_view", "cloud_view"),

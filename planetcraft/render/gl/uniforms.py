@@ -36,7 +36,7 @@ _FIELDS = (
     "vec3 anchor; float size; vec3 anchor_up; float curvature",
     "float radius; float growth; float sea_thickness",
     # Waves and wind.
-    "float seconds; vec3 phase; float motion_scale",
+    "float seconds; vec3 phase; float motion_scale; float mirror_reach",
     # The air.
     "vec3 eye_outward; float altitude; float air_curvature; float air_height; float air_depth",
     "float in_space; float horizon_rise; float air_top_rise; float grazing_share",

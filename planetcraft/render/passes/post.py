@@ -33,6 +33,14 @@ class PostPass:
         """Where the lit scene goes."""
         return self._with_depth(self._source(quality))
 
+    def bind_lit_scene(self, quality: Quality) -> None:
+        """A small copy of the scene so far, for water to mirror."""
+        self._programs.gl.enable_only(moderngl.NOTHING)
+        copy = self._target("lit", shrunk(self._size, 2), "f2")
+        bind("source", self._source(quality).texture)
+        self._programs.fill(copy.framebuffer, "copy")
+        bind("lit_scene", copy.texture)
+
     def _with_depth(self, source: Target) -> moderngl.Framebuffer:
         if source not in self._scenes:
             self._scenes[source] = self._programs.gl.framebuffer(source.texture, self._depth)
