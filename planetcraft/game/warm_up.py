@@ -1,10 +1,14 @@
 """Runs each of the rules' kernels once, in a game that is then thrown away."""
 
+import numpy as np
+
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.registry import Registry
 from planetcraft.game.body import Body
 from planetcraft.game.commands import Pick, SetBlock, Spawn
 from planetcraft.game.constants import OPERATOR, PLANET
+from planetcraft.game.entities.kinds import media_of
+from planetcraft.game.entities.swarming import move_swarms, swarm_surroundings
 from planetcraft.game.game import Game
 from planetcraft.game.simulation import Simulation
 from planetcraft.game.state import GameState
@@ -24,7 +28,7 @@ def warm_up_light(terrain: Terrain) -> None:
     chunks.padded(chunk_of(_CELL))
 
 
-def warm_up_rules(registry: Registry, terrain: Terrain) -> GameState:
+def warm_up_rules(registry: Registry, terrain: Terrain) -> None:
     body, cell = Body(PLANET, terrain), _CELL
     # First, since it is the slowest and needs no chunk. Another process may see to light meanwhile.
     move_collider(
@@ -35,4 +39,13 @@ def warm_up_rules(registry: Registry, terrain: Terrain) -> GameState:
     simulation.send(OPERATOR, Spawn(PLANET, cell, next(iter(registry.animals))))
     simulation.send(simulation.join(at=(PLANET, cell)).id, Pick())
     simulation.step(0.1)
-    return simulation.game
+
+
+def warm_up_swarms(registry: Registry, terrain: Terrain) -> GameState:
+    """It loads no chunk, so it needs no other job's kernels. The game has an animal to pose."""
+    body = Body(PLANET, terrain)
+    game = Game(registry, [body])
+    store, media = game.entities, media_of(registry.blocks)
+    move_swarms(swarm_surroundings(body, 0, 0, np.zeros((0, 4)), media, store.traits), store.rows)
+    store.spawn(store.kinds[0], body, _CELL)
+    return game

@@ -8,7 +8,7 @@ from msgspec import structs
 from planetcraft.content.arrays import States
 from planetcraft.content.registry import Registry
 from planetcraft.game.constants import PLANET
-from planetcraft.game.warm_up import warm_up_light, warm_up_rules
+from planetcraft.game.warm_up import warm_up_light, warm_up_rules, warm_up_swarms
 from planetcraft.meshing.chunk import mesh_chunk
 from planetcraft.meshing.far import Node, Overview, mesh_far
 from planetcraft.meshing.layout import FAR_CELLS
@@ -65,7 +65,11 @@ def _run_terrain(registry: Registry) -> None:
 
 
 def _run_rules(registry: Registry) -> None:
-    animal_boxes(warm_up_rules(registry, _Rock(registry)), PLANET)
+    warm_up_rules(registry, _Rock(registry))
+
+
+def _run_swarms(registry: Registry) -> None:
+    animal_boxes(warm_up_swarms(registry, _Rock(registry)), PLANET)
 
 
 def _run_light(registry: Registry) -> None:
@@ -115,6 +119,7 @@ JOBS: dict[str, Callable[[Registry], None]] = {
     "terrain": _run_terrain,
     "light": _run_light,
     "rules": _run_rules,
+    "swarms": _run_swarms,
     "mesher": _run_mesher,
     "culling": _run_culling,
     "occlusion": _run_occlusion,

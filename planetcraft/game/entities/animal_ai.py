@@ -4,7 +4,6 @@ from planetcraft.content.arrays import Bools
 from planetcraft.game.constants import TICK
 from planetcraft.game.entities.kinds import Traits, keeps_hours
 from planetcraft.game.entities.senses import Surroundings, roll
-from planetcraft.game.entities.swarming import swarm
 from planetcraft.game.entities.walking import walk
 from planetcraft.game.state import Entities
 from planetcraft.jit import kernel
@@ -18,9 +17,9 @@ _LEAVES_A_DECISION = _TICKS_A_DECISION * TICK / 3
 
 
 @kernel
-def move_animals(around: Surroundings, animals: Entities) -> int:
-    """Return how many of them call."""
-    calls = 0
+def move_animals(around: Surroundings, animals: Entities) -> tuple[int, int]:
+    """Return how many of them call, and how many are left for `move_swarms` to move."""
+    calls = swarming = 0
     for index in range(len(animals)):
         animal = animals[index]
         if animal["body"] != around.body:
@@ -28,7 +27,7 @@ def move_animals(around: Surroundings, animals: Entities) -> int:
         kind = around.kinds[animal["kind"]]
         animal["calls"] = roll(animal) < kind["calls_a_tick"]
         calls += animal["calls"]
-        decides = (around.ticks + animal["id"]) % _TICKS_A_DECISION == 0
+        decides = animal["decides"] = (around.ticks + animal["id"]) % _TICKS_A_DECISION == 0
         up = up_at(around.grid.lattice, vector_of(animal["ground"]))
         if decides and not keeps_hours(kind["hours"], around.sun, up):
             animal["leaves"] |= roll(animal) < _LEAVES_A_DECISION
@@ -37,8 +36,8 @@ def move_animals(around: Surroundings, animals: Entities) -> int:
         if kind["walks"]:
             walk(around, animals, index, decides)
         else:
-            swarm(around, animals, index, decides)
-    return calls
+            swarming += 1
+    return calls, swarming
 
 
 @kernel

@@ -8,6 +8,7 @@ from planetcraft.game.entities.animal_ai import find_near, move_animals
 from planetcraft.game.entities.kinds import footing_of, media_of
 from planetcraft.game.entities.senses import Surroundings
 from planetcraft.game.entities.spawning import Spawner
+from planetcraft.game.entities.swarming import move_swarms, swarm_surroundings
 from planetcraft.game.events import AnimalCall
 from planetcraft.game.game import Game
 from planetcraft.game.players.player import Player
@@ -80,11 +81,14 @@ class AnimalSystem:
             light=chunks.store.columns.light,
             liquid=chunks.blocks.table.liquid,
             burns=chunks.blocks.rules.burns,
-            media=self._media,
             footing=self._footing,
             kinds=self._store.traits,
         )
-        if move_animals(around, rows):
+        calls, swarming = move_animals(around, rows)
+        if swarming:
+            tables = self._media, around.kinds
+            move_swarms(swarm_surroundings(body, index, game.ticks, around.players, *tables), rows)
+        if calls:
             for row in rows[here & rows["calls"]]:
                 position = position_from_ground(body.lattice, *self._store.collider_of(row)[:2])
                 game.events.emit(AnimalCall(self._store.kinds[row["kind"]], body.name, position))

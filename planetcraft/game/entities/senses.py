@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from planetcraft.content.animals import LARGEST_GROUP
-from planetcraft.content.arrays import Bools, Bytes, Floats, Light, States
+from planetcraft.content.arrays import Bools, Floats, Light, States
 from planetcraft.game.entities.kinds import Traits
 from planetcraft.jit import helper
 from planetcraft.physics.collision import CollisionGrid
@@ -23,7 +23,6 @@ class Surroundings(NamedTuple):
     light: Light  # [column, layer]
     liquid: States  # [state]
     burns: Bools  # [state]
-    media: Bytes  # [state]
     footing: Bools  # [kind, state]
     kinds: Traits
 

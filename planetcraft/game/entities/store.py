@@ -49,7 +49,8 @@ ENTITY = np.dtype(
         ("spin", "f8"),  # radians a second
         ("floor", "f8"),  # the highest layer of land that it has lately seen
         ("stranded", "i8"),  # ticks out of water
-        *((name, "?") for name in ("on_ground", "on_street", "blocked", "calls", "leaves")),
+        *((name, "?") for name in ("on_ground", "on_street", "blocked", "leaves")),
+        *((name, "?") for name in ("calls", "decides")),  # in this tick
     ],
     align=True,
 )

@@ -7,11 +7,11 @@ all else for a wall, so its moves load nothing and never depend on what else is 
 import math
 from typing import Any, NamedTuple
 
-from planetcraft.content.arrays import Bytes, States
+from planetcraft.content.arrays import Bytes, Floats, Light, States
+from planetcraft.game.body import Body
 from planetcraft.game.constants import TICK
-from planetcraft.game.entities.kinds import CLOSED, DRIFT, FLY, OPEN, SWIM, WATER
+from planetcraft.game.entities.kinds import CLOSED, DRIFT, FLY, OPEN, SWIM, WATER, Traits
 from planetcraft.game.entities.senses import (
-    Surroundings,
     bearing,
     clamped,
     fanned,
@@ -23,7 +23,7 @@ from planetcraft.game.entities.senses import (
     turned,
 )
 from planetcraft.game.state import Entities
-from planetcraft.jit import helper
+from planetcraft.jit import helper, kernel
 from planetcraft.planet.lattice import (
     CHUNK,
     LAYERS,
@@ -69,6 +69,16 @@ class _Space(NamedTuple):
     media: Bytes
 
 
+class SwarmSurroundings(NamedTuple):
+    space: _Space
+    body: int
+    gravity: float
+    ticks: int
+    players: Floats
+    light: Light
+    kinds: Traits
+
+
 class _Mates(NamedTuple):
     """The others of a group, as one of them sees them."""
 
@@ -78,10 +88,30 @@ class _Mates(NamedTuple):
     floor: float  # the highest that any has seen
 
 
+def swarm_surroundings(
+    body: Body, number: int, ticks: int, players: Floats, media: Bytes, kinds: Traits
+) -> SwarmSurroundings:
+    """Good until another chunk loads."""
+    store = body.chunks.store
+    space = _Space(body.lattice, store.directory, store.columns.blocks, media)
+    light = store.columns.light
+    return SwarmSurroundings(space, number, body.gravity, ticks, players, light, kinds)
+
+
+@kernel
+def move_swarms(around: SwarmSurroundings, animals: Entities) -> None:
+    """A kernel apart from the walkers', so that another process can compile it meanwhile."""
+    for index in range(len(animals)):
+        if (
+            animals[index]["body"] == around.body
+            and not around.kinds[animals[index]["kind"]]["walks"]
+        ):
+            _move(around, animals, index)
+
+
 @helper
-def swarm(around: Surroundings, animals: Entities, index: int, decides: bool) -> None:
-    animal, grid = animals[index], around.grid
-    space = _Space(grid.lattice, grid.directory, grid.blocks, around.media)
+def _move(around: SwarmSurroundings, animals: Entities, index: int) -> None:
+    animal, space, decides = animals[index], around.space, animals[index]["decides"]
     kind, ground = around.kinds[animal["kind"]], vector_of(animal["ground"])
     column, swims = _column_at(space, animal, ground), kind["gait"] == SWIM
     # Blocks may have been put where it is. It comes out on top.
@@ -99,7 +129,7 @@ def swarm(around: Surroundings, animals: Entities, index: int, decides: bool) ->
     animal["stranded"], animal["on_ground"] = 0, False
     animal["ticks_left"] = max(animal["ticks_left"] - 1, 0)
     if decides:
-        _decide(around, space, animal, _mates(animals, index, kind["spacing"]))
+        _decide(around, animal, _mates(animals, index, kind["spacing"]))
     _advance(space, animal, kind)
 
 
@@ -153,8 +183,8 @@ def _mates(animals: Entities, index: int, spacing: float) -> _Mates:
 
 
 @helper
-def _decide(around: Surroundings, space: _Space, animal: Any, mates: _Mates) -> None:
-    kind, ground = around.kinds[animal["kind"]], vector_of(animal["ground"])
+def _decide(around: SwarmSurroundings, animal: Any, mates: _Mates) -> None:
+    space, kind, ground = around.space, around.kinds[animal["kind"]], vector_of(animal["ground"])
     up, forward = up_at(space.lattice, ground), vector_of(animal["forward"])
     # A group shares a clock, so that it turns and dives as one.
     seed = animal["id"] if kind["gait"] == DRIFT else animal["group"]
