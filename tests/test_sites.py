@@ -179,7 +179,8 @@ def test_a_grown_site_is_tall_and_shows_in_far_land(size, name, tall):
     top = np.flatnonzero(column)[-1] + 1
     assert top >= site.layer + tall
     assert (column[site.layer + 3] == 0) == (name == "arch")
-    assert land.top_view(Patch(site.face, site.i, site.j, 1, 1)).height[0, 0] == top
+    view = land.top_view(Patch(site.face, site.i, site.j, 1, 1))
+    assert (view.deck[1] if name == "arch" else view.height)[0, 0] == top
 
 
 def test_a_recipe_names_a_biome_that_it_lacks():

@@ -102,8 +102,9 @@ def test_the_skyline_of_far_land_is_that_of_its_chunks(size):
         bare = land.survey(Patch(face, 16 * i, 16 * j, 1, 96)).height
         # It knows nothing of the mouths of caves.
         heights = np.maximum(heights, bare)
-        assert (land.top_view(Patch(face, 16 * i, 16 * j, 1, 96)).height == heights).mean() > 0.995
-        coarse = land.top_view(Patch(face, 16 * i, 16 * j, 4, 24)).height
+        views = (land.top_view(Patch(face, 16 * i, 16 * j, step, 96 // step)) for step in (1, 4))
+        fine, coarse = (np.maximum(it.height, it.deck[1]) for it in views)
+        assert (fine == heights).mean() > 0.995
         assert coarse.mean() == pytest.approx(heights.mean(), abs=1.5)
 
 

@@ -161,7 +161,7 @@ def spread_within(noise: Fbm, spacing: float) -> float:
     return DEVIATION * math.hypot(*parts)
 
 
-@helper
+@inlined
 def spline(knots: Floats, x: float) -> float:
     """Interpolate rows of (x, y), sorted by x, and hold the end values beyond them."""
     low, high = 0, len(knots) - 1

@@ -209,14 +209,12 @@ class Renderer:
 
     def _blend(self, frame: Frame, *more_switches: str) -> None:
         view, hdr = frame.view, ("HDR",) * frame.features.hdr
-        switches = *land_switches(frame.features), *more_switches
-        draw_translucent(self.programs, frame.meshes, view, switches, frame.batch)
-        draw_cave_air(self.programs, frame)
         # From the ground, aurorae are behind glass and are mirrored in water.
         is_low = is_under_clouds(view)
         if is_low:
             draw_aurorae(self.programs, frame, hdr)
         self._draw_translucent(frame, *more_switches)
+        draw_cave_air(self.programs, frame)
         if frame.features.cloud_sheet:
             draw_sheet(self.programs, frame.scene, hdr)
         if not is_low:

@@ -36,7 +36,7 @@ class Boxes(NamedTuple):
     axes: Floats  # [box, (right, ahead, up), axis], each as long as the box is that way
     tiles: Floats  # [box, (flanks, front, other sides)]
     windows: Floats  # [box, (left, top, size)]: the part of the tile that shows
-    light: Floats  # [box, (sky, block)], from 0 to 1
+    light: Floats  # [box, (sky, block)], from 0 to 1. With a block light of 2 it glows
 
 
 class Lines(NamedTuple):

@@ -34,13 +34,11 @@ def overview_of(
     count = min(texels, span)
     step = span // count
     colors = np.ascontiguousarray(textures.colors[:, TOP])
-    height, top, glow, color = terrain.far_view(
+    height, top, glow, deck, color = terrain.far_view(
         Patch(node.face, node.i * span, node.j * span, step, count), colors
     )
     surface, built = np.maximum(height, SEA_LEVEL * terrain.has_sea), np.zeros_like(glow)
-    overview = Overview(
-        surface, top, color, surface - height, glow, built, np.zeros((2, count, count), np.int32)
-    )
+    overview = Overview(surface, top, color, surface - height, glow, built, deck)
     for diff in diffs:
         i, j = diff.i % span // step, diff.j % span // step
         # The last write to a texel stands, so the column that differs most goes last.

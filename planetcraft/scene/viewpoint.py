@@ -64,7 +64,9 @@ def view_from(
         seconds=game.seconds,
         eye_light=(sky / MAX_LIGHT, block / MAX_LIGHT),
         immersion=Immersion(molten, max(above, _CLEAR_OF_SURFACE)) if above > 0 else None,
-        cave_air=chunks.terrain.cave_air(ground_from_position(lattice, eye), layer),
+        cave_air=chunks.terrain.cave_air(ground_from_position(lattice, eye), layer)
+        if sky < MAX_LIGHT
+        else None,
         at_waterline=abs(above) < _WATERLINE,
         boxes=animal_boxes(game, body, sight) + boxes,
         **more,

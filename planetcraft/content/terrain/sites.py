@@ -133,6 +133,7 @@ class Site(HasSplines, frozen=True):
     level: Annotated[float, Meta(gt=0, lt=1)]
     build: Grown | Town | Ruin | Wreck | Mine | Waterfall | Pool
     every: Annotated[int, Meta(ge=1)] = 1
+    tries: Annotated[int, Meta(ge=8, le=1024)] = 48
     biomes: tuple[str, ...] = ()
     heights: Range = ANYWHERE
     roughest: float = 1e9

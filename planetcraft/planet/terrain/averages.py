@@ -22,7 +22,7 @@ from planetcraft.planet.terrain.vegetation.species import SPECIMENS
 from planetcraft.planet.terrain.vegetation.trees import GRID, TreeRules
 from planetcraft.planet.vectors import Vector, advanced, dot, scaled, subtract, unit
 
-VARIANTS, BORDER = 5, 2
+VARIANTS, BORDER = 4, 2
 # An octave that spans only two samples would show as grain, so it is left out sooner.
 BLUR = 2
 _QUANTILES = [NormalDist().inv_cdf((n + 0.5) / VARIANTS) for n in range(VARIANTS)]
@@ -38,6 +38,7 @@ class FarView(NamedTuple):
     height: Ints
     top: States  # of one variant
     glow: Bytes
+    deck: Ints
     color: Pixels  # with the relief shaded. Where the height is under the sea, that of the bed
 
 
@@ -74,6 +75,7 @@ def average(tree_rules: TreeRules, paints: Paints, patch: Patch, variants: Surve
         np.empty(shape, np.int32),
         np.empty(shape, np.uint16),
         np.empty(shape, np.uint8),
+        np.zeros((2, *shape), np.int32),
         np.empty((*shape, 3), np.uint8),
     )
     relief = (

@@ -31,7 +31,7 @@ _THRESHOLD, _BLEND, _ROLLING, _BUMPS, _LEVEL = range(5)
 class Biomes(NamedTuple):
     belts: Floats  # knots of the moisture that a latitude adds
     mask_seed: int
-    mask_spacing: float
+    mask_spacing: float  # 0 if nothing likes them
     likes: Floats  # [biome, field]
     traits: Floats  # [biome, (threshold, blend, rolling, bumps, level or -1)]
     sea: Bools
@@ -55,10 +55,13 @@ def scores_of(likes: Floats, samples: Floats) -> Floats:
 def fit_biomes(recipe: Recipe, noises: NoiseFactory) -> Biomes:
     """Until they are `calibrated`, the first biome wins everywhere."""
     biomes, climate, mapped = recipe.biomes, recipe.climate, recipe.height_map
+    has_masks = any(it.likes.keys() & {"town", "grove"} for it in (*biomes, *recipe.formations))
     return Biomes(
         belts=knots(mapped.moisture) if mapped and len(noises.elevations) else np.zeros((0, 2)),
         mask_seed=noises.seed_for("masks"),
-        mask_spacing=climate.mask_spacing * min(noises.scale, 1.0) if climate else 1.0,
+        mask_spacing=climate.mask_spacing * min(noises.scale, 1.0)
+        if climate and has_masks
+        else 0.0,
         likes=likes_table([biome.likes for biome in biomes]),
         traits=np.array(
             [

@@ -157,7 +157,7 @@ class Terrain:
         )
         paints = Paints(colors, self._glows, materials.ice, self.has_sea)
         view = average(self._tree_rules, paints, patch, variants)
-        bare, top_view = view.top.copy(), TopView(*view[:3])
+        bare, top_view = view.top.copy(), TopView(*view[:-1])
         self._raise_buildings(patch, first_variant(variants, patch), top_view)
         built = view.top != bare
         view.color[built] = colors[view.top[built]]
@@ -169,7 +169,8 @@ class Terrain:
             land, grown = self._land_and_trees(patch, patch)
         else:
             land, grown = self.survey(patch), None
-        top_view = TopView(land.height.copy(), land.top.copy(), self._glows[land.biome])
+        deck = np.zeros((2, patch.count, patch.count), np.int32)
+        top_view = TopView(land.height.copy(), land.top.copy(), self._glows[land.biome], deck)
         if grown is None:
             trees.guess_crowns(self._tree_rules, patch, land, top_view)
         else:

@@ -49,7 +49,7 @@ from planetcraft.planet.terrain.relief import (
     sample_ground,
 )
 from planetcraft.planet.terrain.sites.pads import NO_PADS, padded
-from planetcraft.planet.terrain.valleys import NO_REACHES, carved
+from planetcraft.planet.terrain.valleys import NO_REACHES, carved, from_bank
 from planetcraft.planet.vectors import Vector
 
 
@@ -222,11 +222,11 @@ def _survey(
         if column[0] == NO_FACE:
             continue
         ground = ground_from_grid(ground_model.lattice, column[0], column[1] + 0.5, column[2] + 0.5)
-        scratch[0] = math.nan
+        scratch[0], outside = math.nan, from_bank(reaches, ground)
         for variant in range(variants):
             probe = Probe(ground_model.noises, scratch[0], scratch[1 + variant], ground, spacing)
             land, warmth, ragged = _land_at(ground_model, probe, 1.0)
-            height, at = carved(reaches, ground, land.height, scale), index * variants + variant
+            height, at = carved(reaches, outside, land.height, scale), index * variants + variant
             relief, biome, taken = padded(pads, column, ragged, height * scale, land.biome)
             untouched, layers = relief == height * scale, _layers(relief)
             floor, roof = _layers(land.floor * scale), min(_layers(land.roof * scale), layers - 2)

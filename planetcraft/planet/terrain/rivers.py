@@ -60,8 +60,6 @@ class RiverMap:
         return _within(self._in_region(x, y, z, size), ground, radius)
 
     def _height(self, ground: Vector) -> float:
-        if self._is_taken(ground):
-            return math.inf
         return height_for_rivers(self._ground, new_scratch(self._ground), ground)
 
     def _gather(self, x: int, y: int, z: int, size: float) -> Floats:
@@ -133,12 +131,12 @@ class RiverMap:
         flows: list[bool] = []
         for stroke, parent in zip(reaches, parents, strict=True):
             near = length(subtract(stroke.end, fork)) < _LONGEST * self._scale - kind.fork
-            fits = near and _SHALLOWS < self._height(stroke.end) < self._rivers.highest
-            flows.append(fits and (parent < 0 or flows[parent]))
+            fits = near and (parent < 0 or flows[parent])
+            flows.append(fits and self._height(stroke.end) > _SHALLOWS and self._is_low(stroke.end))
         return [*kept, *(stroke for stroke, flow in zip(reaches, flows, strict=True) if flow)]
 
     def _is_low(self, ground: Vector) -> bool:
-        return self._height(ground) < self._rivers.highest
+        return self._height(ground) < self._rivers.highest and not self._is_taken(ground)
 
     def _draw(
         self, system: LSystem, width: float, random: HashRandom, start: Vector, heading: Vector

@@ -74,21 +74,25 @@ class SiteBuilder:
     def raise_tops(self, near: Iterable[Placed], patch: Patch, top_view: TopView) -> None:
         for site in self._reaching(near, patch):
             for stamp in self.stamps(site):
-                if stamp.up + stamp.box.shape[2] < site.layer:
-                    continue
                 box, where = _sampled(stamp, patch)
-                if box.size:
-                    shows = self._shows[box]
-                    tall = box.shape[2] - shows[..., ::-1].argmax(axis=2)
-                    top = np.take_along_axis(box, tall[..., None] - 1, 2)[..., 0]
-                    higher = shows.any(axis=2) & (
-                        stamp.up + tall >= top_view.height[where] + stamp.is_soft
+                if box.size and stamp.up + box.shape[2] >= site.layer:
+                    height, top, glow, deck = (it[..., *where] for it in top_view)
+                    self._raise(
+                        stamp._replace(box=box), site.layer, TopView(height, top, glow, deck)
                     )
-                    top_view.height[where][higher], top_view.top[where][higher] = (
-                        stamp.up + tall[higher],
-                        top[higher],
-                    )
-                    top_view.glow[where][higher & (stamp.up + tall > site.layer)] = 0
+
+    def _raise(self, stamp: Stamp, ground: int, view: TopView) -> None:
+        """The stamp's columns are the view's samples."""
+        shows = self._shows[stamp.box]
+        tall = shows.shape[2] - shows[..., ::-1].argmax(axis=2)
+        bottom, top = stamp.up + shows.argmax(axis=2), stamp.up + tall
+        covers = shows.any(axis=2) & (top >= view.height + stamp.is_soft)
+        view.top[covers] = np.take_along_axis(stamp.box, tall[..., None] - 1, 2)[covers, 0]
+        view.glow[covers & (top > ground)] = 0
+        # A crown or an arch would be a pillar if it were drawn down to the ground.
+        is_deck = covers & stamp.is_soft & (bottom > view.height)
+        view.deck[:, is_deck] = bottom[is_deck], top[is_deck]
+        view.height[covers & ~is_deck] = top[covers & ~is_deck]
 
     def _reaching(self, near: Iterable[Placed], patch: Patch) -> Iterator[Placed]:
         span = patch.step * patch.count

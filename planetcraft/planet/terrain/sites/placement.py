@@ -24,7 +24,6 @@ from planetcraft.planet.terrain.ground import GroundModel, Patch, Survey, survey
 from planetcraft.planet.terrain.sites.pads import NO_PADS, STEPS, pad_row
 from planetcraft.planet.vectors import Vector
 
-_TRIES, _TRIES_FOR_A_CLIFF, _SHORTLIST = 48, 400, 6
 # Places round a disc of radius 1. The first four lie towards the four walls.
 _RING = np.array(
     [
@@ -145,15 +144,18 @@ class SiteMap:
             for it in (a, b)
         )
         pads = self._in_squares(face, *spans, 1, number)[1]
-        tries = np.arange(_TRIES_FOR_A_CLIFF if kind.over_water else _TRIES)
+        tries = np.arange(kind.tries)
         columns = np.full((len(tries), 3), face)
         for axis, square in ((1, a), (2, b)):
             luck = hash_point(hash_point(seed, face, a, b), tries, axis, 0)  # type: ignore[arg-type]
             columns[:, axis] = square * spacing + reach + luck % (spacing - 2 * reach)
+        # Most squares have no land that suits, and a few tries show that.
+        if not self.suits(
+            kind, survey_columns(self._ground, columns[: len(columns) // 4], pads=pads)
+        ).any():
+            return None
         middles = survey_columns(self._ground, columns, pads=pads)
-        chosen = np.flatnonzero(self.suits(kind, middles))[
-            : None if kind.over_water else _SHORTLIST
-        ]
+        chosen = np.flatnonzero(self.suits(kind, middles))[: kind.tries // 8]
         if not len(chosen):
             return None
         around = self._around(

@@ -12,7 +12,7 @@ from planetcraft.content.recipe import Recipe
 from planetcraft.content.terrain.underground import CaveStyle
 from planetcraft.planet.lattice import CHUNK, LAYERS
 
-_ROOMY, _VAST, _RAVINE = 12, 22, 28
+_ROOMY, _VAST, _RAVINE = 10, 22, 28
 _LAYERS = np.arange(LAYERS)
 
 
@@ -67,4 +67,4 @@ def _style_test(style: CaveStyle, blocks: Blocks) -> CellTest:
     """It is known by its floor, or else by what its first growth stands on."""
     floor = blocks.id_of(style.floor or next((it.on for it in style.growths if it.on), "stone"))
     within = (min(style.layers) <= _LAYERS) & (max(style.layers) >= _LAYERS)
-    return CellTest(lambda under, _: (under == floor) & within, _ROOMY, CHUNK * CHUNK // 2)
+    return CellTest(lambda under, _: (under == floor) & within, _ROOMY, CHUNK * CHUNK // 3)

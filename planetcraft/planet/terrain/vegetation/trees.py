@@ -45,6 +45,7 @@ class TopView(NamedTuple):
     height: Ints  # the layer above it
     top: States
     glow: Bytes  # block light
+    deck: Ints  # [(bottom, top), i, j]: the layers of anything that is in the air above that
 
 
 def candidates(tree_rules: TreeRules, face: int, i: int, j: int, span: int) -> Longs:
