@@ -36,7 +36,7 @@ def renderer(monkeypatch):
 
 def settled(scene, **look):
     """A settled session, with the eye and its direction."""
-    world = make(SCENES[scene].size, "v1", SEED)
+    world = make(SCENES[scene].size, "default", SEED)
     pose = SCENES[scene].route(world._chunks.terrain)(0)
     eye = position_from_ground(world._lattice, pose.ground, pose.layer + 1.62)
     viewer = Viewer(world, (320, 180), view_distance=128, quality="low", **look)
@@ -102,7 +102,7 @@ def test_a_frame_leaves_no_python_object_behind(size, renderer):
 
 @pytest.mark.parametrize("scene", ["climb", "earth"])
 def test_a_climb_goes_from_among_trees_to_orbit_and_back(scene):
-    world = make(SCENES[scene].size, "v1", SEED)
+    world = make(SCENES[scene].size, "default", SEED)
     route, shape = SCENES[scene].route(world._chunks.terrain), world._lattice
     start, top, end = (
         position_from_ground(shape, pose.ground, pose.layer)

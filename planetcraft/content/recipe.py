@@ -96,7 +96,11 @@ class Recipe(Entry, frozen=True):
             habit = style.biomes.get(biome.name, Habit())
             changes = {key: value for key, value in asdict(habit).items() if value is not None}
             biomes.append(replace(biome, rolling=biome.rolling * style.rolling, **changes))
-        sites = tuple(site for site in self.sites if not site.profile)
+        sites = tuple(
+            replace(site, roughest=site.roughest * style.rolling)
+            for site in self.sites
+            if not site.profile
+        )
         return replace(self, biomes=tuple(biomes), rivers=None, formations=(), sites=sites)
 
 

@@ -87,7 +87,9 @@ class BenchRunner:
 def running(launcher: Launcher, scene: BenchScene) -> Iterator[BenchRunner]:
     """In a world of its own, which is saved as any other is and then thrown away."""
     with TemporaryDirectory() as folder:
-        request = WorldRequest(Path(folder, "bench"), WorldMetadata("", scene.size, SEED, "v1"))
+        request = WorldRequest(
+            Path(folder, "bench"), WorldMetadata("", scene.size, SEED, "default")
+        )
         with closing(Session.open(request, launcher.registry)) as session:
             chunks = session.player.body.chunks
             route = scene.route(chunks.terrain)

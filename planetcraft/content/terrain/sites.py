@@ -134,6 +134,7 @@ class Site(HasSplines, frozen=True):
     build: Grown | Town | Ruin | Wreck | Mine | Waterfall | Pool
     every: Annotated[int, Meta(ge=1)] = 1
     tries: Annotated[int, Meta(ge=8, le=1024)] = 48
+    from_size: int = 0
     biomes: tuple[str, ...] = ()
     heights: Range = ANYWHERE
     roughest: float = 1e9

@@ -137,7 +137,11 @@ class SiteMap:
     def _place(self, number: int, face: int, a: int, b: int) -> Placed | None:
         kind, (spacing, radius, reach, seed, _) = self.kinds[number], self.footprints[number]
         # In turn rather than by chance, so that a planet of few squares is sure to have some.
-        if (seed + face + a + 2 * b) % kind.every or spacing <= 2 * reach:
+        if (
+            (seed + face + a + 2 * b) % kind.every
+            or spacing <= 2 * reach
+            or 0 < self._size < kind.from_size
+        ):
             return None
         spans = (
             (it * spacing // self._finest, ((it + 1) * spacing - 1) // self._finest)
