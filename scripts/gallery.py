@@ -9,63 +9,96 @@ from typing import NamedTuple
 from PIL import Image
 
 from planetcraft import Cell, World
-from planetcraft.game.commands import SetBlock, Spawn
+from planetcraft.game.commands import SetBlock
 from planetcraft.game.constants import PLANET
-from planetcraft.limits import DEFAULT_SIZE
+from planetcraft.limits import DEFAULT_SIZE, SIZES
 from planetcraft.planet.box import Box, cell_beyond
-from planetcraft.planet.lattice import SEA_LEVEL, planet_lattice, up_at
-from planetcraft.planet.places import forward_from_heading
+from planetcraft.planet.lattice import (
+    SEA_LEVEL,
+    column_from_position,
+    ground_from_position,
+    position_from_ground,
+    up_at,
+)
+from planetcraft.planet.places import forward_from_heading, ground_from_place, heading_from_forward
+from planetcraft.planet.terrain.ground import Patch
+from planetcraft.planet.terrain.locate import locate
 from planetcraft.planet.vectors import Vector, advanced, pitched, subtract
 from scripts.cottage import cottage
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
-LATTICE = planet_lattice(DEFAULT_SIZE)
 _COTTAGE_CORNER = Cell(0, 504, 272, 131)
 Camera = tuple[Vector, Vector]
+Stage = Callable[[World], Camera]
 
 
 class Shot(NamedTuple):
     seed: int
-    stage: Callable[[World], Camera]
+    stage: Stage
     hour: float
     style: str = "natural"
+    size: int = DEFAULT_SIZE
+    terrain: str = "default"
 
 
-def looking(eye: Vector, heading: float, pitch: float) -> Camera:
-    forward = forward_from_heading(LATTICE, eye, heading)
-    return eye, pitched(forward, up_at(LATTICE, eye), math.radians(pitch))
+def looking(world: World, eye: Vector, heading: float, pitch: float) -> Camera:
+    forward = forward_from_heading(world._lattice, eye, heading)
+    return eye, pitched(forward, up_at(world._lattice, eye), math.radians(pitch))
 
 
-def over(
-    latitude: float, longitude: float, altitude: float, heading: float, pitch: float
-) -> Callable[[World], Camera]:
+def over(latitude: float, longitude: float, altitude: float, heading: float, pitch: float) -> Stage:
     """`altitude` is in metres above the sea."""
 
     def stage(world: World) -> Camera:
-        shore = world.center(world.surface(latitude, longitude)._replace(layer=SEA_LEVEL))
-        return looking(advanced(shore, up_at(LATTICE, shore), altitude), heading, pitch)
+        ground = ground_from_place(world._lattice, latitude, longitude)
+        return looking(
+            world, advanced(ground, up_at(world._lattice, ground), altitude), heading, pitch
+        )
 
     return stage
 
 
-def cave(world: World) -> Camera:
-    for cell in (Cell(0, i, j, 21) for i in range(8, 400, 5) for j in range(8, 400, 5)):
-        column = [world.block(cell._replace(layer=layer)) for layer in range(15, 30)]
-        if column == ["lava"] + ["air"] * 14:
-            return looking(world.center(cell), 48, -10)
-    raise LookupError("this world has no tall cave over lava")
+def facing(place: str, away: float, above: float, turn: float, pitch: float) -> Stage:
+    """The nearest place of a kind, from so many blocks before it and above it.
+
+    The heading is `turn` from that towards its front, or else from north.
+    """
+
+    def stage(world: World) -> Camera:
+        lattice = world._lattice
+        ground, layer, front = locate(
+            world._chunks.terrain, place, ground_from_place(lattice, 0, 0)
+        )
+        layer = (
+            layer
+            or world._chunks.terrain.survey(
+                Patch(*column_from_position(lattice, ground), 1, 1)
+            ).height[0, 0]
+        )
+        heading = turn + (
+            heading_from_forward(lattice, ground, subtract(ground, front)) if front else 0
+        )
+        back = ground_from_position(
+            lattice, advanced(ground, forward_from_heading(lattice, ground, heading), -away)
+        )
+        return looking(
+            world, position_from_ground(lattice, back, float(layer + above)), heading, pitch
+        )
+
+    return stage
 
 
-def animals(world: World) -> Camera:
-    for kind, latitude, longitude in (
-        *(("sheep", 29.0, -6.3), ("sheep", 29.1, -5.7), ("sheep", 29.9, -5.6)),
-        *(("chicken", 28.8, -6.2), ("chicken", 29.0, -6.6)),
-    ):
-        top = world.surface(latitude, longitude)
-        world._execute(Spawn(PLANET, top._replace(layer=top.layer + 1), kind))
-    world.step(1.1)
-    top = world.surface(28.5, -6.7)
-    return looking(world.center(top._replace(layer=top.layer + 2)), 42, -10)
+def among_animals(stage: Stage, seconds: float) -> Stage:
+    """They appear round a player, who waits where the camera is."""
+
+    def with_player(world: World) -> Camera:
+        eye, direction = stage(world)
+        top = world._chunks.surface(*column_from_position(world._lattice, eye))
+        world.spawn(top._replace(layer=top.layer + 1))
+        world.step(seconds)
+        return eye, direction
+
+    return with_player
 
 
 def furnished_cottage(world: World) -> Camera:
@@ -81,28 +114,31 @@ def furnished_cottage(world: World) -> Camera:
         )
         world.paste(model, corner)
     eye, goal = (
-        world.center(cell_beyond(LATTICE, Box(corner, (1, 1, 1)).moved(it).corner))
+        world.center(cell_beyond(world._lattice, Box(corner, (1, 1, 1)).moved(it).corner))
         for it in ((0, 1, 6), (8, 12, 7))
     )
     return eye, subtract(goal, eye)
 
 
 SHOTS = {
-    "ground": Shot(1, over(-0.6, -155.52, 19, 326, -17), 14.5),
-    "sunset": Shot(7, over(-7.02, -148.6, 9, 255, -6), 18.05),
-    "night": Shot(3, over(-1.3, 103.7, 20, 45, -16), 21.5),
-    "cave": Shot(3, cave, 12),
-    "reef": Shot(8, over(10.2, 154.4, -2.6, 345, -10), 11),
-    "orbit": Shot(3, over(8, 88, 370, 0, -90), 15.6),
-    "ink": Shot(8, over(9.13, 157.12, 9, 313, -8), 10, "ink"),
-    "delta": Shot(3, over(12, 92.8, 62, 0, -48), 11),
-    "cottage": Shot(18, furnished_cottage, 15),
-    "animals": Shot(3, animals, 9),
+    "town": Shot(3, facing("town", 60, 20, 200, -15), 15.5),
+    "orbit": Shot(3, over(8, 150, 390, 0, -90), 14),
+    "earth": Shot(1, over(10, 0, 5.2e6, 0, -90), 13, size=SIZES[-1]),
+    "core": Shot(2, facing("core", 0, 10, 105, -7), 12),
+    "cave": Shot(2, over(-16.21, 64.64, -55.6, 311, -3), 12),
+    "arch": Shot(3, facing("arch", 40, 10, 20, -5), 16),
+    "waterfall": Shot(2, facing("waterfall", 34, -4, 0, 0), 11),
+    "volcano": Shot(2, facing("volcano", 125, 2, 0, -18), 17.3),
+    "aurora": Shot(3, over(58, 40, 24, 0, 4), 0),
+    "reef": Shot(3, among_animals(facing("reef", 0, 4, 200, -12), 25), 11),
+    "night": Shot(0, facing("town", 56, 16, 120, -12), 21),
+    "ink": Shot(3, facing("cliff", 60, 8, 100, -14), 10, "ink"),
+    "cottage": Shot(18, furnished_cottage, 15, terrain="v1"),
 }
 
 
 def picture(shot: Shot, size: tuple[int, int] = (1280, 720)) -> Image.Image:
-    world = World.planet(shot.seed)
+    world = World.planet(shot.seed, shot.size, shot.terrain)
     return world.photo(*shot.stage(world), size, shot.hour, style=shot.style)
 
 

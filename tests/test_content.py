@@ -26,8 +26,9 @@ from planetcraft.content.recipe import Recipe
 from planetcraft.content.registry import read_registry
 from planetcraft.limits import MOST_TILES
 from planetcraft.meshing import layout
-from planetcraft.planet.lattice import planet_lattice
+from planetcraft.planet.lattice import SEA_LEVEL, column_from_position, planet_lattice
 from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.planet.terrain.locate import locate
 from scripts.tiles.__main__ import painted_tiles
 
 
@@ -90,14 +91,14 @@ def test_clear_texels_have_the_tile_s_colour_so_mipmaps_get_no_fringe():
     assert np.abs(leaves[clear, :3] - leaves[~clear, :3].mean(axis=0)).max() < 1
 
 
-def test_the_manual_s_block_tree_and_biome_work_with_data_alone(assets):
+def test_the_manual_s_block_tree_biome_and_site_work_with_data_alone(assets):
     manual = (Path(__file__).parents[1] / "docs" / "content.md").read_text("utf-8")
-    block, tree, biome = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    block, tree, biome, site = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
     add_block(assets, block.strip())
     Image.new("RGB", (16, 16), (200, 70, 20)).save(assets / "tiles" / "maple_leaves.png")
     plains, file = '[[biomes]]\nname = "plains"', assets / "terrain" / "autumn.toml"
     file.write_text(
-        (assets / "terrain" / "v1.toml").read_text().replace(plains, tree + biome + plains)
+        (assets / "terrain" / "v2.toml").read_text().replace(plains, tree + biome + plains) + site
     )
 
     land = Terrain(
@@ -105,6 +106,9 @@ def test_the_manual_s_block_tree_and_biome_work_with_data_alone(assets):
     )
     face, i, j = heartland(land, "maple_wood", 4)
     assert (region(land, i, j, 4, face) == land.blocks.id_of("maple_leaves")).sum() > 1000
+    face, i, j = column_from_position(land.lattice, locate(land, "needle", (1.0, 0.0, 0.0)).ground)
+    column = region(land, i // 16, j // 16, 1, face)[i % 16, j % 16, SEA_LEVEL:]
+    assert (column == land.blocks.id_of("marble")).sum() > 20
 
 
 @pytest.mark.parametrize(

@@ -44,11 +44,33 @@ def scattered(size):
     return [(face, i, j) for face in range(6) for i in steps for j in steps]
 
 
-@pytest.mark.parametrize("terrain", ["v1", "level"])
+@pytest.mark.parametrize("terrain", ["v1", "v2", "barren", "level"])
 @pytest.mark.parametrize(("size", "seed"), [(64, 1), (512, 0), (512, -7), (EARTH, 2), (0, 3)])
 def test_a_released_recipe_makes_the_same_land(terrain, size, seed):
     made = digest(make(size, terrain, seed), scattered(size))
     assert made == DIGESTS[f"{terrain} {size} {seed}"]
+
+
+def places_digest(size):
+    """The chunks at each kind of site, which scattered ones could miss."""
+    world = make(size, "v2", 1)
+    sites, keys = world._chunks.terrain.sites, []
+    for kind in range(len(sites.kinds)):
+        squares = (
+            np.ndindex(6, *[size // sites.footprints[kind].spacing] * 2)
+            if size
+            else np.ndindex(1, 9, 9)
+        )
+        site = next(filter(None, (sites.in_square(kind, *it) for it in squares)))
+        keys += [
+            (site.face, site.i // 16 + a - 1, site.j // 16 + b - 1) for a, b in np.ndindex(3, 3)
+        ]
+    return digest(world, [it for it in keys if not size or 0 <= min(it) <= max(it) < size // 16])
+
+
+@pytest.mark.parametrize("size", [512, 0])
+def test_the_sites_of_v2_are_built_the_same(size):
+    assert places_digest(size) == DIGESTS[f"v2 sites {size}"]
 
 
 def test_the_pinned_chunks_meet_every_biome():

@@ -79,7 +79,7 @@ def test_a_player_rebinds_a_key_and_makes_a_world(home):
     assert read_settings(home / "settings.toml").keys["forward"] == ("i",)
     with closing(Save.open(world_list.find_world("AC/DC").path, REGISTRY)) as save:
         player = save.game.absent[LOCAL_PLAYER]
-        assert save.metadata == WorldMetadata("AC/DC", 0, 7, "v1")
+        assert save.metadata == WorldMetadata("AC/DC", 0, 7, "v2")
         assert math.dist(player.pose.ground, player.home.ground) > 0.5
 
 

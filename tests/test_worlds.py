@@ -31,6 +31,13 @@ def test_each_shape_resumes_its_last_world_unless_a_flag_asks_for_another():
     assert play().file.path == others[-1].file.path
 
 
+def test_a_world_of_an_older_default_terrain_still_answers_to_the_default():
+    old = play("--world", "Old", "--size=64", "--terrain=v1")
+    assert play("--world", "Old", "--terrain=default").file.path == old.file.path
+    with pytest.raises(PlanetcraftError, match="does not fit"):
+        play("--world", "Old", "--terrain=v2")
+
+
 @pytest.mark.parametrize("flag", ["--seed=2", "--size=128", "--terrain=level", "--flat"])
 def test_a_flag_that_contradicts_a_named_world_is_refused(flag):
     play("--world", "Home", "--seed=1", "--size=64")

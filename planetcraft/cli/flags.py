@@ -153,7 +153,7 @@ def _add_world(parser: ArgumentParser, seed: str) -> None:
         "--terrain",
         type=str.lower,
         choices=recipe_names(ASSETS),
-        help="level is a bare plain",
+        help="level is a bare plain, and barren is dust and rock",
     )
     add(
         "--heightmap",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from planetcraft import arguments
 from planetcraft.content.builtin import builtin_registry
-from planetcraft.content.recipe import fixed_name
+from planetcraft.content.recipe import DEFAULTS
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import digest_of
 from planetcraft.limits import DEFAULT_SIZE
@@ -72,10 +72,11 @@ def _agreeing(flags: Namespace, world: Listing) -> WorldRequest:
 
 def _contradiction(flags: Namespace, metadata: WorldMetadata | None) -> str:
     """The first flag that the world does not have. Any at all, if its metadata cannot be read."""
+    was_default = flags.terrain == "default" and metadata and metadata.terrain in DEFAULTS
     given = {
         "seed": flags.seed,
         "size": flags.size,
-        "terrain": flags.terrain and fixed_name(flags.terrain),
+        "terrain": None if was_default else flags.terrain,
     }
     for name, value in given.items():
         if value is not None and value != getattr(metadata, name, None):

@@ -24,7 +24,8 @@ from planetcraft.content.terrain.sites import Site
 from planetcraft.content.terrain.underground import Caves, CaveStyle, Core, Ore
 from planetcraft.content.terrain.values import Share
 
-NEWEST = "v2"
+DEFAULTS = "v1", "v2"
+"""Each recipe that has been the default, from the oldest."""
 
 
 class Recipe(Entry, frozen=True):
@@ -111,7 +112,7 @@ def recipe_names(folder: Traversable) -> list[str]:
 
 def fixed_name(name: str) -> str:
     """The name that will mean the same recipe in every later release."""
-    return NEWEST if name == "default" else name
+    return DEFAULTS[-1] if name == "default" else name
 
 
 def read_recipe(folder: Traversable, name: str) -> Recipe:

@@ -86,14 +86,14 @@ def _height(terrain: Terrain, a: float, b: float) -> int:
 
 
 # docs/performance.md says how the places were chosen.
-_GRASSLAND = BenchScene((26.9, -92.2), 0)
-_FOREST = BenchScene((38.8, -48.9), 210)
+_GRASSLAND = BenchScene((-33.8, -136.9), 90)
+_FOREST = BenchScene((27.3, -6.7), 300)
 _FLIGHT = BenchScene((0, 0), 90, -20, flies=True)
 SCENES = {
     "grassland": _GRASSLAND,
     "forest": _FOREST,
-    "flat": BenchScene((-1658.5, 704.5), 150, size=0),
-    "cave": BenchScene((-6.0, -113.2), 225, layer=35, holds="torch"),
+    "flat": BenchScene((1681.5, 1892.5), 90, size=0),
+    "cave": BenchScene((7.4, 7.27), 225, layer=82, holds="torch"),
     "orbit": BenchScene((0, 0), 0, -89, layer=400, flies=True),
     "flight": _FLIGHT,
     "walk": _FOREST,
@@ -101,5 +101,5 @@ SCENES = {
     "edit": _GRASSLAND,
     "laps": _FLIGHT,
     "climb": _FOREST._replace(climbs=True),
-    "earth": BenchScene((-35.1, -135.0), 0, size=SIZES[-1], climbs=True),
+    "earth": BenchScene((35.21, -135.0), 0, size=SIZES[-1], climbs=True),
 }

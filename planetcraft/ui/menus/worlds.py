@@ -31,7 +31,12 @@ _ROWS, _ROW = 5, 71
 _SIDE, _SIDE_WIDTH = 516, 300
 _WALKING_SPEED = 4.3
 _OCEANS = tuple(step / 20 for step in range(-1, 20))  # the first leaves it to the image
-_TERRAIN_TITLES = {"default": "Seas, mountains and caves", "level": "A level plain, for building"}
+_TERRAIN_TITLES = {
+    "default": "Seas, cliffs, towns and caves",
+    "level": "A level plain, for building",
+    "barren": "Dust and rock, like a moon",
+    "v1": "Gentle hills (the first terrain)",
+}
 _LEFT_EDGES = {"180° west, or as the file says": None, "0°: the map runs from 0 to 360": 0.0}
 
 

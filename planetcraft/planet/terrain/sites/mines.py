@@ -14,7 +14,6 @@ from planetcraft.planet.terrain.sites.drafts import (
 )
 
 _GALLERY, _RINGS, _GALLERIES = 12, 2, 17
-REACH = _GALLERY * _RINGS + 2
 
 
 def design_mine(mine: Mine, setting: Setting) -> list[Stamp]:
