@@ -21,7 +21,7 @@ const float PERLIN_DEVIATION = 0.3;
 const float CYCLONE_RADIUS = 0.36;
 
 in vec2 screen;
-out vec2 field;
+out vec4 field;
 
 // Where the air over a direction has come from, and the cloud that the cyclones' arms add there.
 vec4 unwound(vec3 up) {
@@ -57,11 +57,17 @@ void main() {
 
     // Octaves too fine for a texel are left out.
     vec3 sums = vec3(0.0);
-    float missing = 1.0;
+    float missing = 1.0, grain = 0.0, grain_variance = 1e-6;
     for (int index = 0; index < octave_count && texel * octaves[index].w < 0.5; index++) {
-        vec3 amplitude = weights[index].xyz * (1.0 - smoothstep(0.2, 0.5, texel * octaves[index].w));
-        sums += amplitude * perlin(octaves[index].xyz + (offset + swirl * weights[index].w) * octaves[index].w);
-        missing -= dot(amplitude, amplitude);
+        float kept = 1.0 - smoothstep(0.2, 0.5, texel * octaves[index].w);
+        float wave = perlin(octaves[index].xyz + (offset + swirl * weights[index].w) * octaves[index].w);
+        float amplitude = kept * dot(weights[index].xyz, vec3(1.0));
+        sums += kept * weights[index].xyz * wave;
+        missing -= amplitude * amplitude;
+        // Each octave weakens those before it, so the grain is of the finest few at any distance.
+        float fading = 1.0 - 0.3 * kept;
+        grain = grain * fading + amplitude * wave;
+        grain_variance = grain_variance * fading * fading + amplitude * amplitude;
     }
     // The rest grow to stand for some of them, or the far sky would be bare.
     sums *= inversesqrt(1.0 - 0.6 * missing) / (PERLIN_DEVIATION * puff_deviation);
@@ -69,5 +75,6 @@ void main() {
     float room = 4.0 * missing + 3.0 * max(-threshold, 0.0);
     float excess = limited(sums.x + (source.w - threshold) / puff_deviation, 0.7 + room);
     excess = limited(excess + sums.y, 0.5 + room) + sums.z;
-    field = vec2(0.5 + 0.5 * sign(excess) * (1.0 - exp(-0.75 * abs(excess))), sqrt(max(missing, 0.0)));
+    float height = sign(excess) * (1.0 - exp(-0.75 * abs(excess)));
+    field = vec4(0.5 + 0.5 * vec2(height, grain * inversesqrt(grain_variance)), sqrt(max(missing, 0.0)), 1.0);
 }

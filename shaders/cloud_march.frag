@@ -29,7 +29,7 @@ void main() {
     vec3 entry = direction * (stretch.x + min(0.5 * span, 2.0 * thickness));
     // On a small planet one would see out from under it while still in its rain.
     float front = max(front_over(entry, place_of(entry)), frame.overcast * frame.overcast * frame.overcast);
-    vec2 filling = filling_in(front);
+    float filling = smoothstep(0.0, 1.0, front);
 
     // Inside the layer, steps crowd towards the eye.
     float crowding = stretch.x > 0.0 ? 0.0 : 0.9;
@@ -47,7 +47,7 @@ void main() {
         vec3 point = direction * (stretch.x + distance);
         float level = (place_of(point).altitude - frame.cloud_base) / thickness;
         float bulge = level > WAIST ? (level - WAIST) / (1.0 - WAIST) : 0.6 * (WAIST - level) / WAIST;
-        float height = cloud_height_over(point) * filling.x + filling.y;
+        float height = filled_in(clouds_over(point).xy, filling);
         float density = smoothstep(0.0, 0.4, height - bulge * (0.4 + 0.6 * bulge));
         float depth = DENSITY * density * min(stride / thickness, 0.25);
         float absorbed = clear * (1.0 - 1.0 / (1.0 + depth * (1.0 + 0.6 * depth)));
@@ -64,8 +64,8 @@ void main() {
     // Bright on top, where thin, and on the side that faces the light.
     float overhead = max(seen.z - seen.y, 0.0);
     vec3 sideways = day.toward - place.up * dot(day.toward, place.up) + 0.25 * frame.cloud_ahead;
-    vec2 heights = vec2(cloud_height_over(point + sideways * 0.45 * thickness), cloud_height_over(point));
-    heights = max(heights * filling.x + filling.y, 0.0);
+    vec2 beside = clouds_over(point + sideways * 0.45 * thickness).xy;
+    vec2 heights = max(vec2(filled_in(beside, filling), filled_in(clouds_over(point).xy, filling)), 0.0);
     float sunward = heights.x - heights.y;
     float lit = clamp(0.85 - 0.8 * overhead - 2.0 * sunward, 0.06, 1.35);
     // From above, the valleys between their heads are in shade.

@@ -1,9 +1,8 @@
 // The clouds from far above, where their layer is as thin as a sheet and needs no march. That is
-// cheap enough for every pixel, which keeps their edges crisp.
+// cheap enough for every pixel, which keeps their edges crisp. The result is premultiplied.
 
 #include "air.glsl"
 #include "camera.glsl"
-#include "color.glsl"
 #include "fronts.glsl"
 
 in vec2 screen;
@@ -17,27 +16,27 @@ void main() {
     Place place = place_of(point);
     Daylight day = daylight_at(Place(place.up, 0.1 * altitude));
 
-    vec2 bare = clouds_over(point);
+    vec3 field = clouds_over(point);
     float front = front_over(point, place);
-    vec2 filling = filling_in(front), field = bare * filling.x + vec2(filling.y, 0.0);
+    // The grain frays a front's edge.
+    front *= 1.0 + 1.1 * field.y;
+    float filling = smoothstep(0.0, 1.0, front), height = filled_in(field.xy, filling), blur = field.z * (1.0 - filling);
     // Where single clouds are too small to see, they make a veil as thick as their cover.
-    float opacity = smoothstep(-0.55 * field.y, 0.42 + 0.7 * field.y, field.x);
+    float opacity = smoothstep(-0.55 * blur, 0.42 + 0.7 * blur, height);
 
     // Bright where tall, and on the side that faces the light.
     vec3 sideways = day.toward - place.up * dot(day.toward, place.up) + 0.3 * frame.cloud_ahead;
     float reach = max(0.3 * thickness, 0.004 * distance);
-    float slope = cloud_height_over(point + normalize(sideways) * reach) - bare.x;
-    float lit = clamp(0.5 + 0.65 * field.x + 0.5 * field.y - 1.9 * slope, 0.0, 1.5);
+    float slope = filled_in(clouds_over(point + normalize(sideways) * reach).xy, filling) - height;
+    float lit = clamp(0.5 + 0.65 * height + 0.5 * blur - 1.9 * slope, 0.0, 1.5);
     vec3 color = day.direct * lit + day.ambient * 0.85;
     // Storms are slate grey, so that they can be told from afar.
-    color *= mix(vec3(1.0), vec3(0.36, 0.41, 0.52), smoothstep(1.0, 2.6, front - 0.5 * bare.x));
+    color *= mix(vec3(1.0), vec3(0.36, 0.41, 0.52), smoothstep(1.2, 3.0, front));
     color = mix(color, air_along(direction).rgb, air_before(point, place, day.sun_height).x);
 
     // They end where the land does, so that the rim is air alone.
     float sink = -dot(direction, frame.up) + frame.horizon_rise;
     opacity *= smoothstep(0.0, 0.012 * (1.0 + frame.horizon_rise), sink) * frame.cloud_sheet * (2.0 - frame.cloud_sheet);
-    result = vec4(for_scene_target(color), opacity);
-    // Only to be tested, so that peaks stand out of the clouds.
-    vec4 clip = clip_from_point(point);
-    gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
+    // While they give way to the sheet, the marched clouds show through it.
+    result = mix(textureLod(cloud_view, screen, 0.0), vec4(color, 1.0), opacity);
 }

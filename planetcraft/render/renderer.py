@@ -21,7 +21,7 @@ from planetcraft.render.gl.uniforms import MOON_RADIUS, FrameUniforms, prelude
 from planetcraft.render.passes.atmosphere import AtmospherePass, Backdrop
 from planetcraft.render.passes.aurora import draw_aurorae
 from planetcraft.render.passes.cave_air import draw_cave_air
-from planetcraft.render.passes.clouds import draw_sheet, is_under_clouds
+from planetcraft.render.passes.clouds import is_under_clouds
 from planetcraft.render.passes.geometry import GeometryPass
 from planetcraft.render.passes.held_block import HeldBlockPass
 from planetcraft.render.passes.lighting import (
@@ -215,8 +215,6 @@ class Renderer:
             draw_aurorae(self.programs, frame, hdr)
         self._draw_translucent(frame, *more_switches)
         draw_cave_air(self.programs, frame)
-        if frame.features.cloud_sheet:
-            draw_sheet(self.programs, frame.scene, hdr)
         if not is_low:
             draw_aurorae(self.programs, frame, hdr)
         self._rain.draw(view, hdr)

@@ -6,13 +6,14 @@ uniform sampler2D cloud_map;
 
 // The map is a stereographic view of the whole layer, squeezed into a disc that is finest at its
 // middle, near the eye. This gives a height from -1 to 1, which is negative in clear sky so that
-// edges fall between texels, and the share of the clouds' detail that is too fine for a texel.
-vec2 clouds_over(vec3 point) {
+// edges fall between texels; a grain from -1 to 1, which is there even in clear sky; and the share
+// of the clouds' detail that is too fine for a texel.
+vec3 clouds_over(vec3 point) {
     vec3 outward = frame.eye_outward + point * frame.curvature;
     vec2 across = frame.cloud_offset.xy + vec2(dot(point, frame.cloud_right), dot(point, frame.cloud_ahead));
     across *= 2.0 / max(length(outward) + dot(outward, frame.cloud_up), 1e-3);
-    vec2 field = textureLod(cloud_map, 0.5 + 0.5 * across / (length(across) + frame.cloud_offset.z), 0.0).rg;
-    return vec2(2.0 * field.x - 1.0, field.y);
+    vec3 field = textureLod(cloud_map, 0.5 + 0.5 * across / (length(across) + frame.cloud_offset.z), 0.0).rgb;
+    return vec3(2.0 * field.xy - 1.0, field.z);
 }
 
 float cloud_height_over(vec3 point) {

@@ -10,7 +10,7 @@ float front_over(vec3 point, Place place) {
     return max((textureLod(front_cube, in_cube.zyx, 0.0).r - frame.clouding.x) / (frame.clouding.y - frame.clouding.x), 0.0);
 }
 
-// A scale and an offset for the clouds' heights.
-vec2 filling_in(float front) {
-    return mix(vec2(1.0, 0.0), vec2(0.36, 0.62), smoothstep(0.0, 1.0, front));
+// The clouds' height under a front, from their own height and grain.
+float filled_in(vec2 field, float filling) {
+    return mix(field.x, 0.62 + 0.12 * field.x + 0.6 * field.y, filling);
 }

@@ -9,7 +9,7 @@ from planetcraft.render.frame import Frame
 from planetcraft.render.gl.context import Rectangle
 from planetcraft.render.gl.programs import Programs
 from planetcraft.render.gl.uniforms import FrameUniforms
-from planetcraft.render.passes.clouds import CloudPass
+from planetcraft.render.passes.clouds import CloudPass, CloudSheet
 from planetcraft.render.passes.sky import Daytime, SkyPass
 from planetcraft.render.passes.weather import FrontCube
 from planetcraft.render.quality import Quality
@@ -25,7 +25,7 @@ Backdrop = tuple[bool, list[Rectangle] | None]
 class AtmospherePass:
     def __init__(self, programs: Programs) -> None:
         self._gl, self._sky, self._clouds = programs.gl, SkyPass(programs), CloudPass(programs)
-        self._fronts = FrontCube(programs.gl)
+        self._fronts, self._sheet = FrontCube(programs.gl), CloudSheet(programs)
         self._prepared_for: View | None = None
         self._drawn_for: tuple[object, ...] | None = None
 
@@ -64,7 +64,13 @@ class AtmospherePass:
             for clouds, parts in backdrops:
                 within = [(0, 0, 1, 1)] if frame.warms_up_for else parts
                 self._sky.draw_backdrop(screen, frame.quality, features.stars, clouds, within)
+            if features.cloud_sheet:
+                self._sky.bind()
+                corner = [(0, 0, 1, 1)] if frame.warms_up_for else None
+                self._sheet.draw(screen, frame.quality, corner)
         self._sky.bind()
+        if features.cloud_sheet:
+            self._sheet.bind()
 
 
 def _has_same_sky(old: View, new: View) -> bool:

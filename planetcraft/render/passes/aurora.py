@@ -7,6 +7,7 @@ import moderngl
 from planetcraft.planet.cloud_layer import cloud_layer
 from planetcraft.planet.lattice import altitude_from_position, is_round, up_at
 from planetcraft.planet.noise import mix, smoothstep
+from planetcraft.planet.vectors import dot
 from planetcraft.render.frame import Frame
 from planetcraft.render.gl.programs import Programs, uniform
 from planetcraft.render.gl.uniforms import AURORA_PIECES
@@ -32,9 +33,11 @@ def draw_aurorae(programs: Programs, frame: Frame, switches: tuple[str, ...]) ->
     dark = smoothstep(0.02, -0.2, frame.day.sun_height)
     folds = max(round(_MOST_DROP * radius / (top - hem)), 1)
     afar = smoothstep(top, top + 0.8 * radius, altitude)
+    # Over the day side, only scraps of them would show past the rim.
+    in_view = smoothstep(0.55, 0.2, dot(frame.camera.up, frame.day.sun))
     for pole in (1, -1):
         near = smoothstep(_FIRST_SEEN, _FULLY_SEEN, pole * latitude)
-        strength = mix(dark * near, 1.0, aloft)
+        strength = mix(dark * near, in_view * smoothstep(-0.45, -0.2, pole * latitude), aloft)
         if not (strength or frame.warms_up_for):
             continue
         program = programs.get("aurora", "aurora", *switches)

@@ -6,7 +6,6 @@ The map is made in the clouds' own frame, which drifts, so it lasts until the ey
 import math
 from statistics import NormalDist
 
-import moderngl
 import numpy as np
 
 from planetcraft.content.arrays import Floats
@@ -20,7 +19,7 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.noise import smoothstep
 from planetcraft.planet.places import east_and_north
-from planetcraft.render.gl.context import Target
+from planetcraft.render.gl.context import Rectangle, Size, Target, shrunk
 from planetcraft.render.gl.programs import Programs, bind
 from planetcraft.render.gl.uniforms import CLOUD_OCTAVES, CYCLONES, NOISE_PERIOD, FrameUniforms
 from planetcraft.render.quality import Quality
@@ -49,7 +48,7 @@ class _Map:
         self.axes = np.array(
             [*east_and_north(view.lattice, tuple(middle)), up_at(view.lattice, tuple(middle))]
         )
-        self.target, self.rows_left = Target(programs.gl, (texels, texels), channels=2), texels
+        self.target, self.rows_left = Target(programs.gl, (texels, texels)), texels
 
     def bake(self, rows: int) -> None:
         (lattice, clouds), first = self.made_for, max(self.rows_left - rows, 0)
@@ -144,9 +143,19 @@ class CloudPass:
         return known
 
 
-def draw_sheet(programs: Programs, scene: moderngl.Framebuffer, switches: tuple[str, ...]) -> None:
-    programs.gl.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
-    programs.fill(scene, "cloud_sheet", *switches)
+class CloudSheet:
+    """Lies over the marched clouds, and then stands in for them where the land is lit."""
+
+    def __init__(self, programs: Programs) -> None:
+        self._programs, self._target = programs, Target(programs.gl, (1, 1), kind="f2")
+
+    def draw(self, screen: Size, quality: Quality, within: list[Rectangle] | None) -> None:
+        if (size := shrunk(screen, 1 if quality.polished else 2)) != self._target.texture.size:
+            self._target = Target(self._programs.gl, size, kind="f2")
+        self._programs.fill(self._target.framebuffer, "cloud_sheet", within=within)
+
+    def bind(self) -> None:
+        bind("cloud_view", self._target.texture)
 
 
 def sheet_share(view: View) -> float:
@@ -157,11 +166,11 @@ def sheet_share(view: View) -> float:
 
 
 def veil(view: View, quality: Quality) -> float:
-    """How much marched clouds cover land behind them. Low quality lets peaks stand in front."""
+    """How much clouds cover land that is behind them. Low quality lets peaks stand in front."""
     if quality.polished:
         return 1.0
     base, altitude = cloud_layer(view.lattice).base, altitude_from_position(view.lattice, view.eye)
-    return smoothstep(0.7 * base, base, altitude) * (sheet_share(view) < 1)
+    return smoothstep(0.7 * base, base, altitude)
 
 
 def is_under_clouds(view: View) -> bool:
