@@ -134,8 +134,8 @@ def _write_quarters(builder: _TileBuilder, lowest: float, starts: Ints, bounds: 
         for i in range(first_i, first_i + _HALF):
             for j in range(first_j, first_j + _HALF):
                 low, high = min(low, builder.heights[i, j]), max(high, builder.heights[i, j])
-        piece = 1
-        while low == high and piece < _HALF and 2 * piece * cell <= _LARGEST_PIECE * lattice.size:
+        piece, largest = 1, _LARGEST_PIECE * lattice.size if lattice.size else math.inf
+        while low == high and piece < _HALF and 2 * piece * cell <= largest:
             piece *= 2
         # Tops first, so that the depth test rejects the buried part of each wall.
         for side in range(TOP, -1, -1):
