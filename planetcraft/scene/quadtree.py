@@ -31,7 +31,8 @@ _ALL_QUARTERS = 15
 _FLAT_SIGHT, _COARSEST_FLAT_LEVEL = 300, 19
 _MOST_NODES = 32_768
 # A lower eye counts as this high, since it still sees the sides of hills.
-_HILLS, _GRAZING_SLOPE = 75.0, 1 / 8
+# No horizon thins a flat world's tiles, so it counts them lower.
+_HILLS, _FLAT_HILLS, _GRAZING_SLOPE = 75.0, 24.0, 1 / 8
 _MANY_TILES_ACROSS = 32
 
 
@@ -160,7 +161,8 @@ def _tile_reach(focus: Focus, node: Node) -> float:
     middle = 0.5 * focus.lattice.size
     narrowing = _narrowing(focus.lattice, node, _column_area(focus.lattice, middle, middle))
     face_on = focus.far_detail * 2 * span_of(node.level) * narrowing
-    height = max(altitude_from_position(focus.lattice, focus.eye), _HILLS)
+    hills = _HILLS if is_round(focus.lattice) else _FLAT_HILLS
+    height = max(altitude_from_position(focus.lattice, focus.eye), hills)
     return min(face_on, math.pow(face_on * face_on * height / _GRAZING_SLOPE, 1 / 3))
 
 
