@@ -52,10 +52,11 @@ void main() {
     Mirror mirror = mirror_at(point, normalize(normal.xyz + slope), toward_light);
     float fresnel = mirror.fresnel * (wet ? 1.0 : 0.5);
     vec4 sky_color = air_along(mirror.direction);
-    vec3 mirrored = sky_color.rgb * sky_color.a * sky * sky;
+    // It comes to look like the far tiles' water before they begin.
+    float afar = smoothstep(0.55, 1.0, length(point) / frame.mirror_reach);
+    vec3 mirrored = mix(sky_color.rgb * sky_color.a, mirrored_from_afar(mirror, haze.rgb), afar) * sky * sky;
 #ifdef REFLECTIONS
-    // Far tiles mirror only the sky, so this fades out before they begin.
-    float mirrors = wet && gl_FrontFacing ? normal.w * (1.0 - smoothstep(0.65, 1.0, length(point) / frame.mirror_reach)) : 0.0;
+    float mirrors = wet && gl_FrontFacing ? normal.w * (1.0 - afar) : 0.0;
     vec4 reflection = reflection_along(point, reflect(normalize(point), normalize(normal.xyz + 0.3 * slope)));
     mirrored = mix(mirrored, reflection.rgb, reflection.a * mirrors);
     // Stronger than in nature, or the water's own bright colour would drown it.

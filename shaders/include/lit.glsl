@@ -24,9 +24,8 @@ vec3 lit(Surface surface, vec3 point, vec4 haze, vec2 screen) {
     vec3 albedo = linear_from_encoded(surface.color);
     vec3 color = surface.finish == GLOWING ? glow_of(albedo) : as_seen(albedo, light_on(surface, point, place, day, open));
 #ifdef FAR_LAND
-    // Far water is seen at a glance or from above, where the sky that it mirrors is close to the haze.
     Mirror mirror = mirror_at(point, surface.normal, day.toward);
-    vec3 mirrored = mix(color, haze.rgb * mix(vec3(0.3, 0.5, 0.85), vec3(1.0), min(2.2 * mirror.fresnel, 1.0)), mirror.fresnel);
+    vec3 mirrored = mix(color, mirrored_from_afar(mirror, haze.rgb), mirror.fresnel);
     color = surface.finish == WATERY ? mirrored + day.direct * open * mirror.glint : color;
 #endif
     return through_air(color, air_before(point, place, day.sun_height), haze, screen, surface.light.x);

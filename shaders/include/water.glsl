@@ -26,6 +26,11 @@ Mirror mirror_at(vec3 point, vec3 normal, vec3 toward_light) {
     return Mirror(direction, fresnel, peak * peak * roughness * (0.0022 + 0.016 * fresnel));
 }
 
+// Far water is seen at a glance or from above, where the sky that it mirrors is close to the haze.
+vec3 mirrored_from_afar(Mirror mirror, vec3 haze) {
+    return haze * mix(vec3(0.3, 0.5, 0.85), vec3(1.0), min(2.2 * mirror.fresnel, 1.0));
+}
+
 // From beneath, the sky shows through a round window overhead, whose rim the waves break up.
 vec4 water_from_below(vec3 point, vec3 normal, vec4 waves) {
     float steepness = abs(dot(normalize(point), normal)) + 0.035 * dot(waves, vec4(1.0));
