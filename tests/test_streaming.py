@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import product
+from itertools import count, product
 from mmap import PAGESIZE
 from unittest.mock import Mock
 
@@ -14,6 +14,8 @@ from scenes import EARTH, REGISTRY, above, both_shapes, fill, make, normalized, 
 from stream import Viewer
 
 from planetcraft import Cell
+from planetcraft.game.weather.fronts import severity_at
+from planetcraft.game.weather.lightning import strikes_near
 from planetcraft.meshing.far import Node
 from planetcraft.planet.lattice import layer_from_altitude, position_from_grid
 from planetcraft.planet.seams import chunk_of
@@ -26,10 +28,12 @@ from planetcraft.render.software.throttle import MOST_QUADS, DrawThrottle
 from planetcraft.render.view import Boxes, Immersion, Outline, PointLight
 from planetcraft.scene import streamer
 from planetcraft.scene.first_person import FirstPerson
+from planetcraft.scene.lightning import bolt_of
 from planetcraft.scene.photo import headless_renderer
 from planetcraft.scene.quadtree import Focus, grow_tree
 from planetcraft.scene.shader_warm_up import stand_in_view, warm_up_shaders
 from planetcraft.scene.warm_up import JOBS, warm_up
+from planetcraft.scene.weather import WeatherScene
 
 
 @pytest.fixture(autouse=True)
@@ -258,6 +262,12 @@ def test_after_a_warm_up_play_compiles_no_shader_and_raises_no_error(
         pass
     viewer.settle(gaze.eye)
     assert screen.viewport == (0, 0, *size)
+    terrain, seconds = viewer.world._chunks.terrain, count(500, 10)
+    stormy = next(it for it in seconds if severity_at(terrain, gaze.eye, it) > 0.9)
+    strike = next(strikes_near(terrain, gaze.eye, stormy, stormy + 9000))
+    storm = WeatherScene(viewer.world._chunks).around(gaze.eye, stormy, viewer.settings)
+    storm = storm._replace(flash=1.0, bolts=(bolt_of(terrain.lattice, strike),))
+    assert len(storm.columns)
     known, code = set(renderer.programs.linked), machine_code()
     for seconds, slot, hour, style in product((0, 4), (0, 7), (0, 12), ("natural", "ink")):
         simulation.step(seconds)
@@ -271,6 +281,8 @@ def test_after_a_warm_up_play_compiles_no_shader_and_raises_no_error(
             {},
             {"immersion": Immersion(True, 1)},
             {"eye": tuple(np.multiply(view.eye, 2).tolist())},
+            {"eye": (180.0, 0.0, 330.0), "forward": (0.0, 1.0, 0.0)},  # under an aurora
+            {"weather": storm},
         ):
             renderer.draw(viewer.streamer.meshes, replace(view, **changes), screen)
     assert view.boxes

@@ -83,9 +83,8 @@ def warm_up_shaders(
     views = [
         *(
             replace(lit, eye=eye, lights=lights, boxes=boxes)
-            for eye, (lights, boxes) in product((view.eye, aloft), extras)
+            for eye, (lights, boxes) in product((view.eye, aloft, far_aloft), extras)
         ),
-        replace(lit, eye=far_aloft),
         replace(lit, hour=view.hour + 12, immersion=Immersion(False, 1.0)),
         replace(lit, cave_air=CaveAir((0, 0, 0), (0, 0, 0), 1, 1)),
         replace(lit, settings=replace(lit.settings, style="ink")),

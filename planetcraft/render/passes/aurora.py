@@ -24,7 +24,9 @@ _FIRST_SEEN, _FULLY_SEEN = math.radians(40), math.radians(52)
 
 def draw_aurorae(programs: Programs, frame: Frame, switches: tuple[str, ...]) -> None:
     view, lattice, gl = frame.view, frame.view.lattice, programs.gl
-    if not (frame.features.clouds and is_round(lattice) and frame.day.starry):
+    if not (
+        frame.features.clouds and is_round(lattice) and (frame.day.starry or frame.warms_up_for)
+    ):
         return
     radius, altitude = lattice.radius, altitude_from_position(lattice, view.eye)
     hem = max(_OVER_CLOUDS * cloud_layer(lattice).top, _HEM_IN_RADII * radius)
