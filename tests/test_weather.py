@@ -152,7 +152,7 @@ def test_it_snows_where_it_is_cold_and_is_fair_above_the_clouds(size):
     world = make(size, "default", 1)
     terrain, names = world._chunks.terrain, {}
     for biome in ("tundra", "jungle"):
-        ground = locate(terrain, biome, ground_from_place(world._lattice, 0, 0))
+        ground = locate(terrain, biome, ground_from_place(world._lattice, 0, 0)).ground
         seconds = wait_for(world, ground, 0.6, 0.7)
         weather = conditions_at(terrain, ground, seconds)
         names[biome] = "snow" if weather.snow > weather.rain else weather.name

@@ -14,7 +14,7 @@ from planetcraft.planet.vectors import Vector
 
 # Cold is judged from a few columns this far apart, so rain turns to snow by way of sleet.
 _COLD_STEP, _COLD_SAMPLES = 12, 3
-_COLD_GROUND = ("snow", "ice", "pack_ice")
+_COLD_GROUND = ("snow", "ice", "pack_ice", "blue_ice")
 
 
 class Conditions(NamedTuple):
