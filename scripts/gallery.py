@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from PIL import Image
 from planetcraft import Cell, World
 from planetcraft.game.commands import SetBlock
 from planetcraft.game.constants import PLANET
+from planetcraft.game.weather.fronts import severity_at
+from planetcraft.game.weather.lightning import strikes_near
 from planetcraft.limits import DEFAULT_SIZE, SIZES
 from planetcraft.planet.box import Box, cell_beyond
 from planetcraft.planet.lattice import (
@@ -101,6 +104,21 @@ def among_animals(stage: Stage, seconds: float) -> Stage:
     return with_player
 
 
+def in_a_storm(stage: Stage) -> Stage:
+    """At the next one, facing a bolt."""
+
+    def at_a_strike(world: World) -> Camera:
+        terrain, (eye, _) = world._chunks.terrain, stage(world)
+        start = next(it for it in count(500, 5) if severity_at(terrain, eye, it) > 0.9)
+        strikes = strikes_near(terrain, eye, start, start + 30)
+        strike = min(strikes, key=lambda it: abs(math.dist(it.ground, eye) - 60))
+        world._game.ticks = int(strike.seconds * 60) + 9
+        heading = heading_from_forward(world._lattice, eye, subtract(strike.ground, eye))
+        return looking(world, eye, heading + 12, 2)
+
+    return at_a_strike
+
+
 def furnished_cottage(world: World) -> Camera:
     """Across one of the cube's edges, on a levelled plot."""
     corner, plain = _COTTAGE_CORNER, World.flat(terrain="level")
@@ -130,8 +148,8 @@ SHOTS = {
     "waterfall": Shot(2, facing("waterfall", 34, -4, 0, 0), 11),
     "volcano": Shot(2, facing("volcano", 125, 2, 0, -18), 17.3),
     "aurora": Shot(3, over(58, 40, 24, 0, 4), 0),
+    "storm": Shot(3, in_a_storm(facing("town", 50, 14, 200, 0)), 17),
     "reef": Shot(3, among_animals(facing("reef", 0, 4, 200, -12), 25), 11),
-    "night": Shot(0, facing("town", 56, 16, 120, -12), 21),
     "ink": Shot(3, facing("cliff", 60, 8, 100, -14), 10, "ink"),
     "cottage": Shot(18, furnished_cottage, 15, terrain="v1"),
 }

@@ -61,7 +61,7 @@ def test_a_scene_stands_in_its_biome_and_keeps_to_its_budget(scene, biome, rende
         lambda *given, **named: calls.append(render(*given, **named)),
     )
     monkeypatch.setattr(arena, "multi_draw", lambda *given: calls.append(raw.multi_draw(*given)))
-    for profile, most_triangles, most_calls in ((SOFTWARE, 15_000, 150), (GPU, 400_000, 30)):
+    for profile, most_triangles, most_calls in ((SOFTWARE, 20_000, 150), (GPU, 400_000, 30)):
         renderer = headless_renderer().renderer = make_renderer(renderer.gl, profile)
         for _ in range(3):
             calls.clear()

@@ -63,7 +63,7 @@ def test_the_picture_does_not_depend_on_how_meshes_are_spread_over_pools(size, m
     pictures, pools = [], []
     for pages in (2048, 256):
         monkeypatch.setattr(arena, "_POOL_PAGES", (pages, pages))
-        viewer = Viewer(make(size * 8, "default", 1), view_distance=96)
+        viewer = Viewer(make(size * 8, "default", 1), view_distance=96, quality="low")
         ground = viewer.world.surface(10, 20)
         viewer.settle(eye := point(viewer.world, above(ground, 25)))
         for _ in range(10):  # for the clouds' map to catch up

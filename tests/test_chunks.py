@@ -63,7 +63,7 @@ def test_lamplight_crosses_every_edge_and_corner():
 
 @both_shapes
 def test_generated_caves_are_dark_but_for_their_lava(size):
-    world = make(size, "default", 3)
+    world = make(size, "v1", 3)
     cells = [
         Cell(0, i, j, k) for i in range(0, 96, 3) for j in range(0, 96, 3) for k in (15, 16, 60)
     ]

@@ -216,3 +216,22 @@ def test_behaviour_follows_a_property_and_not_a_look(assets, monkeypatch):
         world.step(2)
         sunk[liquid] = 118 - player.position[2]
     assert sunk["water"] == sunk["nectar"] > 2 * sunk["lava"]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("ceiling = [[-1, 44]", "ceiling = [[-1, 4400]", "layers of ceiling"),
+        ("flare = [[0.24, 0]", "flare = [[0.24, -900]", "layers of flare"),
+        ("floor = [[-0.3, 36]", "floor = [[-0.3, -36]", "layers of floor"),
+        ("deepest = 84", "deepest = 0", "deepest"),
+        ("[[0.015, -2.5]", "[[0.5, -2.5]", "rising order"),
+        ('design = "ruin"', 'design = "castle"', "castle"),
+    ],
+)
+def test_a_recipe_that_reaches_outside_the_world_is_refused(assets, right, wrong, cause):
+    file = assets / "terrain" / "v2.toml"
+    assert right in file.read_text()
+    file.write_text(file.read_text().replace(right, wrong))
+    with pytest.raises(PlanetcraftError, match=cause):
+        read_toml(file, Recipe)

@@ -81,7 +81,10 @@ def test_culling_removes_much_and_changes_nothing(size, rng, monkeypatch):
 
     def render():
         return [
-            (pixels(world, *view, view="normals"), headless_renderer().renderer.triangles)
+            (
+                pixels(world, *view, view="normals", quality="low"),
+                headless_renderer().renderer.triangles,
+            )
             for view in views
         ]
 

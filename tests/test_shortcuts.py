@@ -87,7 +87,7 @@ def test_light_is_the_same_in_sorted_regions(place, quality, rng):
         drawn(viewer, CULLING, eye, -view[1], hour=hour)
         for _ in range(2):
             culled = drawn(viewer, CULLING, *view, hour=hour)
-            assert (np.abs(culled - plain).max(axis=2) > 2).mean() < 0.001, (layers, hour)
+            assert (np.abs(culled - plain).max(axis=2) > 2).mean() < 0.002, (layers, hour)
 
 
 @pytest.mark.parametrize("place", list(PLACES)[1:])

@@ -112,9 +112,10 @@ def test_the_skyline_of_far_land_is_that_of_its_chunks(size):
 def test_flowers_grow_on_grass_in_patches(size):
     blocks = best_of(size, "plains")
     flowers = among(blocks, "poppy", "dandelion", "daisy", "tall_grass")
-    assert among(
-        np.roll(blocks, 1, 2), "grass", "moor_grass", "petal_grass", "jungle_grass", "moss"
-    )[flowers].all()
+    flowers[..., :SEA_LEVEL] = False
+    assert among(np.roll(blocks, 1, 2), "grass", "moor_grass", "petal_grass", "jungle_grass")[
+        flowers
+    ].all()
     dandelions = among(blocks, "dandelion")
     assert np.nonzero(dandelions)[2].max() <= SEA_LEVEL + 16 * 1.2
     from_above = dandelions.any(axis=2)

@@ -27,6 +27,8 @@ _HALF = FAR_CELLS // 2
 # A wall shares its top edge exactly. Its foot flares, and is deeper by this share of a cell, which
 # closes the pinholes of T-junctions.
 _FOOTING = 0.3
+# The finest tiles lie beside chunks, and close the ends of their ravines.
+_BELOW_RAVINES = SEA_LEVEL - 48.0
 # Level with the average of the waves.
 _SINK = 0.08
 # A level quarter is drawn in as few pieces as keep each within this share of a face.
@@ -127,6 +129,8 @@ def _picture(node: Node, overview: Overview) -> Pixels:
 def _write_quarters(builder: _TileBuilder, lowest: float, starts: Ints, bounds: Floats) -> None:
     lattice, node, cell = builder.lattice, builder.node, 1 << builder.node.level
     floor = min(lowest, SEA_LEVEL) - 2.0 * cell - 6.0
+    if node.level == 1:
+        floor = min(floor, _BELOW_RAVINES)
     count = 0
     for quarter in range(4):
         first_i, first_j = quarter // 2 * _HALF, quarter % 2 * _HALF

@@ -15,7 +15,14 @@ from planetcraft.content.terrain.values import (
     Share,
 )
 
+_BEDROCK, _HIGHEST = 4, 240
 Color = tuple[Length, Length, Length]
+
+
+def _check_layers(name: str, knots: Knots, lowest: int) -> None:
+    """Kernels write to these layers unchecked."""
+    if not all(lowest <= layer <= _HIGHEST for _, layer in knots):
+        raise ValueError(f"the layers of {name} must be from {lowest} to {_HIGHEST}")
 
 
 class Ore(Entry, frozen=True):
@@ -30,13 +37,17 @@ class Ravines(Entry, frozen=True):
     extent: Noise
     threshold: float
     width: Positive
-    deepest: Layer
+    deepest: Annotated[int, Meta(ge=_BEDROCK, le=255)]
 
 
 class CaveLakes(HasSplines, frozen=True):
     regions: Noise
     floor: Knots
     level: Layer
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_layers("floor", self.floor, _BEDROCK)
 
 
 class Caves(Entry, frozen=True):
@@ -87,3 +98,8 @@ class Core(HasSplines, frozen=True):
     rock: str
     shore: str
     sea: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, lowest in (("floor", _BEDROCK), ("ceiling", _BEDROCK), ("flare", 0)):
+            _check_layers(name, getattr(self, name), lowest)

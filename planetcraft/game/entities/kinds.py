@@ -18,7 +18,7 @@ WALK, STROLL, SWIM, FLY, DRIFT = range(len(get_args(Gait)))
 ALWAYS, BY_DAY, BY_NIGHT = range(len(get_args(Hours)))
 OPEN, WATER, CLOSED = range(3)
 # In sixteenths. A flow that is any thinner is too shallow to swim in.
-_SHALLOWEST = 12
+_LEAST_FULLNESS = 12
 # The sine of the sun's height when day turns to night.
 _DUSK = -0.08
 
@@ -58,7 +58,7 @@ def footing_of(animals: Iterable[AnimalType], blocks: Blocks) -> Bools:
 def media_of(blocks: Blocks) -> Bytes:
     """[state]: `OPEN` to fly through, `WATER` to swim through, or `CLOSED`."""
     table = blocks.table
-    deep = (table.liquid != AIR) & (table.fullness >= _SHALLOWEST)
+    deep = (table.liquid != AIR) & (table.fullness >= _LEAST_FULLNESS)
     closed = table.solid | blocks.rules.burns[table.liquid]
     return np.select([closed, deep], [CLOSED, WATER], OPEN).astype(np.uint8)
 

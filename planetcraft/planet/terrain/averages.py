@@ -58,7 +58,7 @@ def variant_offsets(noises: Floats, step: int) -> Floats:
         )
         for row in range(len(noises))
     ]
-    return np.transpose(columns)
+    return np.ascontiguousarray(np.transpose(columns))
 
 
 def first_variant(variants: Survey, patch: Patch) -> Survey:

@@ -55,7 +55,8 @@ def scores_of(likes: Floats, samples: Floats) -> Floats:
 def fit_biomes(recipe: Recipe, noises: NoiseFactory) -> Biomes:
     """Until they are `calibrated`, the first biome wins everywhere."""
     biomes, climate, mapped = recipe.biomes, recipe.climate, recipe.height_map
-    has_masks = any(it.likes.keys() & {"town", "grove"} for it in (*biomes, *recipe.formations))
+    liked = [it.likes for it in biomes] + [it.likes for it in recipe.formations]
+    has_masks = any(its.keys() & {"town", "grove"} for its in liked)
     return Biomes(
         belts=knots(mapped.moisture) if mapped and len(noises.elevations) else np.zeros((0, 2)),
         mask_seed=noises.seed_for("masks"),

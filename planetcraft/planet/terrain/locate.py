@@ -155,11 +155,13 @@ def _overhang(terrain: Terrain, start: Vector) -> Found | None:
 def _site(terrain: Terrain, number: int, start: Vector) -> Found | None:
     sites = terrain.sites
     for middle in _starts(terrain, partial(sites.suits, sites.kinds[number]), start):
-        for square in _squares_from(terrain, middle, sites.footprints[number].spacing, _SITES_AWAY):
-            if site := sites.in_square(number, *square):
-                return Found(
-                    _ground(terrain, site[1:4]), seen_from=_ground(terrain, sites.viewpoint(site))
-                )
+        squares = _squares_from(terrain, middle, sites.footprints[number].spacing, _SITES_AWAY)
+        # The nearest square need not hold the nearest site.
+        if found := list(islice(filter(None, (sites.in_square(number, *it) for it in squares)), 5)):
+            site = min(found, key=lambda it: math.dist(_ground(terrain, it[1:4]), start))
+            return Found(
+                _ground(terrain, site[1:4]), seen_from=_ground(terrain, sites.viewpoint(site))
+            )
     return None
 
 

@@ -170,10 +170,8 @@ class NewWorld(Menu):
         self._registry, self._image, self._ocean = registry, image, _OCEANS[0]
         self._play, self._flat, self._size = play, False, DEFAULT_SIZE
         self._terrain, self._left = 0, 0
-        self._terrains = [
-            "default",
-            *sorted(set(recipe_names(registry.folder)) - {"default", fixed_name("default")}),
-        ]
+        others = set(recipe_names(registry.folder)) - {*_TERRAIN_TITLES, fixed_name("default")}
+        self._terrains = [*_TERRAIN_TITLES, *sorted(others)]
         self._name = TextField(world_list.free_title(image.stem if image else "New world"))
         self._seed = TextField(hint="A number or any text. Leave it empty for a surprise")
 

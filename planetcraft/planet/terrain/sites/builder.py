@@ -74,19 +74,20 @@ class SiteBuilder:
     def raise_tops(self, near: Iterable[Placed], patch: Patch, top_view: TopView) -> None:
         for site in self._reaching(near, patch):
             for stamp in self.stamps(site):
-                box, where = _sampled(stamp, patch)
+                box, (i, j) = _sampled(stamp, patch)
                 if box.size and stamp.up + box.shape[2] >= site.layer:
-                    height, top, glow, deck = (it[..., *where] for it in top_view)
-                    self._raise(
-                        stamp._replace(box=box), site.layer, TopView(height, top, glow, deck)
-                    )
+                    height, top, glow, deck = top_view
+                    under = TopView(height[i, j], top[i, j], glow[i, j], deck[:, i, j])
+                    self._raise(stamp._replace(box=box), site.layer, under)
 
     def _raise(self, stamp: Stamp, ground: int, view: TopView) -> None:
         """The stamp's columns are the view's samples."""
         shows = self._shows[stamp.box]
+        if stamp.is_soft:
+            shows &= stamp.up + np.arange(shows.shape[2]) >= view.height[..., None]
         tall = shows.shape[2] - shows[..., ::-1].argmax(axis=2)
         bottom, top = stamp.up + shows.argmax(axis=2), stamp.up + tall
-        covers = shows.any(axis=2) & (top >= view.height + stamp.is_soft)
+        covers = shows.any(axis=2) & (top >= view.height)
         view.top[covers] = np.take_along_axis(stamp.box, tall[..., None] - 1, 2)[covers, 0]
         view.glow[covers & (top > ground)] = 0
         # A crown or an arch would be a pillar if it were drawn down to the ground.

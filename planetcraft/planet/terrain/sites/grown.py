@@ -6,6 +6,7 @@ import numpy as np
 
 from planetcraft.content.arrays import Bools, Floats
 from planetcraft.content.terrain.sites import Grown
+from planetcraft.errors import PlanetcraftError
 from planetcraft.planet.terrain.sites.drafts import Setting, Stamp, blank
 from planetcraft.planet.terrain.turtle import Turtle, walk
 from planetcraft.planet.vectors import Vector
@@ -26,6 +27,8 @@ def design_grown(design: Grown, setting: Setting) -> list[Stamp]:
         else:
             radius = design.crown * random.around_one(design.shape.wobble)
             _draw(foliage, after.at, after.at, radius, design.flatness, fray)
+    if not wood[..., 0].any():
+        raise PlanetcraftError(f"the L-system {design.shape.axiom!r} draws no wood to stand on")
     box = blank(*shape)
     if design.foliage:
         box[foliage] = setting.state(design.foliage)
@@ -33,7 +36,7 @@ def design_grown(design: Grown, setting: Setting) -> list[Stamp]:
     np.copyto(box, bands, where=wood)
     i, j, up = np.nonzero(wood | foliage)
     # It stands with the middle of its footing on the middle of the site.
-    foot_i, foot_j = (int(it.min() + it.max()) // 2 for it in np.nonzero(wood[..., 0]))
+    foot_i, foot_j = (int(it.sum()) // len(it) for it in np.nonzero(wood[..., 0]))
     box = box[i.min() : i.max() + 1, j.min() : j.max() + 1, : up.max() + 1].copy()
     return [Stamp(int(i.min()) - foot_i, int(j.min()) - foot_j, -design.sunk, box, is_soft=True)]
 

@@ -14,10 +14,11 @@ from planetcraft.planet.terrain.sites.drafts import (
 )
 
 _GALLERY, _RINGS, _GALLERIES = 12, 2, 17
+_LEAST_DEPTH = 6
 
 
 def design_mine(mine: Mine, setting: Setting) -> list[Stamp]:
-    depth = setting.layer - setting.between(*sorted(mine.layers))
+    depth = max(setting.layer - setting.between(*sorted(mine.layers)), _LEAST_DEPTH)
     ends, found, stamps = {(0, 0)}, [(0, 0)], []
     while len(found) <= _GALLERIES:
         (a, b), side = setting.random.choice(found[-4:] + found[::4]), setting.between(0, WALLS - 1)

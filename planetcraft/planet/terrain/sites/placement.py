@@ -138,7 +138,7 @@ class SiteMap:
         kind, (spacing, radius, reach, seed, _) = self.kinds[number], self.footprints[number]
         # In turn rather than by chance, so that a planet of few squares is sure to have some.
         if (
-            (seed + face + a + 2 * b) % kind.every
+            (seed + face + a + b) % kind.every
             or spacing <= 2 * reach
             or 0 < self._size < kind.from_size
         ):

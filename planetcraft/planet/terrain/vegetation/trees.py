@@ -26,7 +26,7 @@ from planetcraft.planet.terrain.vegetation.species import REACH, SPECIMENS, Tree
 
 GRID = 4
 _BY_THE_TRUNK = 3
-SHALLOWEST = 3
+_SHALLOWEST = 3
 
 
 class TreeRules(NamedTuple):
@@ -94,7 +94,7 @@ def _choose(tree_rules: TreeRules, columns: Longs, ground: Survey, trees: Longs)
         species = tree_rules.rules.counts[rule, WHAT]
         specimen = species * SPECIMENS + (luck >> 8) % SPECIMENS
         if templates.submerged[species]:
-            fits = height <= SEA_LEVEL - SHALLOWEST
+            fits = height <= SEA_LEVEL - _SHALLOWEST
         else:
             middle = ground_from_grid(lattice, face, i + 0.5, j + 0.5)
             fits = height >= SEA_LEVEL and not may_open(lattice, tree_rules.caves, middle, height)
@@ -205,7 +205,7 @@ def guess_crowns(tree_rules: TreeRules, patch: Patch, ground: Survey, top_view: 
                 ):
                     continue
                 fits = (
-                    plot.height <= SEA_LEVEL - SHALLOWEST
+                    plot.height <= SEA_LEVEL - _SHALLOWEST
                     if templates.submerged[species]
                     else plot.height >= SEA_LEVEL
                 )
