@@ -87,12 +87,12 @@ def _height(terrain: Terrain, a: float, b: float) -> int:
 
 # docs/performance.md says how the places were chosen.
 _GRASSLAND = BenchScene((-33.8, -136.9), 90)
-_FOREST = BenchScene((27.3, -6.7), 300)
+_FOREST = BenchScene((44.1, -48.3), 330)
 _FLIGHT = BenchScene((0, 0), 90, -20, flies=True)
 SCENES = {
     "grassland": _GRASSLAND,
     "forest": _FOREST,
-    "flat": BenchScene((1681.5, 1892.5), 90, size=0),
+    "flat": BenchScene((2258.5, -1170.5), 90, size=0),
     "cave": BenchScene((7.4, 7.27), 225, layer=82, holds="torch"),
     "orbit": BenchScene((0, 0), 0, -89, layer=400, flies=True),
     "flight": _FLIGHT,
