@@ -14,7 +14,7 @@ from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.content.blocks.forms import BOTH
 from planetcraft.content.blocks.tables import AIR, BlockTable
 from planetcraft.content.sides import BOTTOM, OPPOSITE, SIDE_STEPS, TOP, WALLS
-from planetcraft.jit import helper, inlined, kernel
+from planetcraft.jit import helper, inlined, kernel, unsigned
 from planetcraft.planet.lattice import CHUNK, LAYERS
 from planetcraft.world.columns import MISSING, PER_CHUNK, Columns
 
@@ -28,7 +28,7 @@ class LightQueues(NamedTuple):
 
     lit: Longs  # cells whose light has yet to spread
     dimmed: Longs  # cells put out, with the level they had
-    touched: Bools  # [slot]: set where a change would show in that chunk's mesh
+    touched: Bools  # [slot]: set where a change would show in that chunk's mesh. It may be empty
 
 
 def new_queues(slots: int, cells: int = 2**20) -> LightQueues:
@@ -50,7 +50,7 @@ def light_alone(table: BlockTable, blocks: States) -> Light:
     """Return the light that a chunk would have with nothing but darkness around it."""
     light = np.zeros((PER_CHUNK, LAYERS), np.uint8)
     columns = Columns(blocks.reshape(PER_CHUNK, LAYERS), light, _LONE_LINKS)
-    _light_alone(table, columns, new_queues(1, 2**17), np.empty(PER_CHUNK, np.int64))
+    _light_alone(table, columns, new_queues(0, 2**17), np.empty(PER_CHUNK, np.int64))
     return light
 
 
@@ -131,7 +131,7 @@ def _spread(
     while done < count:
         cell = queues.lit[done & (len(queues.lit) - 1)]
         done += 1
-        column, layer = cell // LAYERS, cell % LAYERS
+        column, layer = cell // LAYERS, cell & LAYERS - 1
         level, block = (
             level_of(columns.light[column, layer], channel),
             columns.blocks[column, layer],
@@ -142,13 +142,18 @@ def _spread(
             other, height = _step(columns.links, column, layer, side)
             if other == MISSING:
                 continue
+            # Most neighbours are bright enough already, whatever block they hold.
+            found = level_of(columns.light[unsigned(other), unsigned(height)], channel)
+            if found >= level - (level < MAX_LIGHT):
+                continue
             offered = _passed_on(table, level, channel, side, columns.blocks[other, height])
-            if offered > level_of(columns.light[other, height], channel):
+            if offered > found:
                 theirs = table.seals[columns.blocks[other, height]] + 0
                 if own | theirs and _is_sealed(columns.links, column, side, own, other, theirs):
                     continue
                 _set_level(columns, other, height, channel, offered)
-                _touch(columns.links, queues.touched, other)
+                if len(queues.touched):
+                    _touch(columns.links, queues.touched, other)
                 count = _push(queues.lit, count, other * LAYERS + height)
 
 
@@ -238,7 +243,7 @@ def _light_alone(
                 break
         sunlit_from[column] = sunlit
         for layer in range(LAYERS):
-            if table.light[blocks[layer]] > 0:
+            if blocks[layer] != AIR and table.light[blocks[layer]] > 0:
                 columns.light[column, layer] |= table.light[blocks[layer]]
                 count = _push(queues.lit, count, column * LAYERS + layer)
     for channel in (BLOCK, SKY):

@@ -18,7 +18,7 @@ from planetcraft.planet.lattice import (
     Lattice,
     ground_from_grid,
 )
-from planetcraft.planet.noise import mix
+from planetcraft.planet.noise import fbm_at_all, mix
 from planetcraft.planet.seams import NO_FACE, unfold
 from planetcraft.planet.terrain import biomes
 from planetcraft.planet.terrain.biomes import (
@@ -31,7 +31,7 @@ from planetcraft.planet.terrain.biomes import (
     is_levelled,
 )
 from planetcraft.planet.terrain.cover import Materials, fit_materials, ground_blocks
-from planetcraft.planet.terrain.fields import NoiseFactory, Probe, noise_table
+from planetcraft.planet.terrain.fields import EVERYWHERE, NoiseFactory, Probe, noise_in, noise_table
 from planetcraft.planet.terrain.formations import (
     NO_FORMATION,
     Formations,
@@ -51,6 +51,10 @@ from planetcraft.planet.terrain.relief import (
 from planetcraft.planet.terrain.sites.pads import NO_PADS, padded
 from planetcraft.planet.terrain.valleys import NO_REACHES, carved, from_bank
 from planetcraft.planet.vectors import Vector
+
+
+# The rows of a survey's samples: each of `EVERYWHERE`, the ground's three axes, and three to work in.
+_GROUND, _WORK = len(EVERYWHERE), len(EVERYWHERE) + 3
 
 
 class Patch(NamedTuple):
@@ -141,9 +145,9 @@ def survey_columns(
     survey = Survey(
         height, top, soil, biome, frozen, formation, taken, floor, roof, np.zeros(count)
     )
-    _survey(
-        ground_model, scratch, columns, reaches, pads, 0.0 if step == 1 else float(step), survey
-    )
+    spacing, samples = 0.0 if step == 1 else float(step), np.empty((_WORK + 3, len(columns)))
+    _sample_ahead(ground_model.lattice, ground_model.noises, columns, spacing, samples)
+    _survey(ground_model, scratch, columns, samples, reaches, pads, spacing, survey)
     return survey
 
 
@@ -207,10 +211,24 @@ def _layers(height: float) -> int:
 
 
 @kernel
+def _sample_ahead(
+    lattice: Lattice, noises: Floats, columns: Longs, spacing: float, samples: Floats
+) -> None:
+    grounds = samples[_GROUND:_WORK]
+    for index in range(len(columns)):
+        face, i, j = max(columns[index, 0], 0), columns[index, 1], columns[index, 2]
+        ground = ground_from_grid(lattice, face, i + 0.5, j + 0.5)
+        grounds[0, index], grounds[1, index], grounds[2, index] = ground
+    for row, noise in enumerate(EVERYWHERE):
+        fbm_at_all(noise_in(noises, noise), grounds, spacing, samples[_WORK:], samples[row])
+
+
+@kernel
 def _survey(
     ground_model: GroundModel,
     scratch: Floats,
     columns: Longs,
+    samples: Floats,
     reaches: Floats,
     pads: Floats,
     spacing: float,
@@ -221,8 +239,10 @@ def _survey(
         column = columns[index]
         if column[0] == NO_FACE:
             continue
-        ground = ground_from_grid(ground_model.lattice, column[0], column[1] + 0.5, column[2] + 0.5)
+        ground = samples[_GROUND, index], samples[_GROUND + 1, index], samples[_GROUND + 2, index]
         scratch[0], outside = math.nan, from_bank(reaches, ground)
+        for row, noise in enumerate(EVERYWHERE):
+            scratch[0, noise] = samples[row, index]
         for variant in range(variants):
             probe = Probe(ground_model.noises, scratch[0], scratch[1 + variant], ground, spacing)
             land, warmth, ragged = _land_at(ground_model, probe, 1.0)

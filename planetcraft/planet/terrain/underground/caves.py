@@ -9,7 +9,7 @@ from planetcraft.content.arrays import Bools, Floats, Ints, States
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.terrain.underground import Caves
-from planetcraft.jit import helper, inlined, kernel
+from planetcraft.jit import helper, inlined, kernel, unsigned
 from planetcraft.planet.lattice import (
     CHUNK,
     CORE_LAYERS,
@@ -211,7 +211,8 @@ def _blend_posts(posts: Floats, i: int, j: int, levels: tuple[int, int], profile
         posts[a + 1, b + 1],
     )
     for field in range(_FIELDS):
-        for level in range(*levels) if field < _MOUTH else range(1):
+        for index in range(*levels) if field < _MOUTH else range(1):
+            level = unsigned(index)
             near = mix(first[field, level], second[field, level], u)
             profile[field, level] = mix(near, mix(third[field, level], fourth[field, level], u), v)
 
