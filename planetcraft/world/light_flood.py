@@ -61,20 +61,20 @@ def level_of(light: int, channel: int) -> int:
 
 @inlined
 def _set_level(columns: Columns, column: int, layer: int, channel: int, level: int) -> None:
-    other = columns.light[column, layer] & ~(MAX_LIGHT << channel)
-    columns.light[column, layer] = other | level << channel
+    at = unsigned(column), unsigned(layer)
+    columns.light[at] = columns.light[at] & ~(MAX_LIGHT << channel) | level << channel
 
 
 @inlined
 def _push(queue: Longs, count: int, value: int) -> int:
-    queue[count & (len(queue) - 1)] = value
+    queue[unsigned(count & (len(queue) - 1))] = value
     return count + 1
 
 
 @inlined
 def _step(links: Ints, column: int, layer: int, side: int) -> tuple[int, int]:
     if side < WALLS:
-        return links[column, side] + 0, layer
+        return links[unsigned(column), side] + 0, layer
     layer += 1 if side == TOP else -1
     return (column if 0 <= layer < LAYERS else MISSING), layer
 
@@ -131,7 +131,7 @@ def _spread(
     while done < count:
         cell = queues.lit[done & (len(queues.lit) - 1)]
         done += 1
-        column, layer = cell // LAYERS, cell & LAYERS - 1
+        column, layer = cell // LAYERS, cell % LAYERS
         level, block = (
             level_of(columns.light[column, layer], channel),
             columns.blocks[column, layer],
@@ -231,20 +231,23 @@ def _light_alone(
 ) -> None:
     count = 0
     for column in range(PER_CHUNK):
-        blocks, sunlit = columns.blocks[column], 0
-        for layer in range(LAYERS - 1, -1, -1):
+        blocks, light, top, sunlit = columns.blocks[column], columns.light[column], LAYERS, 0
+        while top > 0 and blocks[unsigned(top - 1)] == AIR:
+            top -= 1
+        light[top:] = MAX_LIGHT << SKY
+        for layer in range(top - 1, -1, -1):
             sealed = table.sealed[blocks[layer]]
             if sealed >> TOP & 1 or table.shades[blocks[layer]]:
                 sunlit = layer + 1
                 break
-            columns.light[column, layer] = MAX_LIGHT << SKY
+            light[layer] = MAX_LIGHT << SKY
             if sealed >> BOTTOM & 1:
                 sunlit = layer
                 break
         sunlit_from[column] = sunlit
-        for layer in range(LAYERS):
-            if blocks[layer] != AIR and table.light[blocks[layer]] > 0:
-                columns.light[column, layer] |= table.light[blocks[layer]]
+        for layer in range(top):
+            if table.light[blocks[unsigned(layer)]] > 0:
+                light[layer] |= table.light[blocks[layer]]
                 count = _push(queues.lit, count, column * LAYERS + layer)
     for channel in (BLOCK, SKY):
         if channel == SKY:

@@ -52,7 +52,6 @@ from planetcraft.planet.terrain.sites.pads import NO_PADS, padded
 from planetcraft.planet.terrain.valleys import NO_REACHES, carved, from_bank
 from planetcraft.planet.vectors import Vector
 
-
 # The rows of a survey's samples: each of `EVERYWHERE`, the ground's three axes, and three to work in.
 _GROUND, _WORK = len(EVERYWHERE), len(EVERYWHERE) + 3
 

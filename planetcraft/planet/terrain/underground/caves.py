@@ -20,7 +20,7 @@ from planetcraft.planet.lattice import (
     is_round,
     up_at,
 )
-from planetcraft.planet.noise import Fbm, fbm, mix, smoothstep, spline
+from planetcraft.planet.noise import Fbm, fbm, fbm_at_all, mix, smoothstep, spline
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.fields import SILENCE, NoiseFactory, knots
 from planetcraft.planet.vectors import Vector, advanced
@@ -127,7 +127,9 @@ def _carve(
     for a in range(_POSTS):
         for b in range(_POSTS):
             x, y = key.i * CHUNK + a * _STEP, key.j * CHUNK + b * _STEP
-            _sample_post(lattice, shapes, key.face, float(x), float(y), levels, posts[a, b])
+            _sample_post(
+                lattice, shapes, key.face, float(x), float(y), levels, posts[a, b], profile
+            )
     for i in range(CHUNK):
         for j in range(CHUNK):
             _blend_posts(posts, i, j, levels, profile)
@@ -187,17 +189,18 @@ def _sample_post(
     y: float,
     levels: tuple[int, int],
     post: Floats,
+    work: Floats,
 ) -> None:
     ground = ground_from_grid(lattice, face, x, y)
     post[_MOUTH, 0] = fbm(shapes.mouths, ground, 0.0)
     post[_RAVINE, 0] = fbm(shapes.ravines, ground, 0.0)
     post[_RAVINE_EXTENT, 0] = fbm(shapes.ravine_extent, ground, 0.0)
     post[_LAKES, 0] = fbm(shapes.lakes, ground, 0.0)
-    for level in range(*levels):
-        point = _noise_point(lattice, ground, level * _STEP)
-        post[_CAVERN, level] = fbm(shapes.caverns, point, 0.0)
-        post[_TUNNEL_A, level] = fbm(shapes.tunnels_a, point, 0.0)
-        post[_TUNNEL_B, level] = fbm(shapes.tunnels_b, point, 0.0)
+    first, end = levels
+    for at in range(end - first):
+        work[0, at], work[1, at], work[2, at] = _noise_point(lattice, ground, (first + at) * _STEP)
+    for field, noise in enumerate((shapes.caverns, shapes.tunnels_a, shapes.tunnels_b)):
+        fbm_at_all(noise, work[:3], 0.0, work[3:], post[_CAVERN + field, first:end])
 
 
 @inlined
@@ -225,9 +228,10 @@ def _carve_column(
     width, floor = shapes.tunnel_width, int(spline(shapes.floor, profile[_LAKES, 0]))
     flooded_below = shapes.water_below if profile[_LAKES, 0] > 0 else 0
     for level in range(floor // _STEP, (end + _STEP - 1) // _STEP):
-        cavern, next_cavern = profile[_CAVERN, level], profile[_CAVERN, level + 1]
-        a, next_a = profile[_TUNNEL_A, level], profile[_TUNNEL_A, level + 1]
-        b, next_b = profile[_TUNNEL_B, level], profile[_TUNNEL_B, level + 1]
+        low, high = unsigned(level), unsigned(level + 1)
+        cavern, next_cavern = profile[_CAVERN, low], profile[_CAVERN, high]
+        a, next_a = profile[_TUNNEL_A, low], profile[_TUNNEL_A, high]
+        b, next_b = profile[_TUNNEL_B, low], profile[_TUNNEL_B, high]
         no_tunnel = _stays_clear(a, next_a, width) or _stays_clear(b, next_b, width)
         if no_tunnel and max(cavern, next_cavern) < shapes.cavern_threshold:
             continue

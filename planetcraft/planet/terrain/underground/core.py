@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from planetcraft.content.arrays import Floats, States
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.terrain.underground import Core
 from planetcraft.jit import kernel
 from planetcraft.planet.lattice import CHUNK, CORE_LAYERS, Lattice, ground_from_grid
-from planetcraft.planet.noise import Fbm, chance, fbm, hash_point, spline
+from planetcraft.planet.noise import Fbm, chance, fbm_at_all, hash_point, spline
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.fields import NoiseFactory, knots
 
@@ -56,20 +58,29 @@ def fit_core(core: Core, blocks: Blocks, noises: NoiseFactory) -> CoreCavern:
     )
 
 
-@kernel
 def hollow_core(
     lattice: Lattice, core: CoreCavern, stone: int, key: ChunkKey, blocks: States
 ) -> None:
+    _hollow(lattice, core, stone, key, np.empty((3, 3, CHUNK * CHUNK)), blocks)
+
+
+@kernel
+def _hollow(
+    lattice: Lattice, core: CoreCavern, stone: int, key: ChunkKey, scratch: Floats, blocks: States
+) -> None:
+    grounds, work, samples = scratch[0], scratch[1], scratch[2]
+    for index in range(CHUNK * CHUNK):
+        x, y = key.i * CHUNK + index // CHUNK + 0.5, key.j * CHUNK + index % CHUNK + 0.5
+        ground = ground_from_grid(lattice, key.face, x, y)
+        grounds[0, index], grounds[1, index], grounds[2, index] = ground
+    for row, noise in enumerate((core.islands, core.pillars, core.vault)):
+        fbm_at_all(noise, grounds, 0.0, work, samples[row])
     for index in range(CHUNK * CHUNK):
         a, b = divmod(index, CHUNK)
         i, j, column = key.i * CHUNK + a, key.j * CHUNK + b, blocks[a, b]
-        ground = ground_from_grid(lattice, key.face, i + 0.5, j + 0.5)
-        island, flare = (
-            fbm(core.islands, ground, 0.0),
-            spline(core.flare, fbm(core.pillars, ground, 0.0)),
-        )
+        island, flare = samples[0, index], spline(core.flare, samples[1, index])
         floor = max(int(spline(core.floor, island) + flare), CORE_LAYERS)
-        vault = spline(core.ceiling, fbm(core.vault, ground, 0.0))
+        vault = spline(core.ceiling, samples[2, index])
         roof = int(vault - _VAULTING * flare)
         for layer in range(CORE_LAYERS, int(vault) + _CRUST):
             if column[layer] == stone:

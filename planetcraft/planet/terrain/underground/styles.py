@@ -9,7 +9,7 @@ from planetcraft.content.arrays import Bools, Floats, Ints, Longs, States
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import AIR, KEEP
 from planetcraft.content.terrain.underground import CaveStyle
-from planetcraft.jit import helper, inlined, kernel
+from planetcraft.jit import helper, inlined, kernel, unsigned
 from planetcraft.planet.lattice import CHUNK, Lattice, ground_from_grid
 from planetcraft.planet.noise import chance, fbm, hash_point, scramble, smoothstep
 from planetcraft.planet.seams import ChunkKey
@@ -127,7 +127,7 @@ def dress_caves(
         for style in range(len(styles.traits)):
             layer = max(styles.traits[style, _LOWEST], done)
             end = min(styles.traits[style, _HIGHEST], heights[a + 1, b + 1] - _COVER)
-            while layer < end and column[layer] != AIR:
+            while layer < end and column[unsigned(layer)] != AIR:
                 layer += 1
             if layer >= end:
                 continue
