@@ -16,4 +16,7 @@ void main() {
     if (view == VIEW_DEPTH) color = vec3(1.0 / (1.0 + sqrt(forward_from_depth(depth) / (400.0 * frame.near))));
     if (view == VIEW_WIREFRAME) color = 0.25 + 0.75 * color;
     result = vec4(depth == 1.0 ? vec3(0.0) : color, 1.0);
+#ifdef IMPOSTOR
+    result.a = float(depth < 1.0);
+#endif
 }

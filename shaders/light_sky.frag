@@ -1,4 +1,5 @@
 // The lighting pass, where depth is 1. DISCS is for the parts that hold the sun or the moon.
+// IMPOSTOR leaves space out, and says in alpha how much of it is hidden.
 
 #include "camera.glsl"
 #include "space.glsl"
@@ -10,7 +11,10 @@ in vec2 screen;
 out vec4 result;
 
 void main() {
-#if defined(HDR) || defined(STARS) || defined(DISCS)
+#ifdef IMPOSTOR
+    vec4 air = textureLod(backdrop, screen, 0.0);
+    result = vec4(air.rgb, 1.0 - air.a * darkness_behind(air.rgb));
+#elif defined(HDR) || defined(STARS) || defined(DISCS)
     vec3 direction = normalize(ray_through(screen)), space = vec3(0.0);
     vec4 air = textureLod(backdrop, screen, 0.0);
 #ifdef STARS

@@ -23,6 +23,7 @@ from planetcraft.render.device import GPU, SOFTWARE
 from planetcraft.render.factory import make_renderer
 from planetcraft.render.gl import arena, raw
 from planetcraft.scene.photo import headless_renderer
+from planetcraft.scene.streamer import InlineExecutor
 
 GL_OBJECTS = moderngl.Buffer | moderngl.VertexArray | moderngl.Texture | moderngl.Framebuffer
 
@@ -62,7 +63,9 @@ def test_a_scene_stands_in_its_biome_and_keeps_to_its_budget(scene, biome, rende
     )
     monkeypatch.setattr(arena, "multi_draw", lambda *given: calls.append(raw.multi_draw(*given)))
     for profile, most_triangles, most_calls in ((SOFTWARE, 20_000, 150), (GPU, 400_000, 30)):
-        renderer = headless_renderer().renderer = make_renderer(renderer.gl, profile)
+        # With a worker, as in play. A photo's renderer keeps its order, at the cost of more calls.
+        renderer = make_renderer(renderer.gl, profile, InlineExecutor())
+        headless_renderer().renderer = renderer
         for _ in range(3):
             calls.clear()
             viewer.frame(eye, direction)

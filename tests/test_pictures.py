@@ -257,7 +257,7 @@ def test_a_building_in_a_flat_world_shows_from_afar():
     eye = np.add(point(world, site), (0, 0, 500))
     fill(world, site, 12, 1, "brick")
     red, green, _ = pixels(world, eye, (0, 0, -1), (300, 300), view="albedo").transpose(2, 0, 1)
-    assert not len(headless_renderer().streamer.meshes.shown_chunks)
+    assert not len(headless_renderer().scenery.near.meshes.shown_chunks)
     assert 30 < (red > green)[140:160, 140:160].sum() == (red > green).sum() < 100
 
 
@@ -272,7 +272,7 @@ def test_the_sea_has_no_seam_where_chunks_give_way_to_far_land():
     eye = point(world, Cell(face, 16 * i + 128, 16 * j + 128, 225))
     world._chunks.terrain.recipe = replace(world._chunks.terrain.recipe, cloud_cover=0.0)
     picture = pixels(world, eye, -eye, (240, 240), hour=9.5, quality="low")
-    land = headless_renderer().streamer.meshes
+    land = headless_renderer().scenery.near.meshes
     assert len(land.shown_chunks)
     assert len(land.shown_tiles)
     assert (np.abs(np.diff(picture[..., 1], axis=0)) > 22).mean() < 0.002

@@ -18,6 +18,11 @@ class Player:
         self._simulation, self._player = simulation, player
 
     @property
+    def body(self) -> str:
+        """Either "planet" or "moon". The player's vectors are in its axes."""
+        return self._player.body.name
+
+    @property
     def position(self) -> Vector:
         """The feet."""
         return self._player.position

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from planetcraft import arguments
@@ -13,9 +14,10 @@ from planetcraft.content.recipe import recipe_names
 from planetcraft.errors import PlanetcraftError
 from planetcraft.formats.models import check_export_path, read_model, write_model
 from planetcraft.game.commands import Command, Paste, Redo, SetBlock, Undo
-from planetcraft.game.constants import OPERATOR, PLANET
+from planetcraft.game.constants import MOON, OPERATOR, PLANET
 from planetcraft.game.game import Game
 from planetcraft.game.simulation import Simulation
+from planetcraft.game.space import transform
 from planetcraft.limits import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES
 from planetcraft.physics.ray import Hit, cast_ray
 from planetcraft.planet import lattice, seams
@@ -56,11 +58,10 @@ class Pasted:
 
 
 class World:
-    """A planet or a flat world. Make one with `planet` or `flat`; the constructor is internal."""
+    """A planet, a moon or a flat world. Make one with `planet` or `flat`, not the constructor."""
 
-    def __init__(self, save: Save) -> None:
-        self._save: Save | None = save
-        self._lattice = save.game.body(PLANET).lattice
+    def __init__(self, save: Save, body: str = PLANET) -> None:
+        self._save, self._body, self._lattice = save, body, save.game.body(body).lattice
 
     def __enter__(self) -> Self:
         return self
@@ -121,9 +122,18 @@ class World:
 
     def close(self) -> None:
         """Let go of the file. What was not saved is discarded."""
-        if self._save:
-            self._save.close()
-        self._save = None
+        self._save.close()
+
+    @cached_property
+    def moon(self) -> "World | None":
+        """It has its own cells and axes, and shares the clock, the history and the save."""
+        has_one = self._body == PLANET and self._game.orbit
+        return World(self._save, MOON) if has_one else None
+
+    @property
+    def moon_position(self) -> Vector | None:
+        """Of its centre, now."""
+        return transform(self._game, PLANET, MOON).origin if self.moon else None
 
     @property
     def animals(self) -> tuple[Animal, ...]:
@@ -134,7 +144,7 @@ class World:
                 store.kinds[row["kind"]],
                 lattice.position_from_ground(self._lattice, *store.collider_of(row)[:2]),
             )
-            for row in store.on(PLANET)
+            for row in store.on(self._body)
         )
 
     def cell_at(self, position: Iterable[float]) -> Cell:
@@ -162,7 +172,7 @@ class World:
     def set_block(self, cell: Cell, name: str, **state: int | str | bool) -> None:
         """Properties that are left out take their defaults. A door or a bed sets both its cells."""
         checked = self._checked(cell)
-        self._execute(SetBlock(PLANET, checked, self._chunks.blocks.checked_state(name, state)))
+        self._execute(SetBlock(self._body, checked, self._chunks.blocks.checked_state(name, state)))
 
     def paste(self, path: FilePath, cell: Cell, turns: int = 0) -> Pasted:
         """Lay a model from that cell along +i, +j and up. Its air overwrites.
@@ -174,7 +184,9 @@ class World:
         volume, substituted = read_model(
             file, self._game.registry.mappings, lattice.LAYERS - corner.layer
         )
-        self._execute(Paste(PLANET, corner, volume.turned(self._chunks.blocks, turns), str(file)))
+        self._execute(
+            Paste(self._body, corner, volume.turned(self._chunks.blocks, turns), str(file))
+        )
         return Pasted(volume.count_blocks(), substituted)
 
     def export(self, path: FilePath, cell: Cell, extent: tuple[int, int, int]) -> None:
@@ -219,7 +231,7 @@ class World:
 
     def spawn(self, cell: Cell) -> Player:
         """Add a player who stands in the middle of that cell's floor."""
-        return Player(self._simulation, self._simulation.join(at=(PLANET, self._placed(cell))))
+        return Player(self._simulation, self._simulation.join(at=(self._body, self._placed(cell))))
 
     def step(self, seconds: float) -> None:
         """Run that much game time in fixed ticks. The remainder counts towards the next call."""
@@ -248,12 +260,12 @@ class World:
         gaze = gaze_along(self._lattice, eye, arguments.direction(direction))
         settings = RenderSettings(quality=quality, style=style, view=view)
         return headless_renderer().photo(
-            self._game, PLANET, gaze, (width, height), arguments.real("hour", hour), settings
+            self._game, self._body, gaze, (width, height), arguments.real("hour", hour), settings
         )
 
     @property
     def _opened(self) -> Save:
-        if self._save is None:
+        if self._save.is_closed:
             raise PlanetcraftError("this world has been closed")
         return self._save
 
@@ -263,7 +275,7 @@ class World:
 
     @property
     def _chunks(self) -> Chunks:
-        return self._game.body(PLANET).chunks
+        return self._game.body(self._body).chunks
 
     @property
     def _game(self) -> Game:

@@ -35,8 +35,11 @@ class Soundscape:
     def listen(self, gaze: Gaze, hour: float, seconds: float, paused: bool = False) -> None:
         chunks, cell = self._chunks, cell_from_position(self._chunks.lattice, gaze.eye)
         self._gaze, self._scale = gaze, scale_at(chunks.lattice, min(cell.layer, LAYERS))
-        submerged = self._mixer.muffled = bool(chunks.blocks.table.liquid[chunks.block(cell)])
-        if paused:
+        submerged = bool(chunks.blocks.table.liquid[chunks.block(cell)])
+        # With no air, only what comes through the ground is heard.
+        has_air = chunks.terrain.recipe.air
+        self._mixer.muffled = submerged or not has_air
+        if paused or not (has_air or submerged):
             self._mixer.loops, self._last_look = {}, -math.inf
         elif submerged:
             self._mixer.loops, self._last_look = {"under_water": _AMBIENCE}, -math.inf

@@ -12,6 +12,7 @@ from planetcraft.cli.bench import BENCH_SCENES
 from planetcraft.content.builtin import ASSETS
 from planetcraft.content.recipe import recipe_names
 from planetcraft.errors import PlanetcraftError
+from planetcraft.game.constants import BODIES
 from planetcraft.limits import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES
 from planetcraft.settings import QUALITIES, STYLES, VIEW_DISTANCES, VIEWS, RenderSettings
 
@@ -74,6 +75,7 @@ def _shot_parser() -> _Parser:
     )
     parser.add_argument("out", type=Path, metavar="OUT.png", help="the file to write")
     _add_world(parser, "0")
+    _add_body(parser)
     _add_look(parser, "high")
     add = parser.add_argument_group("camera").add_argument
     add("--at", type=_place, metavar="A,B", help="latitude and longitude, or x and y if flat")
@@ -100,7 +102,14 @@ def _map_parser() -> _Parser:
         help=f"{widths}; the height is half of it (default: 2048)",
     )
     _add_world(parser, "0")
+    _add_body(parser)
     return parser
+
+
+def _add_body(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--body", type=str.lower, choices=BODIES, help="which of the world's two to show"
+    )
 
 
 def _worlds_parser() -> _Parser:
@@ -114,7 +123,7 @@ def _bench_parser() -> _Parser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("--scene", type=str.lower, choices=BENCH_SCENES, help="(default: all but the last four)")
+    add("--scene", type=str.lower, choices=BENCH_SCENES, help="(default: all but the last five)")
     add("--quality", type=str.lower, choices=QUALITIES, help="(default: suited to the device)")
     add("--seconds", type=_real(0, 3600), default=8, metavar="S", help="to time each (default: 8)")
     add("--pictures", type=Path, metavar="FOLDER", help="save a picture of each scene there")
@@ -153,7 +162,7 @@ def _add_world(parser: ArgumentParser, seed: str) -> None:
         "--terrain",
         type=str.lower,
         choices=recipe_names(ASSETS),
-        help="level is a bare plain, and barren is dust and rock",
+        help="level is a bare plain, barren is dust and rock, and moon has craters and no air",
     )
     add(
         "--heightmap",

@@ -24,7 +24,7 @@ _SECONDS_BETWEEN_REPORTS = 3.0
 def write_map(flags: Namespace) -> None:
     check_picture_path(flags.out)
     with closing(Save.of(world_to_look_at(flags), builtin_registry(), read_only=True)) as save:
-        body, size = save.game.body(PLANET), (flags.width, flags.width // 2)
+        body, size = save.game.body(flags.body or PLANET), (flags.width, flags.width // 2)
         chunks, lattice, player = body.chunks, body.lattice, save.game.absent.get(LOCAL_PLAYER)
         around = Projection(
             lattice, size, 1.0, player.pose.ground if player else (0.0, 0.0, SEA_LEVEL)

@@ -13,7 +13,7 @@ from planetcraft.files import check_picture_path, write_picture
 from planetcraft.formats.packs import read_pack
 from planetcraft.game.constants import EYE_HEIGHT, LOCAL_PLAYER, PLANET, STARTING_HOUR
 from planetcraft.game.pose import Gaze
-from planetcraft.game.simulation import Simulation
+from planetcraft.game.state import BodyState, PlayerState
 from planetcraft.planet.lattice import (
     SEA_LEVEL,
     altitude_from_layer,
@@ -24,6 +24,9 @@ from planetcraft.planet.places import forward_from_heading, ground_from_place
 from planetcraft.planet.vectors import advanced
 from planetcraft.scene.photo import headless_renderer
 from planetcraft.storage.saves import Save
+
+# For a body that the player is not on. From here on the moon, the planet is low in the east.
+_OUTLOOK = 0.0, -80.0
 
 
 def take_shot(flags: Namespace) -> None:
@@ -37,23 +40,23 @@ def take_shot(flags: Namespace) -> None:
                 *(f"planetcraft: left out: {it}" for it in pack.problems), sep="\n", file=sys.stderr
             )
         hour = STARTING_HOUR if flags.hour is None else flags.hour
-        gaze = _gaze(save.simulation, flags)
+        player = None if flags.at else save.simulation.join(LOCAL_PLAYER)
+        body = save.game.body(flags.body or (player.body.name if player else PLANET))
+        gaze = _gaze(body, player if player and player.body is body else None, flags)
         picture = renderer.photo(
-            save.game, PLANET, gaze, flags.window, hour, rendering, pack.textures
+            save.game, body.name, gaze, flags.window, hour, rendering, pack.textures
         )
         write_picture(flags.out, picture)
 
 
-def _gaze(simulation: Simulation, flags: Namespace) -> Gaze:
-    chunks = simulation.game.body(PLANET).chunks
-    lattice, eye_layer = chunks.lattice, None
-    if flags.at:
-        ground, pitch = ground_from_place(lattice, *flags.at), 0.0
-        forward = forward_from_heading(lattice, ground, 0)
-    else:
-        player = simulation.join(LOCAL_PLAYER)
+def _gaze(body: BodyState, player: PlayerState | None, flags: Namespace) -> Gaze:
+    chunks, lattice, eye_layer = body.chunks, body.lattice, None
+    if player:
         eye_layer = player.collider.layer + EYE_HEIGHT
-        ground, forward, pitch = player.collider.ground, player.collider.forward, player.pitch
+        ground, forward, pitch = player.collider.ground, player.collider.forward, player.pose.pitch
+    else:
+        ground, pitch = ground_from_place(lattice, *(flags.at or _OUTLOOK)), 0.0
+        forward = forward_from_heading(lattice, ground, 0 if flags.at else 90)
     floor = max(chunks.surface(*column_from_position(lattice, ground)).layer + 1, SEA_LEVEL)
     altitude = altitude_from_layer(lattice, eye_layer or floor + EYE_HEIGHT)
     if flags.altitude is not None:

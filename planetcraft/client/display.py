@@ -5,39 +5,35 @@ from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 
 from planetcraft.client.frontend import Frontend
+from planetcraft.client.navigation import Navigation
 from planetcraft.client.screenshots import save_screenshot
 from planetcraft.client.stats import Stats
 from planetcraft.desktop.input_listener import key_label
 from planetcraft.errors import PlanetcraftError
 from planetcraft.formats.packs import read_pack
 from planetcraft.limits import PICTURE_SIDES
-from planetcraft.planet.places import describe_place, heading_from_forward
-from planetcraft.planet.sun import describe_hour, local_hour
-from planetcraft.planet.vectors import subtract
 from planetcraft.render.gl.context import Framebuffer, Size, Target
 from planetcraft.render.gl.raw import flush
 from planetcraft.render.passes.overlay import Panel
 from planetcraft.render.renderer import Renderer, Stopwatch
+from planetcraft.render.view import View
 from planetcraft.scene.first_person import FirstPerson
+from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.streamer import ChunkStreamer
 from planetcraft.settings import VIEWS, RenderSettings, Settings
 from planetcraft.storage.session import Session
-from planetcraft.ui.compass import Bearings
-from planetcraft.ui.hints import editing_hints, first_hints
+from planetcraft.ui.hints import editing_hints, first_hints, flight_hints
 from planetcraft.ui.hud import Hud, hud_panels
 from planetcraft.ui.loading import loading_panel
 from planetcraft.ui.menus.base import sentence
 
 _HINT_SECONDS = 25.0
-# Painting text is slow, and nobody reads digits that change faster.
-_CAPTION_SECONDS = 0.2
 _HUD_SECONDS = 0.005
 # After a teleport the last frame stays up for this long, and then a progress bar takes its place.
 _PATIENCE, _PROGRESS_SECONDS = 0.8, 0.15
 # Clouds and shadows are refreshed in slices, so a changed view takes this many frames to settle.
 _REFRESH_FRAMES = 6
 _THUMBNAIL_WIDTH = 640
-_WAYPOINTS_ON_COMPASS = 12
 
 
 class Display:
@@ -45,15 +41,15 @@ class Display:
         self,
         frontend: Frontend,
         session: Session,
-        streamer: ChunkStreamer,
+        scenery: Scenery,
         renderer: Renderer,
         writer: Executor,
     ) -> None:
-        self._frontend, self._session, self.streamer = frontend, session, streamer
+        self._frontend, self._session, self.scenery = frontend, session, scenery
         self.renderer, self._writer = renderer, writer
         self.first_person = FirstPerson(session.game, session.player)
         self.textures = session.game.registry.textures
-        self.view_name = "lit"
+        self.view_name, self.draws_companion = "lit", True
         self.stopwatch: Stopwatch | None = None
         self._stats: Stats | None = None
         self._shows_hud, self._wants_screenshot, self._wants_thumbnail = True, False, True
@@ -62,9 +58,14 @@ class Display:
         self._painted: tuple[object, ...] = ()
         self._frames_unchanged, self._pack = 0, ""
         self._chosen: tuple[Settings, str] | None = None
-        self._caption, self._caption_ends = "", 0.0
+        self._navigation = Navigation(session.game, session.player)
+        self._view: View | None = None
         self._panels: Sequence[Panel] = ()
         self._hud_ends = self._patience_ends = 0.0
+
+    @property
+    def streamer(self) -> ChunkStreamer:
+        return self.scenery.near
 
     @property
     def settings(self) -> RenderSettings:
@@ -107,7 +108,7 @@ class Display:
                 self._frontend.tell(sentence(pack.warning()))
         except PlanetcraftError as error:
             self._frontend.tell(sentence(str(error)))
-        self.streamer.use_textures(self.textures)
+        self.scenery.use_textures(self.textures)
 
     def begin_frame(self) -> None:
         self.follow_pack()
@@ -173,7 +174,7 @@ class Display:
             bool(frontend.menus),
             self._session.player.selection,
         )
-        unchanged = state == self._painted and not self.streamer.pending and frontend.menus
+        unchanged = state == self._painted and not self.scenery.pending and frontend.menus
         self._frames_unchanged = self._frames_unchanged + 1 if unchanged else 0
         if self._frames_unchanged < _REFRESH_FRAMES:
             self._paint_world(self._canvas.framebuffer, lap)
@@ -192,7 +193,8 @@ class Display:
         view = self.first_person.view(
             self.settings, self.textures, shows_preview and not self._frontend.menus, shows_preview
         )
-        self.renderer.draw(self.streamer.meshes, view, target, lap)
+        self._view, far = view, self.scenery.far_meshes if self.draws_companion else None
+        self.renderer.draw(self.streamer.meshes, view, target, lap, far)
         if self._stats:
             self._stats.report(view, self.streamer, self.renderer.triangles)
 
@@ -207,30 +209,17 @@ class Display:
         game, player = self._session.game, self._session.player
         is_new = self._frontend.is_first_start and game.seconds < _HINT_SECONDS
         hint = first_hints(self._keys_of) if is_new and not self._frontend.warning else ()
-        hint = editing_hints(player, game.progress, self._keys_of) or hint
-        stats = self._stats.rows if self._stats else ()
-        hud = Hud(tuple(player.hotbar), player.slot, self._bearings(), stats, hint)
-        return hud_panels(self.textures, hud, target.viewport[2:], self._frontend.unit(target))
-
-    def _bearings(self) -> Bearings:
-        game, player = self._session.game, self._session.player
-        lattice, here = player.body.lattice, player.collider.ground
-        if (now := time.perf_counter()) > self._caption_ends:
-            hour = describe_hour(local_hour(lattice, here, game.hour))
-            self._caption = f"{describe_place(lattice, here)}   ·   {hour}"
-            self._caption_ends = now + _CAPTION_SECONDS
-        goals = [it for it in player.waypoints.values() if it.body == player.body.name][
-            -_WAYPOINTS_ON_COMPASS:
-        ]
-        return Bearings(
-            round(heading_from_forward(lattice, here, player.collider.forward), 1),
-            self._caption,
-            tuple(
-                heading_from_forward(lattice, here, subtract(it.ground, here))
-                for it in goals
-                if it.ground != here
-            ),
+        hint = (
+            editing_hints(player, game.progress, self._keys_of)
+            or flight_hints(player, self._keys_of)
+            or hint
         )
+        stats = self._stats.rows if self._stats else ()
+        markers = self._navigation.markers(self._view, target.viewport[2:]) if self._view else ()
+        hud = Hud(
+            tuple(player.hotbar), player.slot, self._navigation.bearings(), stats, hint, markers
+        )
+        return hud_panels(self.textures, hud, target.viewport[2:], self._frontend.unit(target))
 
     def _keys_of(self, *actions: str) -> str:
         keys = self._frontend.preferences.settings.keys

@@ -68,6 +68,7 @@ class GameLoop:
         self.display.begin_frame()
         self._work_on_files()
         self._simulate(seconds)
+        self._follow_to_body()
         self._present_events()
         self._follow_player()
         is_drawn = self.display.draw()
@@ -79,7 +80,7 @@ class GameLoop:
 
     def _read_input(self, seconds: float) -> None:
         frontend, was_playing = self.frontend, not self.frontend.menus
-        is_busy = self.display.streamer.pending or self.files.is_busy or self._player.job_progress
+        is_busy = self.display.scenery.pending or self.files.is_busy or self._player.job_progress
         events = frontend.read(self._act, was_playing or bool(is_busy))
         for path in events.dropped[:1]:
             try:
@@ -121,6 +122,12 @@ class GameLoop:
         if self._game.ticks > ticks:
             frontend.bindings.settle()
 
+    def _follow_to_body(self) -> None:
+        if (body := self._player.body).name != self.display.scenery.body:
+            self.display.scenery.choose(body.name)
+            self.display.first_person.follow_to_body()
+            self._soundscape = Soundscape(body.chunks, self._mixer)
+
     def _present_events(self) -> None:
         game, player, frontend = self._game, self._player, self.frontend
         self._mixer.volume = frontend.preferences.settings.volume
@@ -148,16 +155,16 @@ class GameLoop:
             frontend.tell(f"{job.doing}… {job.share:.0%}" if job.share else f"{job.doing}…")
 
     def _follow_player(self) -> None:
-        streamer, player = self.display.streamer, self._player
+        scenery, player = self.display.scenery, self._player
         teleported, self._teleports = player.teleports != self._teleports, player.teleports
-        streamer.follow(player.gaze(self._game.progress).eye, self.display.settings, teleported)
-        streamer.show_edits()
+        scenery.follow(player.gaze(self._game.progress).eye, self.display.settings, teleported)
+        scenery.near.show_edits()
 
     def _stream(self, seconds: float) -> None:
         streamer = self.display.streamer
         share = _ARRIVAL_SECONDS if streamer.is_arriving else _STREAMING_SHARE * seconds
         deadline = time.perf_counter() + max(share, _LEAST_STREAMING)
-        streamer.work(lambda: time.perf_counter() < deadline)
+        self.display.scenery.work(lambda: time.perf_counter() < deadline)
         if streamer.is_arriving:
             # With no frame to pace it, this loop would keep the workers waiting.
             time.sleep(_LEAST_STREAMING)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from threading import Event
 
@@ -19,12 +20,13 @@ from planetcraft.content.sounds import read_sounds
 from planetcraft.desktop.audio_device import AudioDevice
 from planetcraft.desktop.heap import return_large_blocks
 from planetcraft.errors import BusyError, DamagedError, PlanetcraftError
-from planetcraft.game.constants import PLANET
 from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.planet.lattice import planet_lattice
 from planetcraft.render.factory import make_renderer
+from planetcraft.render.placement import lattice_switches
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.scene.compilers import Compilers, compile_here
+from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.shader_warm_up import stand_in_view, warm_up_shaders
 from planetcraft.scene.streamer import ChunkStreamer
 from planetcraft.scene.warm_up import jobs_for, warm_up
@@ -92,22 +94,24 @@ class Launcher:
     def playing(self, session: Session) -> Iterator[GameLoop]:
         """Load what the first frame needs."""
         frontend, game = self._frontend, session.game
-        body = game.bodies[PLANET]
-        meshes = TerrainMeshes(frontend.window.gl, body.lattice)
-        warming = self._shader_steps(meshes, body.chunks.terrain.recipe.cloud_cover > 0)
+        scenery = Scenery(frontend.window.gl, game, session.workers)
+        has_clouds = scenery.near.chunks.terrain.recipe.cloud_cover > 0
+        warming = self._shader_steps(scenery.near.meshes, has_clouds)
+        if (moon := scenery.far_meshes) and lattice_switches(moon.lattice) != lattice_switches(
+            scenery.near.meshes.lattice
+        ):
+            warming = chain(warming, self._shader_steps(moon, has_clouds=False))
         joining = in_background(lambda: session.player)
         while not joining.done() and next(warming, False):
             self._loading.show("Starting", KERNELS_SHARE)
         player = self._loading.wait_for(joining.result)
-        streamer = ChunkStreamer(
-            player.body.chunks, game.registry.textures, meshes, session.workers
-        )
+        scenery.choose(player.body.name)
         with ThreadPoolExecutor(1) as writer:
-            display = Display(frontend, session, streamer, self._renderer, writer)
+            display = Display(frontend, session, scenery, self._renderer, writer)
             display.view_name = self._view
             display.follow_pack()
-            streamer.follow(player.gaze().eye, display.settings)
-            self._raise_land(streamer, warming)
+            scenery.follow(player.gaze().eye, display.settings)
+            self._raise_land(scenery.near, warming)
             if self.loading_kernels:
                 gc.unfreeze()
                 gc.collect()

@@ -1,8 +1,11 @@
 """Turns what a player presses and holds into commands."""
 
+from dataclasses import replace
+
 from planetcraft.client.bindings import Bindings, Intent
 from planetcraft.game import commands as c
 from planetcraft.game.controls import Controls
+from planetcraft.game.space import is_in_space
 from planetcraft.storage.session import Session
 
 
@@ -21,7 +24,7 @@ class PlayerInput:
 
     def hold(self, intent: Intent, notches: int) -> None:
         send = self._session.send
-        self._set_controls(intent.controls)
+        self._set_controls(self._with_cruise(intent.controls))
         if any(intent.turn):
             send(c.Turn(*intent.turn))
         if notches:
@@ -29,7 +32,15 @@ class PlayerInput:
             send(c.LiftModel(-notches) if holds_model else c.ShiftSlot(notches))
 
     def release(self) -> None:
-        self._set_controls(Controls())
+        self._set_controls(self._with_cruise(Controls()))
+
+    def _with_cruise(self, controls: Controls) -> Controls:
+        """It begins above the air. Coming down, it lasts for as long as the key is held."""
+        player = self._session.player
+        goes_on = self._controls.cruise and controls.forward and not player.collider.on_ground
+        if player.flying and (goes_on or is_in_space(player)):
+            return replace(controls, cruise=True)
+        return controls
 
     def _set_controls(self, controls: Controls) -> None:
         if controls != self._controls:

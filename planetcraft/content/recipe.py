@@ -13,6 +13,7 @@ from planetcraft.content.terrain.land import (
     City,
     Climate,
     Cover,
+    Craters,
     Formation,
     Habit,
     HeightMap,
@@ -23,6 +24,7 @@ from planetcraft.content.terrain.land import (
 from planetcraft.content.terrain.sites import Site
 from planetcraft.content.terrain.underground import Caves, CaveStyle, Core, Ore
 from planetcraft.content.terrain.values import Share
+from planetcraft.errors import PlanetcraftError
 
 DEFAULTS = "v1", "v2"
 """Each recipe that has been the default, from the oldest."""
@@ -48,6 +50,8 @@ class Recipe(Entry, frozen=True):
     cave_styles: tuple[CaveStyle, ...] = ()
     core: Core | None = None
     trees_at_corners: bool = False
+    craters: Craters | None = None
+    air: bool = True
 
     def __post_init__(self) -> None:
         for tree in (tree for biome in self.biomes for tree in biome.trees):
@@ -58,6 +62,8 @@ class Recipe(Entry, frozen=True):
         wanted = {it.biome for it in self.formations}.union(
             *((site.biome, *site.biomes) for site in self.sites)
         )
+        if craters := self.craters:
+            wanted.update((craters.floor, craters.rays, craters.shadowed))
         if unknown := sorted(wanted - {"", *(biome.name for biome in self.biomes)}):
             raise ValueError(f"there is no biome named {unknown[0]!r}")
 
@@ -92,7 +98,8 @@ class Recipe(Entry, frozen=True):
     def following_a_map(self) -> "Recipe":
         """What a real planet uses: no invented rivers or peaks, and biomes that keep its shapes."""
         style, biomes = self.height_map, []
-        assert style
+        if not style:
+            raise PlanetcraftError("this terrain cannot follow a height map; barren can")
         for biome in self.biomes:
             habit = style.biomes.get(biome.name, Habit())
             changes = {key: value for key, value in asdict(habit).items() if value is not None}
@@ -102,7 +109,9 @@ class Recipe(Entry, frozen=True):
             for site in self.sites
             if not site.profile
         )
-        return replace(self, biomes=tuple(biomes), rivers=None, formations=(), sites=sites)
+        return replace(
+            self, biomes=tuple(biomes), rivers=None, formations=(), craters=None, sites=sites
+        )
 
 
 def recipe_names(folder: Traversable) -> list[str]:

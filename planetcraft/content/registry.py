@@ -22,6 +22,7 @@ class Registry:
     textures: Textures
     animals: Mapping[str, AnimalType]
     sky: Palettes
+    airless_sky: Palettes
 
     @cached_property
     def mappings(self) -> BlockMappings:
@@ -46,4 +47,5 @@ def read_registry(folder: Traversable) -> Registry:
     animals = MappingProxyType(read_animals(folder))
     for name in (name for animal in animals.values() for name in animal.appears_on):
         blocks.id_of(name)
-    return Registry(folder, blocks, textures, animals, read_palettes(folder))
+    skies = (read_palettes(folder, name) for name in ("sky", "sky_airless"))
+    return Registry(folder, blocks, textures, animals, *skies)

@@ -1,4 +1,4 @@
-"""The palettes of `assets/sky.toml`."""
+"""The palettes of `assets/sky.toml` and `assets/sky_airless.toml`."""
 
 from importlib.resources.abc import Traversable
 
@@ -22,5 +22,5 @@ class Palettes(Entry, frozen=True):
     dusk: Palette
 
 
-def read_palettes(folder: Traversable) -> Palettes:
-    return read_toml(folder / "sky.toml", Palettes)
+def read_palettes(folder: Traversable, name: str) -> Palettes:
+    return read_toml(folder / f"{name}.toml", Palettes)

@@ -57,6 +57,7 @@ class Travel(_Command, frozen=True):
     faces_onward: bool = False
     faces: Vector | None = None  # the ground of something to look at
     layer: int | None = None  # to stand in, instead of the surface
+    body: str | None = None  # if not the one that the player is on
 
 
 class SetHome(_Command, frozen=True):

@@ -5,7 +5,10 @@ DAY_SECONDS = 20 * 60.0
 STARTING_HOUR = 9.0
 PLANET = "planet"
 """The name of every world's first body, even a flat one."""
+MOON = "moon"
+BODIES = PLANET, MOON
 GRAVITY = 32.0
+MOON_GRAVITY = GRAVITY / 6
 EYE_HEIGHT = 1.62
 HOTBAR_SLOTS = 9
 OPERATOR = 0

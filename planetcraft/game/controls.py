@@ -9,7 +9,8 @@ from planetcraft import arguments
 class Controls:
     """`forward` and `right` run from -1 to 1.
 
-    `jump` also swims and flies upwards, and `sneak` downwards.
+    `jump` also swims and flies upwards, and `sneak` downwards. With `cruise`, flying `forward`
+    follows the gaze instead of staying level.
     """
 
     forward: float = 0
@@ -17,9 +18,10 @@ class Controls:
     jump: bool = False
     sneak: bool = False
     sprint: bool = False
+    cruise: bool = False
 
     def __post_init__(self) -> None:
         for name in ("forward", "right"):
             arguments.real(name, getattr(self, name), -1, 1)
-        for name in ("jump", "sneak", "sprint"):
+        for name in ("jump", "sneak", "sprint", "cruise"):
             arguments.switch(name, getattr(self, name))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from planetcraft.content.registry import Registry
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
-from planetcraft.game.constants import DAY_SECONDS, OPERATOR, TICK
+from planetcraft.game.constants import DAY_SECONDS, MOON, OPERATOR, PLANET, TICK
 from planetcraft.game.editing.builder import Builder
 from planetcraft.game.entities.store import EntityStore
 from planetcraft.game.events import EventLog, EventReader
@@ -13,12 +13,15 @@ from planetcraft.game.players.player import Player
 from planetcraft.game.state import Entities
 from planetcraft.physics.collider import overlaps
 from planetcraft.planet.lattice import Cell
+from planetcraft.planet.orbit import orbit_of
 from planetcraft.world.joins import form_at
 
 
 class Game:
     def __init__(self, registry: Registry, bodies: Sequence[Body]) -> None:
         self.registry, self.bodies = registry, {body.name: body for body in bodies}
+        moon = self.bodies.get(MOON)
+        self.orbit = orbit_of(self.bodies[PLANET].lattice, moon.lattice) if moon else None
         self.players: dict[int, Player] = {}
         self.absent: dict[str, Player] = {}
         """By name, those who have played here and left."""

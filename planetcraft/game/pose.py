@@ -20,6 +20,7 @@ class Pose(Struct, frozen=True):
     pitch: Annotated[float, Meta(ge=-1.6, le=1.6)] = 0.0
     flying: bool = False
     body: str = PLANET
+    roll: Annotated[float, Meta(ge=-3.2, le=3.2)] = 0.0
 
 
 class Gaze(NamedTuple):
@@ -28,3 +29,4 @@ class Gaze(NamedTuple):
     eye: tuple[float, float, float]
     forward: tuple[float, float, float]  # level
     pitch: float  # radians above level
+    roll: float = 0.0

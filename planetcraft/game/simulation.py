@@ -140,7 +140,7 @@ class Simulation:
         if game.ticks % _TICKS_BETWEEN_LOADS == 1:
             self._load_round_players()
         for player in game.players.values():
-            move_player(player, game.events)
+            move_player(game, player)
         for body in game.bodies.values():
             body.updates.tick()
         self._animals.tick()

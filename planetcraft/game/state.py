@@ -12,6 +12,7 @@ from planetcraft.game.events import EventReader
 from planetcraft.game.pose import Gaze, Pose
 from planetcraft.physics.collider import Collider
 from planetcraft.planet.lattice import Cell, Lattice
+from planetcraft.planet.orbit import Orbit
 from planetcraft.planet.vectors import Vector
 from planetcraft.world.reader import ChunkReader
 from planetcraft.world.volume import Volume
@@ -99,6 +100,8 @@ class GameState(Protocol):
     def registry(self) -> Registry: ...
     @property
     def bodies(self) -> Mapping[str, BodyState]: ...
+    @property
+    def orbit(self) -> Orbit | None: ...
     @property
     def players(self) -> Mapping[int, PlayerState]: ...
     @property

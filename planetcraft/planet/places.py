@@ -66,3 +66,9 @@ def describe_way(lattice: Lattice, start: Vector, goal: Vector) -> str:
         distance = 2 * lattice.radius * math.asin(min(distance / (2 * lattice.radius), 1))
     point = round(heading_from_forward(lattice, start, subtract(goal, start)) / 45) % 8
     return f"{distance:,.0f} m {COMPASS_POINTS[point]}" if distance >= 1 else "here"
+
+
+def describe_distance(metres: float) -> str:
+    if metres < 1000:
+        return f"{metres:.0f} m"
+    return f"{metres / 1000:,.{int(metres < 100_000)}f} km"

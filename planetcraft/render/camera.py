@@ -15,7 +15,8 @@ from planetcraft.planet.lattice import (
     scale_at,
     up_at,
 )
-from planetcraft.planet.vectors import Vector, cross, dot, pitched
+from planetcraft.planet.orientation import orientation_of
+from planetcraft.planet.vectors import Vector, cross, dot
 from planetcraft.render.gl.context import Rectangle, Size
 from planetcraft.render.view import View
 
@@ -44,13 +45,14 @@ class Camera(NamedTuple):
         return np.array(self.projection.to_list()).T.copy()
 
 
-def camera_for(view: View, size: Size) -> Camera:
+def camera_for(view: View, size: Size, fov: float = 0.0) -> Camera:
+    """A `fov`, in radians, wins over the settings."""
     lattice, eye = view.lattice, view.eye
     up, layer = up_at(lattice, eye), layer_from_position(lattice, eye)
     scale = scale_at(lattice, min(max(layer, 0), LAYERS))
-    gaze, right = pitched(view.forward, up, view.pitch), cross(view.forward, up)
+    gaze, right = orientation_of(up, view.forward, view.pitch, view.roll)
     screen_up = cross(right, gaze)
-    aspect, fov = size[0] / size[1], math.radians(view.settings.fov)
+    aspect, fov = size[0] / size[1], fov or math.radians(view.settings.fov)
     slopes = math.tan(fov / 2) * aspect, math.tan(fov / 2)
     # Nothing is built above the limit, so the near plane can move out and sharpen depth.
     above_limit = altitude_from_position(lattice, eye) - altitude_from_layer(lattice, LAYERS + 1)

@@ -6,8 +6,8 @@ from concurrent.futures import Executor
 import moderngl
 import numpy as np
 
+from planetcraft.content.arrays import Longs
 from planetcraft.content.tiles import Textures
-from planetcraft.planet.vectors import scaled
 from planetcraft.render.camera import camera_for, rectangles_round
 from planetcraft.render.frame import Frame, set_camera
 from planetcraft.render.gl.arena import Allocation
@@ -18,10 +18,11 @@ from planetcraft.render.gl.gbuffer import GBuffer
 from planetcraft.render.gl.programs import Programs, Rewrite, bind
 from planetcraft.render.gl.tiles import tile_array
 from planetcraft.render.gl.uniforms import MOON_RADIUS, FrameUniforms, prelude
+from planetcraft.render.impostor import Impostor
 from planetcraft.render.passes.atmosphere import AtmospherePass, Backdrop
 from planetcraft.render.passes.aurora import draw_aurorae
 from planetcraft.render.passes.cave_air import draw_cave_air
-from planetcraft.render.passes.clouds import is_under_clouds
+from planetcraft.render.passes.clouds import CloudPass, is_under_clouds
 from planetcraft.render.passes.geometry import GeometryPass
 from planetcraft.render.passes.held_block import HeldBlockPass
 from planetcraft.render.passes.lighting import (
@@ -57,7 +58,11 @@ class Renderer:
         self._culler: Culler | None = None
         self.gl, self._uniforms = gl, FrameUniforms(gl)
         self.programs = programs = Programs(gl, prelude(), rewrite)
-        self._atmosphere = AtmospherePass(programs)
+        clouds = CloudPass(programs)
+        self._atmosphere, self._impostor = (
+            AtmospherePass(programs, clouds),
+            Impostor(programs, clouds),
+        )
         self._shadows, self._boxes = ShadowPass(programs), BoxBuffer(gl)
         self._held_block, self._lines = HeldBlockPass(programs), LinePass(programs)
         self._gbuffer, self._post = GBuffer(gl, (1, 1)), PostPass(programs, (1, 1))
@@ -72,13 +77,18 @@ class Renderer:
         view: View,
         target: moderngl.Framebuffer,
         stopwatch: Stopwatch | None = None,
+        companion: TerrainMeshes | None = None,
     ) -> None:
-        """A `stopwatch` is called as each pass finishes, which makes the GPU and CPU take turns."""
-        self._run(self._begin(meshes, view, target), stopwatch)
+        """A `stopwatch` is called as each pass finishes, which makes the GPU and CPU take turns.
+
+        The view's companion shows only if it is given those meshes.
+        """
+        self._run(self._begin(meshes, view, target, companion), stopwatch)
 
     def _passes(self, frame: Frame) -> list[Pass]:
         lit: list[Pass] = [
             ("lighting", self._light),
+            ("moon", self._lay_in_companion),
             ("water", self._blend),
             ("post", self._finish),
         ]
@@ -102,13 +112,15 @@ class Renderer:
         width, height = (_SMALL_POWER if it.bit_count() == 1 else _SMALL_OTHER for it in whole[2:])
         target.viewport = 0, 0, width, height
         self._atmosphere.forget()
-        frame = self._begin(meshes, view, target, warms_up_for=whole[2:])
-        frame.runs = np.array([(kind, 0, 0, 1, quad.pool, quad.first) for kind in range(KINDS)])
+        runs = np.array([(kind, 0, 0, 1, quad.pool, quad.first) for kind in range(KINDS)])
         self.programs.is_warming_up = True
+        frame = self._begin(meshes, view, target, meshes, whole[2:], runs)
+        frame.runs = runs
         self._run(frame)
         self.programs.is_warming_up = False
         self._atmosphere.forget()
         self._shadows.forget()
+        self._impostor.forget()
         self._culler = None
         target.viewport = whole
 
@@ -126,7 +138,9 @@ class Renderer:
         meshes: TerrainMeshes,
         view: View,
         target: moderngl.Framebuffer,
+        companion: TerrainMeshes | None,
         warms_up_for: Size | None = None,
+        runs: Longs | None = None,
     ) -> Frame:
         """Fill in the uniform block, and bind the tiles."""
         size, quality, uniforms = (
@@ -137,6 +151,8 @@ class Renderer:
         if size != self._gbuffer.size:
             self._gbuffer, self._post = GBuffer(self.gl, size), PostPass(self.programs, size)
         camera = camera_for(view, size)
+        if self._impostor.refresh(companion, view, camera, size, runs):
+            self._atmosphere.bind(view)
         set_camera(uniforms, view, camera, size)
         set_lattice(uniforms, view.lattice, view.eye)
         day = self._atmosphere.prepare(uniforms, view, camera, quality)
@@ -193,6 +209,9 @@ class Renderer:
         light_ground(self.programs, frame.scene, frame.features)
         light_sky(self.programs, frame.scene, frame.features, self._discs(frame))
 
+    def _lay_in_companion(self, frame: Frame) -> None:
+        self._impostor.lay_in(frame, frame.scene)
+
     def _bind_gbuffer(self, frame: Frame) -> None:
         frame.scene.depth_mask = False
         self._gbuffer.bind(frame.scene)
@@ -200,7 +219,7 @@ class Renderer:
     def _discs(self, frame: Frame) -> list[Rectangle]:
         if frame.warms_up_for:
             return [(0, 0, *frame.size)]
-        ways = [frame.day.sun, *[scaled(frame.day.sun, -1.0)] * frame.day.starry]
+        ways = [frame.day.sun, *[frame.day.moon] * (frame.day.starry and not frame.view.companion)]
         return [
             it
             for way in ways
@@ -236,3 +255,4 @@ class Renderer:
         self._bind_gbuffer(frame)
         self.gl.enable_only(moderngl.NOTHING)
         self.programs.fill(frame.target, "inspect", view=VIEWS.index(frame.view.settings.view))
+        self._impostor.lay_in(frame, frame.target)

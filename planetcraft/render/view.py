@@ -9,6 +9,7 @@ from planetcraft.content.sky import Color, Palettes
 from planetcraft.content.tiles import Textures
 from planetcraft.planet.lattice import Cell, Lattice
 from planetcraft.planet.terrain.underground.styles import CaveAir
+from planetcraft.planet.transform import IDENTITY, Transform
 from planetcraft.planet.vectors import Vector
 from planetcraft.settings import RenderSettings
 
@@ -89,6 +90,19 @@ class Held(NamedTuple):
 FAIR = Weather()
 
 
+class Companion(NamedTuple):
+    """The other body in the sky. The first fields are those that a view from there would have."""
+
+    lattice: Lattice
+    palettes: Palettes
+    clouds: Clouds
+    has_air: bool
+    from_planet: Transform
+    weather: Weather
+    ceiling: int  # the layer from which it has no blocks
+    placement: Transform  # into the view's axes
+
+
 @dataclass(frozen=True)
 class View:
     lattice: Lattice
@@ -99,9 +113,14 @@ class View:
     eye: Vector
     forward: Vector  # level
     pitch: float
-    hour: float  # at longitude 0
+    hour: float  # at the planet's longitude 0
     seconds: float  # drives waves, wind and clouds
     eye_light: tuple[float, float]  # sky and block, from 0 to 1
+    roll: float = 0.0
+    has_air: bool = True
+    from_planet: Transform = IDENTITY
+    companion: Companion | None = None
+    """Without one, the sky has a painted moon."""
     weather: Weather = FAIR
     immersion: Immersion | None = None
     cave_air: CaveAir | None = None

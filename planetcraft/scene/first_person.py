@@ -11,11 +11,11 @@ from planetcraft.game.state import GameState, PlayerState
 from planetcraft.planet.lattice import LAYERS, scale_at
 from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import advanced, cross, length, scaled
-from planetcraft.render.view import Held, Outline, PointLight, Signs, View
+from planetcraft.render.view import Companion, Held, Outline, PointLight, Signs, View
 from planetcraft.scene.edit_preview import EditPreview
 from planetcraft.scene.particles import Particles
 from planetcraft.scene.signs import signs_near
-from planetcraft.scene.viewpoint import view_from
+from planetcraft.scene.viewpoint import companion_from, view_from
 from planetcraft.scene.weather import WeatherScene
 from planetcraft.settings import RenderSettings
 from planetcraft.world.joins import form_at
@@ -32,9 +32,15 @@ _LAGGING_AIM, _SECONDS_BETWEEN_AIMS = 0.3, 0.005
 class FirstPerson:
     def __init__(self, game: GameState, player: PlayerState) -> None:
         self._game, self._player = game, player
+        self._swing, self._stride, self._zoom = 1.0, 0.0, 1.0
+        self.follow_to_body()
+
+    def follow_to_body(self) -> None:
+        """Forget all that was of the last."""
+        player = self._player
         self.particles, self._preview = Particles(player.body.chunks), EditPreview(player)
         self._weather = WeatherScene(player.body.chunks)
-        self._swing, self._stride, self._zoom = 1.0, 0.0, 1.0
+        self._companion: tuple[int, Companion | None] = -1, None
         self._changes = player.body.chunks.subscribe()
         self._aimed, self._signs_from = (math.inf,) * 7, (math.inf,) * 3
         self._aimed_at = 0.0
@@ -64,6 +70,8 @@ class FirstPerson:
             settings = replace(settings, fov=fov)
         lines, beads = self._preview.figures(game.progress) if shows_preview else ((), ())
         self._look_again(gaze, textures)
+        if self._companion[0] != game.ticks:
+            self._companion = game.ticks, companion_from(game, player.body.name, settings)
         return view_from(
             game,
             player.body.name,
@@ -72,6 +80,7 @@ class FirstPerson:
             textures,
             self.particles.boxes() + beads,
             weather=self._weather.around(gaze.eye, game.seconds, settings),
+            companion=self._companion[1],
             lines=lines,
             lights=self._lights(gaze),
             signs=self._signs,

@@ -8,7 +8,7 @@ import numpy as np
 from planetcraft.content.sides import TOP
 from planetcraft.content.tiles import Textures
 from planetcraft.meshing.far import FarTile, Node, Overview, mesh_far, span_of
-from planetcraft.planet.lattice import SEA_LEVEL
+from planetcraft.planet.lattice import CHUNK, SEA_LEVEL
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.terrain.ground import Patch
@@ -39,14 +39,19 @@ def overview_of(
     )
     surface, built = np.maximum(height, SEA_LEVEL * terrain.has_sea), np.zeros_like(glow)
     overview = Overview(surface, top, color, surface - height, glow, built, deck)
+    lamps = np.zeros_like(glow)
     for diff in diffs:
         i, j = diff.i % span // step, diff.j % span // step
+        np.maximum.at(lamps, (i, j), diff.values[3].astype(np.uint8))
+        if node.level > _COARSEST_WITH_BUILDINGS:
+            continue
         # The last write to a texel stands, so the column that differs most goes last.
         order = np.argsort(np.abs(diff.values[[0, -1]].max(axis=0) - surface[i, j]), kind="stable")
         i, j, values = i[order], j[order], diff.values[:, order]
         surface[i, j], top[i, j], overview.depth[i, j], glow[i, j] = values[:4]
         built[i, j], overview.deck[:, i, j] = 1, values[4:]
         color[i, j] = colors[top[i, j]]
+    np.maximum(glow, lamps, out=glow)
     return overview
 
 
@@ -54,7 +59,10 @@ class SurfaceDiffs:
     """Keeps track of how edits have changed the view from above."""
 
     def __init__(self, chunks: ChunkReader) -> None:
-        self._chunks = chunks
+        self._chunks, self._coarsest = chunks, _COARSEST_WITH_BUILDINGS
+        if not chunks.terrain.recipe.air:
+            # With no air to dim it, a lamp shows from any distance.
+            self._coarsest = max(self._coarsest, (chunks.lattice.size // CHUNK).bit_length() - 1)
         self._within: defaultdict[Node, dict[ChunkKey, SurfaceDiff]] = defaultdict(dict)
         self.unread = set(chunks.edited())
         """The chunks that have been edited since they were last looked at."""
@@ -62,7 +70,7 @@ class SurfaceDiffs:
     def within(self, node: Node) -> Iterator[SurfaceDiff]:
         """Any thread may go through these. The saved ones are read as it does."""
         fresh = dict(self._within.get(node, {}))
-        if node.level <= _COARSEST_WITH_BUILDINGS:
+        if node.level <= self._coarsest:
             first = ChunkKey(node.face, node.i << node.level, node.j << node.level)
             yield from self._chunks.saved_diffs(first, 1 << node.level, fresh)
         yield from (diff for _, diff in sorted(fresh.items()))
@@ -72,7 +80,7 @@ class SurfaceDiffs:
         key, chunks = self.unread.pop(), self._chunks
         diff, nodes = (
             surface_diff(chunks.terrain, key, chunks.snapshot(key).states),
-            list(_tiles_over(key)),
+            list(_tiles_over(key, self._coarsest)),
         )
         had_diff = key in self._within.get(nodes[0], {}) or chunks.is_saved(key)
         if not len(diff.i) and not had_diff:
@@ -82,6 +90,6 @@ class SurfaceDiffs:
         return nodes
 
 
-def _tiles_over(key: ChunkKey) -> Iterator[Node]:
-    for level in range(1, _COARSEST_WITH_BUILDINGS + 1):
+def _tiles_over(key: ChunkKey, coarsest: int) -> Iterator[Node]:
+    for level in range(1, coarsest + 1):
         yield Node(level, key.face, key.i >> level, key.j >> level)

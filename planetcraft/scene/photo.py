@@ -17,10 +17,11 @@ from planetcraft.render.camera import camera_for
 from planetcraft.render.device import profile_of
 from planetcraft.render.factory import make_renderer
 from planetcraft.render.gl.context import Size, Target, headless_context
-from planetcraft.render.terrain_meshes import TerrainMeshes
+from planetcraft.render.impostor import sight
+from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.signs import signs_near
-from planetcraft.scene.streamer import ChunkStreamer, InlineExecutor
-from planetcraft.scene.viewpoint import view_from
+from planetcraft.scene.streamer import InlineExecutor
+from planetcraft.scene.viewpoint import companion_from, view_from
 from planetcraft.scene.weather import WeatherScene
 from planetcraft.settings import RenderSettings
 
@@ -39,7 +40,7 @@ class HeadlessRenderer:
     def __init__(self) -> None:
         self.gl = headless_context()
         self.renderer = make_renderer(self.gl, profile_of(self.gl))
-        self.streamer: ChunkStreamer | None = None
+        self.scenery: Scenery | None = None
 
     def photo(
         self,
@@ -53,22 +54,31 @@ class HeadlessRenderer:
     ) -> Image.Image:
         chunks, lattice = game.bodies[body].chunks, game.bodies[body].lattice
         textures = textures or game.registry.textures
-        signs = signs_near(chunks, textures, gaze.eye)
-        view = view_from(game, body, gaze, settings, textures, signs=signs, still=True)
-        weather = WeatherScene(chunks).around(gaze.eye, game.seconds, settings)
-        view = replace(view, hour=prime_hour(lattice, gaze.eye, hour), weather=weather)
+        view = view_from(
+            game,
+            body,
+            gaze,
+            settings,
+            textures,
+            weather=WeatherScene(chunks).around(gaze.eye, game.seconds, settings),
+            companion=companion_from(game, body, settings),
+            signs=signs_near(chunks, textures, gaze.eye),
+            still=True,
+        )
+        view = replace(view, hour=prime_hour(lattice, gaze.eye, hour, view.from_planet))
         camera = camera_for(view, size)
+        cone = math.atan(math.hypot(*camera.slopes))
         with self.gl:
-            if self.streamer is None or self.streamer.chunks is not chunks:
-                self.streamer = ChunkStreamer(
-                    chunks, view.textures, TerrainMeshes(self.gl, lattice), InlineExecutor()
-                )
-            self.streamer.use_textures(view.textures)
-            self.streamer.complete(
-                gaze.eye, settings, camera.gaze, math.atan(math.hypot(*camera.slopes))
-            )
+            if (scenery := self.scenery) is None or scenery.game is not game:
+                scenery = self.scenery = Scenery(self.gl, game, InlineExecutor())
+            scenery.choose(body)
+            scenery.use_textures(view.textures)
+            scenery.near.complete(gaze.eye, settings, camera.gaze, cone)
+            if scenery.far and view.companion and sight(view.companion, camera, size).is_in_view:
+                scenery.far.complete(scenery.far_eye(gaze.eye), settings, camera.gaze, math.pi)
             target = Target(self.gl, size)
-            self.renderer.draw(self.streamer.meshes, view, target.framebuffer)
+            meshes = scenery.near.meshes
+            self.renderer.draw(meshes, view, target.framebuffer, companion=scenery.far_meshes)
             return target.picture()
 
 

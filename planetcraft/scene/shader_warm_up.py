@@ -13,12 +13,14 @@ from planetcraft.planet.lattice import (
     SEA_LEVEL,
     Cell,
     Lattice,
+    is_round,
     position_from_grid,
     up_at,
 )
 from planetcraft.planet.places import east_and_north
 from planetcraft.planet.sun import prime_hour
 from planetcraft.planet.terrain.underground.styles import CaveAir
+from planetcraft.planet.transform import IDENTITY
 from planetcraft.planet.vectors import advanced
 from planetcraft.render.gl.arena import OPAQUE_POOLS
 from planetcraft.render.gl.context import Framebuffer
@@ -27,8 +29,10 @@ from planetcraft.render.quality import QUALITY
 from planetcraft.render.renderer import Renderer
 from planetcraft.render.terrain_meshes import TerrainMeshes
 from planetcraft.render.view import (
+    FAIR,
     Boxes,
     Clouds,
+    Companion,
     Held,
     Immersion,
     Lines,
@@ -91,6 +95,21 @@ def warm_up_shaders(
         replace(lit, settings=replace(lit.settings, style="ink"), immersion=Immersion(False, 1.0)),
         replace(view, settings=replace(view.settings, view="albedo")),
     ]
+    if is_round(view.lattice):
+        # The moon from the planet, and the planet from the moon.
+        placement = IDENTITY._replace(
+            origin=advanced(view.eye, view.forward, 1e3 * view.lattice.radius)
+        )
+        moon = Companion(
+            view.lattice, view.palettes, Clouds(0, 0), False, IDENTITY, FAIR, 0, placement
+        )
+        views += [
+            replace(lit, companion=moon),
+            replace(
+                lit, clouds=moon.clouds, has_air=False, companion=moon._replace(clouds=view.clouds)
+            ),
+            replace(lit, clouds=moon.clouds, has_air=False, lights=(lamp,), boxes=(box,)),
+        ]
     # Drivers finish compiling a program only when it first draws something.
     quad = meshes.arena.allocate(OPAQUE_POOLS, np.zeros((1, 4, 2), np.uint32), slot=0)
     for each in views:

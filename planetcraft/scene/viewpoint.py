@@ -6,9 +6,12 @@ from typing import Any
 from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.sides import FINE
+from planetcraft.content.sky import Palettes
 from planetcraft.content.tiles import Textures
+from planetcraft.game.constants import PLANET
 from planetcraft.game.pose import Gaze
-from planetcraft.game.state import GameState
+from planetcraft.game.space import companion_of, transform
+from planetcraft.game.state import BodyState, GameState
 from planetcraft.meshing.layout import WAVE_HEIGHT
 from planetcraft.planet.lattice import (
     Cell,
@@ -18,10 +21,12 @@ from planetcraft.planet.lattice import (
     scale_at,
     up_at,
 )
+from planetcraft.planet.transform import Transform
 from planetcraft.planet.vectors import advanced, pitched
 from planetcraft.render.quality import QUALITY
-from planetcraft.render.view import Boxes, Clouds, Immersion, View
+from planetcraft.render.view import Boxes, Clouds, Companion, Immersion, View, Weather
 from planetcraft.scene.entity_models import Sight, animal_boxes
+from planetcraft.scene.weather import front_map
 from planetcraft.settings import RenderSettings
 from planetcraft.world.reader import ChunkReader
 
@@ -51,15 +56,19 @@ def view_from(
     # An animal behind the eye can only show by its shadow.
     direction = pitched(gaze.forward, up_at(lattice, eye), gaze.pitch)
     sight = Sight(eye, direction, QUALITY[settings.quality].shadow_reach)
+    palettes, clouds, has_air, from_planet = _sky_of(game, game.bodies[body])
     return View(
         lattice=lattice,
         textures=textures,
-        palettes=game.registry.sky,
-        clouds=Clouds(chunks.terrain.recipe.cloud_cover, chunks.terrain.cloud_seed),
+        palettes=palettes,
+        clouds=clouds,
+        has_air=has_air,
+        from_planet=from_planet,
         settings=settings,
         eye=eye,
         forward=gaze.forward,
         pitch=gaze.pitch,
+        roll=gaze.roll,
         hour=game.hour,
         seconds=game.seconds,
         eye_light=(sky / MAX_LIGHT, block / MAX_LIGHT),
@@ -70,6 +79,26 @@ def view_from(
         at_waterline=abs(above) < _WATERLINE,
         boxes=animal_boxes(game, body, sight) + boxes,
         **more,
+    )
+
+
+def _sky_of(game: GameState, body: BodyState) -> tuple[Palettes, Clouds, bool, Transform]:
+    terrain, registry = body.chunks.terrain, game.registry
+    return (
+        registry.sky if terrain.recipe.air else registry.airless_sky,
+        Clouds(terrain.recipe.cloud_cover, terrain.cloud_seed),
+        terrain.recipe.air,
+        transform(game, body.name, PLANET),
+    )
+
+
+def companion_from(game: GameState, body: str, settings: RenderSettings) -> Companion | None:
+    if not (other := companion_of(game, body)):
+        return None
+    fronts = front_map(other.chunks.terrain, game.seconds) if settings.weather else None
+    placement = transform(game, body, other.name)
+    return Companion(
+        other.lattice, *_sky_of(game, other), Weather(fronts), other.chunks.ceiling, placement
     )
 
 

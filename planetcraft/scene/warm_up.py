@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import structs
 
 from planetcraft.content.arrays import States
+from planetcraft.content.recipe import DEFAULTS
 from planetcraft.content.registry import Registry
 from planetcraft.game.constants import PLANET
 from planetcraft.game.warm_up import warm_up_light, warm_up_rules, warm_up_swarms
@@ -56,10 +57,11 @@ class _Rock(Terrain):
 
 
 def _run_terrain(registry: Registry) -> None:
-    # Rivers take time to draw, and their kernels are among the rare stages.
-    recipe = structs.replace(registry.recipe("default"), rivers=None)
-    terrain = Terrain(FLAT, recipe, registry.blocks, seed=0)
-    terrain.compile_rare_stages()
+    for name in DEFAULTS:
+        # Rivers take time to draw, and their kernels are among the rare stages.
+        recipe = structs.replace(registry.recipe(name), rivers=None)
+        terrain = Terrain(FLAT, recipe, registry.blocks, seed=0)
+        terrain.compile_rare_stages()
     for level in (1, 3, 5):
         overview_of(terrain, registry.textures, Node(level, 0, 0, 0), 32, [])
 

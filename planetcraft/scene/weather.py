@@ -5,6 +5,7 @@ import math
 from planetcraft.game.weather.conditions import conditions_at
 from planetcraft.game.weather.fronts import RAIN, fronts_at
 from planetcraft.game.weather.lightning import Strike, strikes_near
+from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.vectors import Vector
 from planetcraft.render.view import FAIR, FrontMap, Weather
 from planetcraft.scene.lightning import FLASH_SECONDS, bolt_of, brightness_of
@@ -14,6 +15,12 @@ from planetcraft.world.reader import ChunkReader
 
 # The weather is looked up again after this many seconds or metres.
 _WAIT, _STEP = 0.1, 2.0
+
+
+def front_map(terrain: Terrain, seconds: float) -> FrontMap | None:
+    if (fronts := fronts_at(terrain, seconds)) and fronts.calm < 1:
+        return FrontMap(*fronts[:3], (fronts.calm, fronts.calm + RAIN))
+    return None
 
 
 class WeatherScene:
@@ -44,9 +51,8 @@ class WeatherScene:
     def _look_up(self, eye: Vector, seconds: float) -> None:
         terrain = self._chunks.terrain
         self._weather, self._strikes = FAIR, []
-        if (fronts := fronts_at(terrain, seconds)) and fronts.calm < 1:
-            front_map = FrontMap(*fronts[:3], (fronts.calm, fronts.calm + RAIN))
-            self._weather = Weather(front_map, *conditions_at(terrain, eye, seconds))
+        if fronts := front_map(terrain, seconds):
+            self._weather = Weather(fronts, *conditions_at(terrain, eye, seconds))
             if self._weather.overcast:
                 span = seconds - FLASH_SECONDS, seconds + _WAIT
                 self._strikes = list(strikes_near(terrain, eye, *span))

@@ -28,7 +28,7 @@ from planetcraft.storage.salvage import copies_of, first_whole
 from planetcraft.storage.tables import FORMAT, ChunkRow, Index, Tables
 
 Records = Mapping[str, bytes | Callable[[], bytes]]
-"""All that a world has. One that never changes is a function, which only a new file calls."""
+"""All that a world has. One that never changes is a function, called if the file lacks it."""
 InMemory = Callable[[str, int], ChunkRow | None]
 Gaps = Counter[str]
 """How many chunks of a copy are "older" than they should be, and how many are "lost"."""
@@ -200,6 +200,8 @@ class WorldFile:
         }
         before, tables = self.path.stat(), self._opened_to_write()
         try:
+            for name in records.keys() - changed.keys() - set(tables.record_names()):
+                changed[name] = _whole(records[name])
             written = tables.commit(changed, set(records), chunks, self.index)
         except BaseException:
             tables.close()
@@ -227,7 +229,7 @@ class WorldFile:
     def _replace_with(self, records: Records, chunks: Iterable[ChunkRow]) -> None:
         """Write a new file in one transaction, and only then give it the world's name."""
         part = beside(self.path, "part")
-        whole = {name: it if isinstance(it, bytes) else it() for name, it in records.items()}
+        whole = {name: _whole(it) for name, it in records.items()}
         try:
             for leftover in (part, Path(f"{part}-journal")):
                 leftover.unlink(missing_ok=True)
@@ -262,6 +264,10 @@ class WorldFile:
     def _note(self, index: Index, revision: bytes, digests: Mapping[str, bytes] = {}) -> None:
         self.index, self._revision, self._digests = index, revision, dict(digests)
         self._revisions.add(revision)
+
+
+def _whole(record: bytes | Callable[[], bytes]) -> bytes:
+    return record if isinstance(record, bytes) else record()
 
 
 def _digests_of(records: Records) -> dict[str, bytes]:

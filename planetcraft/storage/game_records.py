@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 
 from planetcraft.content.registry import Registry
-from planetcraft.game.body import Body
+from planetcraft.game.body import Body, with_moon
 from planetcraft.game.constants import PLANET
 from planetcraft.game.entities.store import Placeholder
 from planetcraft.game.game import Game
@@ -67,13 +67,16 @@ def read_game(file: LoadedRecords, registry: Registry, palette: list[str]) -> Ga
         *(it.hotbar for it in players), *(it.recipe.block_names() for it in bodies.values())
     )
     registry = registry.with_placeholders(used)
-    game = Game(registry, [_body(file, registry, name, saved) for name, saved in bodies.items()])
+    stored = [_body(file, registry, name, saved) for name, saved in bodies.items()]
+    game = Game(registry, with_moon(registry, stored))
     state = read_record(file, "state", SavedState)
     game.ticks, game.hour, game.entities.next_id = state.ticks, state.hour, state.next_entity
     game.next_player_id = max([state.next_player, *(player.id + 1 for player in players)])
     game.absent = {saved.name: _player(game, saved) for saved in players}
     for body in game.bodies.values():
-        body.chunks.ceiling = max(body.chunks.ceiling, state.ceilings.get(body.name, LAYERS))
+        # A moon that is new to this world has nothing built on it, unless the state was lost too.
+        unknown = 0 if state.ceilings and body not in stored else LAYERS
+        body.chunks.ceiling = max(body.chunks.ceiling, state.ceilings.get(body.name, unknown))
     for path in paths:
         match path:
             case [name, "updates", _]:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from planetcraft.content.recipe import fixed_name
 from planetcraft.content.registry import Registry
 from planetcraft.errors import DamagedError, IncompleteError, PlanetcraftError
-from planetcraft.game.body import Body
+from planetcraft.game.body import Body, with_moon
 from planetcraft.game.constants import PLANET
 from planetcraft.game.game import Game
 from planetcraft.game.simulation import Simulation
@@ -51,7 +51,7 @@ class Snapshot(NamedTuple):
 class Save:
     def __init__(self, game: Game, metadata: WorldMetadata, file: WorldFile | None = None) -> None:
         self.game, self.simulation, self.metadata = game, Simulation(game), metadata
-        self.thumbnail = b""
+        self.thumbnail, self.is_closed = b"", False
         self.file: WorldFile | None = None
         self._palette: set[str] = set()  # every state that a saved chunk has had
         if file:
@@ -70,7 +70,7 @@ class Save:
         if file := WorldFile(request.path) if request.path else None:
             with suppress(OSError):
                 file.claim()
-        return cls(Game(registry, [body]), metadata, file)
+        return cls(Game(registry, with_moon(registry, [body])), metadata, file)
 
     @classmethod
     def open(cls, path: Path, registry: Registry, read_only: bool = False) -> "Save":
@@ -99,8 +99,9 @@ class Save:
         return save
 
     def close(self) -> None:
-        if self.file:
+        if self.file and not self.is_closed:
             self.file.close()
+        self.is_closed = True
 
     def save(self, path: Path | None = None) -> None:
         """With a path, go on in a new file there and leave the old one as it was."""

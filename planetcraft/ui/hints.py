@@ -15,12 +15,19 @@ def first_hints(named: Named) -> Rows:
     return (
         (named("forward", "left", "back", "right"), "Walk"),
         (named("jump", "sprint", "sneak"), "Jump, sprint, sneak"),
-        (named("fly"), "Fly, as high as orbit"),
+        (named("fly"), "Fly, as far as the moon"),
         (named("break", "place"), "Break, place"),
         (named("blocks"), "All blocks"),
         (named("map", "console"), "Map, console"),
         ("Esc", "Worlds and settings"),
     )
+
+
+def flight_hints(player: PlayerState, named: Named) -> Rows:
+    """Only while they hang in space, and may be wondering what next."""
+    if player.flying and player.controls.cruise and not player.controls.forward:
+        return (named("forward"), "Fly where you look"), (named("sneak"), "Descend")
+    return ()
 
 
 def editing_hints(player: PlayerState, progress: float, named: Named) -> Rows:

@@ -13,6 +13,7 @@ from planetcraft.ui import compass
 from planetcraft.ui.compass import Bearings, compass_panels
 from planetcraft.ui.fonts import font
 from planetcraft.ui.icons import block_icon
+from planetcraft.ui.markers import Marker, marker_panels
 from planetcraft.ui.style import BACKING, FAINT, TEXT, label, plate
 
 Rows = tuple[tuple[str, ...], ...]
@@ -24,6 +25,7 @@ class Hud(NamedTuple):
     bearings: Bearings | None = None
     stats: Rows = ()
     controls: Rows = ()
+    markers: tuple[Marker, ...] = ()
 
 
 @lru_cache(maxsize=1)
@@ -31,6 +33,7 @@ def hud_panels(textures: Textures, hud: Hud, size: Size, unit: float) -> Sequenc
     (width, height), margin = size, round(12 * unit)
     bar, cross = _hotbar(textures, hud.hotbar, hud.slot, unit), _crosshair(unit)
     panels = [
+        *marker_panels(hud.markers, size, unit),
         Panel(bar, (width - bar.width) // 2, height - bar.height - margin),
         Panel(cross, (width - cross.width) // 2, (height - cross.height) // 2),
     ]

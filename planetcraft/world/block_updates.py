@@ -53,7 +53,7 @@ class BlockUpdates:
         ]
         self._needs_support = rules.support.astype(bool).tolist()
         self._closed = table.closed.tolist()
-        self._now = 0
+        self._has_air, self._now = chunks.terrain.recipe.air, 0
         self._queues = self._prompt, self._bulk = _Queue(), _Queue()
         self._queue = self._prompt
         self._work = 0
@@ -146,7 +146,7 @@ class BlockUpdates:
                 self._change(around[BOTTOM], below, block)
         elif not self._dams[block]:
             kept = block if is_supported(self._chunks, cell, block) else AIR
-            if (becomes := self._after_flow(cell, kept, around)) != block:
+            if (becomes := self._after_vacuum(cell, self._after_flow(cell, kept, around))) != block:
                 self._change(cell, block, becomes)
                 return becomes == AIR and self._liquid[block] != AIR
         return False
@@ -177,6 +177,12 @@ class BlockUpdates:
         if level > 0:
             return self._blocks.flowing(liquid, level)
         return AIR if own else block
+
+    def _after_vacuum(self, cell: Cell, block: int) -> int:
+        frozen = self._blocks.entries[self._liquid[block]].freezes
+        if self._has_air or not frozen or self._chunks.surface(*cell[:3]).layer > cell.layer:
+            return block
+        return self._blocks.id_of(frozen) if self._source[block] else AIR
 
     def _liquid_from(self, cell: Cell, side: int, beside: int) -> int:
         """A block that stands in water keeps it in on the sides that it fills."""

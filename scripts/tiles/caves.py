@@ -46,6 +46,20 @@ def dust(canvas: Canvas, ramp: str) -> None:
     canvas.scatter(ramp, 6, [".11", "1.4", ".4."], ["4", "1"], ["44.", ".11"])
 
 
+def anorthosite(canvas: Canvas) -> None:
+    canvas.paint("moon rock", 1 + canvas.blotches((0.25, 0.5, 0.25), wide=5, tall=3))
+    canvas.scatter("moon rock", 6, ["44.", ".33"], ["0", "1"], ["001"])
+
+
+def moonstone_ore(canvas: Canvas) -> None:
+    anorthosite(canvas)
+    canvas.scatter("moonstone", 5, [".4.", "342", ".1."], ["43", "20"], ["4.", "31", ".0"])
+
+
+def moonstone(canvas: Canvas) -> None:
+    canvas.pieces("moonstone", canvas.cells(5), (2, 3, 3), gap=1)
+
+
 TILES: Painters = {
     "crystal": partial(spikes, ramp="violet", blunt=2),
     "core_crystal": partial(spikes, ramp="gem", blunt=2),
@@ -59,4 +73,10 @@ TILES: Painters = {
     "red_sand": partial(dust, ramp="red sand"),
     "ash": partial(dust, ramp="deepslate"),
     "regolith": partial(dust, ramp="andesite"),
+    "bright_regolith": partial(dust, ramp="diorite"),
+    "grey_regolith": partial(dust, ramp="crater"),
+    "dark_regolith": partial(dust, ramp="mare"),
+    "anorthosite": anorthosite,
+    "moonstone_ore": moonstone_ore,
+    "moonstone": moonstone,
 }

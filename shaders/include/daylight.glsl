@@ -37,8 +37,9 @@ struct Daylight {
 Daylight daylight_at(Place place) {
     float height = sun_height_at(place);
     vec3 sunlight = mix(frame.direct[1], frame.direct[2], smoothstep(0.04, 0.52, height));
+    float risen = clamp(6.0 * (dot(place.up, frame.moon) - MOONRISE), 0.0, 1.0);
     // The planet shades its own night side: sunlight has gone before moonlight comes.
     vec3 direct = sunlight * smoothstep(MOONRISE, 0.06, height)
-                + frame.direct[0] * (1.0 - smoothstep(MOONRISE - 0.2, MOONRISE, height));
-    return Daylight(height, height > MOONRISE ? frame.sun : -frame.sun, direct, PALETTE(ambient, height));
+                + frame.direct[0] * (1.0 - smoothstep(MOONRISE - 0.2, MOONRISE, height)) * risen;
+    return Daylight(height, height > MOONRISE ? frame.sun : frame.moon, direct, PALETTE(ambient, height));
 }

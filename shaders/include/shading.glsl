@@ -9,10 +9,8 @@ const vec3 DARKEST = vec3(0.009, 0.01, 0.014);
 
 // The share of the sun or moon that gets past clouds and roofs, shadow maps aside.
 float open_share(vec3 point, Place place, Daylight day, float sky) {
-#if defined(SHADOWS) && defined(CLOUDS)
+#ifdef SHADOWS
     return smoothstep(0.15, 0.6, sky) * cloud_shade(point, place, day.toward);
-#elif defined(SHADOWS)
-    return smoothstep(0.15, 0.6, sky);
 #else
     // Sky light is full only under open sky, which makes a fair shadow from straight above.
     return smoothstep(0.72, 1.0, sky);

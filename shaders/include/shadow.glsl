@@ -29,6 +29,7 @@ float sunlit_share(vec3 point, vec3 normal, vec3 toward) {
     for (int column = 0; column < 3; column++) zoomed[column].xy *= MOVING_SHADOW_ZOOM;
     lit = min(lit, lit_in(moving_shadows, zoomed, point));
 #endif
-    return mix(1.0, lit, max(dot(toward, frame.sun) * frame.shadow_strength, 0.0));
+    // The strength is negative while the maps are the moon's.
+    return mix(1.0, lit, max((toward == frame.sun ? 1.0 : -1.0) * frame.shadow_strength, 0.0));
 #endif
 }

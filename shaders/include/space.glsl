@@ -28,8 +28,9 @@ vec3 nebula(vec3 direction) {
 
 // The part of the night sky that is smooth enough for the backdrop.
 vec3 night_glow(vec3 direction) {
-    float from_moon = length(direction + frame.sun) / MOON_RADIUS;
-    return nebula(direction * frame.heavens) + vec3(0.06, 0.08, 0.14) / (1.0 + 0.5 * from_moon * from_moon);
+    float from_moon = length(direction - frame.moon) / MOON_RADIUS;
+    return nebula(direction * frame.heavens) * frame.nebula_glow
+         + vec3(0.06, 0.08, 0.14) * frame.moon_glow / (1.0 + 0.5 * from_moon * from_moon);
 }
 
 // It is the air's glare that hides the stars.
@@ -47,11 +48,11 @@ vec3 sun_disc(vec3 direction) {
     return frame.sun_color * 9.0 * clamp(0.5 * inside, 0.0, 1.0);
 }
 
-// Premultiplied. Its face is drawn in pixels, like the tiles.
+// A flat world's, premultiplied. Its face is drawn in pixels, like the tiles.
 vec4 moon_disc(vec3 direction) {
     vec3 place = direction * frame.heavens / MOON_RADIUS;
     vec2 texel = (floor(place.yz * 8.0) + 0.5) / 8.0;
-    float inside = step(length(texel), 1.0) * step(place.x, 0.0);
+    float inside = step(length(texel), 1.0) * step(place.x, 0.0) * frame.painted_moon;
     float seas = min(length(texel - vec2(0.3, 0.35)) / 0.36, length(texel + vec2(0.42, 0.05)) / 0.24);
     seas = min(seas, length(texel - vec2(0.1, -0.52)) / 0.2);
     vec3 face = vec3(0.95, 1.0, 1.1) * (seas < 1.0 ? 0.55 : 1.15) * (1.0 - 0.35 * dot(texel, texel));

@@ -45,6 +45,7 @@ class Block(Entry, frozen=True):
     swim_speed: Annotated[float, Meta(gt=0, le=4)] = 1.0
     renews: bool = False
     hardens: str | None = None
+    freezes: str | None = None
     sound: str = "stone"
     unbreakable: bool = False
     category: str = ""

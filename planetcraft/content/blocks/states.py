@@ -50,7 +50,8 @@ class Blocks(Frozen):
         if repeated := [it for state, it in enumerate(self.state_names) if self._ids[it] != state]:
             raise PlanetcraftError(f"blocks.toml lists the block {repeated[0]!r} twice")
         for block in listed.blocks:
-            for name in filter(None, (block.item, block.on_wall, block.stands_in, block.hardens)):
+            named = block.item, block.on_wall, block.stands_in, block.hardens, block.freezes
+            for name in filter(None, named):
                 self.id_of(name)
         for name in listed.aliases.values():
             self.id_of(name)

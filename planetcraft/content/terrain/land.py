@@ -58,6 +58,18 @@ class Formation(HasSplines, frozen=True):
     coarsest: Positive = 1e9
 
 
+class Craters(Entry, frozen=True):
+    widest: Annotated[float, Meta(gt=0, le=0.5)]
+    narrowest: Annotated[float, Meta(ge=2)]
+    deepest: Length
+    fresh: Share
+    flooded_below: Share
+    floor: str
+    rays: str
+    shadowed: str
+    shadowed_from: Annotated[float, Meta(ge=0, le=90)]
+
+
 class Climate(Entry, frozen=True):
     warmth: Noise
     moisture: Noise

@@ -5,32 +5,26 @@ import math
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.sides import SIDE_STEPS
 from planetcraft.game import commands as c
-from planetcraft.game.constants import EYE_HEIGHT, TICK
-from planetcraft.game.events import BlockAction, BlockEvent, EventLog
-from planetcraft.game.players import velocity
+from planetcraft.game.constants import EYE_HEIGHT, MOON, TICK
+from planetcraft.game.events import BlockAction, BlockEvent
+from planetcraft.game.game import Game
+from planetcraft.game.players import flight, spaceflight, velocity
 from planetcraft.game.players.player import Player
 from planetcraft.physics.collider import STEP_HEIGHT, Collider, move_collider
 from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.lattice import (
     LAYERS,
-    SEA_LEVEL,
     Cell,
-    Lattice,
-    altitude_from_layer,
     column_from_position,
     ground_from_grid,
-    is_round,
-    layer_from_altitude,
     position_from_ground,
 )
 from planetcraft.planet.noise import mix
+from planetcraft.planet.orientation import Orientation, turned_toward
 from planetcraft.planet.seams import ChunkKey, chunk_of
-from planetcraft.planet.vectors import Vector, advanced, cross, dot, length, leveled, scaled, unit
+from planetcraft.planet.vectors import Vector, advanced, cross, dot, length, leveled, unit
 
 SNEAKING_EYE_HEIGHT = 1.35
-_SECONDS_TO_FULL_THRUST = 1.5
-_HIGHEST_ORBIT = 6.0  # in radii above the sea
-_FLAT_CEILING = 640.0
 _WADING_DEPTH = 0.4
 # In layers, and layers a second.
 _STEP, _STROKE, _HARD_LANDING, _SPLASHING = 1.85, 2.4, 6.0, 4.0
@@ -41,9 +35,12 @@ def carry_out(player: Player, command: c.MotionCommand) -> str:
     match command:
         case c.SetControls(controls):
             player.controls = controls
+        case c.Turn(rightward, upward) if player.cruises:
+            # The moon may be straight overhead, where a heading and a pitch could not aim at it.
+            player.orient(player.orientation.turned(rightward, upward))
         case c.Turn(rightward, upward):
-            ahead, right = player.collider.forward, cross(player.collider.forward, player.up)
-            forward = advanced(scaled(ahead, math.cos(rightward)), right, math.sin(rightward))
+            ahead = player.collider.forward
+            forward = turned_toward(ahead, cross(ahead, player.up), rightward)
             player.collider = player.collider._replace(forward=unit(forward))
             player.pitch = min(max(player.pitch + upward, -math.pi / 2), math.pi / 2)
         case c.Face(direction):
@@ -55,16 +52,14 @@ def carry_out(player: Player, command: c.MotionCommand) -> str:
 
 
 def face(player: Player, direction: Vector) -> None:
+    gaze = unit(direction)
+    if player.cruises and length(right := leveled(player.orientation.right, gaze)) > 1e-6:
+        player.orient(Orientation(gaze, unit(right)))
+        return
     level = leveled(direction, player.up)
     player.pitch = math.atan2(dot(direction, player.up), length(level))
     if length(level) > 1e-9 * length(direction):
         player.collider = player.collider._replace(forward=unit(level))
-
-
-def highest_layer(lattice: Lattice) -> float:
-    if not is_round(lattice):
-        return _FLAT_CEILING
-    return max(layer_from_altitude(lattice, _HIGHEST_ORBIT * lattice.radius), LAYERS + 8.0)
 
 
 def chunks_on_path(player: Player) -> list[ChunkKey]:
@@ -81,36 +76,42 @@ def chunks_on_path(player: Player) -> list[ChunkKey]:
     return [chunk_of(Cell(*column_from_position(lattice, ground), 0)) for ground in grounds]
 
 
-def move_player(player: Player, events: EventLog) -> None:
+def move_player(game: Game, player: Player) -> None:
     chunks, controls, before = player.body.chunks, player.controls, player.collider
     player.note_eye()
     foot = _column(player)
-    collider = _driven(player, foot)
+    collider = _driven(game, player, foot)
     if collider.layer + collider.rise * TICK < chunks.ceiling + 1:
         chunks.require_around(chunk_of(foot))
     sneaks = bool(controls.sneak and not player.flying)
     collider = move_collider(collision_grid(chunks), collider, TICK, sneaks)
-    if collider.rise > 0 and collider.layer > (ceiling := highest_layer(chunks.lattice)):
+    may_be_too_high = collider.rise > 0 and collider.layer > LAYERS and player.body.name != MOON
+    if may_be_too_high and collider.layer > (ceiling := flight.highest_layer(game, player.body)):
         collider = collider._replace(layer=max(ceiling, before.layer), rise=0.0)
     if before.on_ground and collider.on_ground and 0 < collider.layer - before.layer <= STEP_HEIGHT:
         # The eye follows a moment later, so that stairs do not jolt the view.
         player.eye_height -= collider.layer - before.layer
-    player.collider = collider
+    held_gaze, player.collider = player.holds_gaze and player.orientation, collider
+    if held_gaze:
+        player.orient(held_gaze)
     if event := _footfall(player, before):
         player.since_step = 0.0
-        events.emit(event)
+        game.events.emit(event)
     if collider.on_ground and controls.sneak:
         player.flying = False
-    player.eye_height = mix(player.eye_height, SNEAKING_EYE_HEIGHT if sneaks else EYE_HEIGHT, 0.25)
+    eye_height = SNEAKING_EYE_HEIGHT if sneaks else EYE_HEIGHT
+    if collider.layer > LAYERS:
+        # In space the eye sinks to the feet, since up is about to change.
+        eye_height *= 1 - spaceflight.depth_in_space(chunks.lattice, player.position)
+        spaceflight.cross_space(game, player)
+    player.eye_height = mix(player.eye_height, eye_height, 0.25)
+    spaceflight.level_view(player)
 
 
-def _driven(player: Player, column: Cell) -> Collider:
+def _driven(game: Game, player: Player, column: Cell) -> Collider:
     body, collider, controls = player.body, player.collider, player.controls
     if player.flying:
-        held = controls.forward or controls.right or controls.jump or controls.sneak
-        player.thrust = min(player.thrust + TICK / _SECONDS_TO_FULL_THRUST, 1.0) if held else 0.0
-        clearance = _clearance(player, column)
-        return velocity.fly(body.lattice, collider, controls, clearance, player.thrust**2)
+        return flight.fly(game, player, column)
     feet = body.chunks.block(column._replace(layer=math.floor(collider.layer)))
     if body.chunks.blocks.rules.climbable[feet]:
         di, dj, _ = SIDE_STEPS[body.chunks.blocks.joins.facing[feet]]
@@ -146,14 +147,6 @@ def _footfall(player: Player, before: Collider) -> BlockEvent | None:
         strength = 1.0 if landed else 0.25 if player.controls.sneak else 0.6
         return event("step", collider.layer, player.underfoot, strength)
     return None
-
-
-def _clearance(player: Player, column: Cell) -> float:
-    """Metres above the highest block, or the sea."""
-    chunks, layer, floor = player.body.chunks, player.collider.layer, SEA_LEVEL
-    if layer < chunks.ceiling:
-        floor = max(chunks.surface(*column[:3]).layer, floor)
-    return altitude_from_layer(chunks.lattice, layer) - altitude_from_layer(chunks.lattice, floor)
 
 
 def _column(player: Player) -> Cell:

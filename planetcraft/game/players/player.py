@@ -13,6 +13,7 @@ from planetcraft.game.state import Clipboard, Selection
 from planetcraft.physics.collider import Collider, moved_to
 from planetcraft.planet.lattice import Lattice, ground_from_position, position_from_ground, up_at
 from planetcraft.planet.noise import mix
+from planetcraft.planet.orientation import Orientation, orientation_of
 from planetcraft.planet.vectors import Vector, advanced, leveled, subtract, unit
 
 RADIUS, HEIGHT = 0.3, 1.8
@@ -34,6 +35,7 @@ class Player(Builder):
 
     collider: Collider = _NOWHERE
     pitch: float = 0.0
+    roll: float = 0.0
     flying: bool = False
     controls: Controls = field(default_factory=Controls)
     eye_height: float = EYE_HEIGHT
@@ -58,13 +60,33 @@ class Player(Builder):
 
     @property
     def pose(self) -> Pose:
-        return Pose(*self.collider[:3], self.pitch, self.flying, self.body.name)
+        return Pose(*self.collider[:3], self.pitch, self.flying, self.body.name, self.roll)
+
+    @property
+    def orientation(self) -> Orientation:
+        return orientation_of(self.up, self.collider.forward, self.pitch, self.roll)
+
+    @property
+    def cruises(self) -> bool:
+        return bool(self.flying and self.controls.cruise)
+
+    @property
+    def holds_gaze(self) -> bool:
+        """On a straight course it keeps to the stars. Otherwise it keeps to the horizon."""
+        return self.cruises and bool(self.controls.forward)
+
+    def orient(self, orientation: Orientation) -> None:
+        forward, self.pitch, self.roll = orientation.angles(self.up)
+        self.collider = self.collider._replace(forward=forward)
 
     def gaze(self, progress: float = 1.0) -> Gaze:
         """The view `progress` of the way through the last tick. Turning is never delayed."""
         layer = self.collider.layer + self.eye_height
-        now = self.collider.ground, layer, self.collider.forward, self.pitch
-        return _gaze_between(self.body.lattice, *self.last_eye, *now, progress)
+        now = self.collider.ground, layer, self.collider.forward, self.pitch, self.roll
+        gaze = _gaze_between(self.body.lattice, *self.last_eye, *now, progress)
+        if self.holds_gaze:
+            return Gaze(gaze.eye, *self.orientation.angles(up_at(self.body.lattice, gaze.eye)))
+        return gaze
 
     def place(self, body: Body, pose: Pose) -> None:
         """At rest, with no sweep of the view from where they were."""
@@ -73,7 +95,7 @@ class Player(Builder):
         self.collider = moved_to(
             body.lattice, self.collider, pose.ground, float(pose.layer), pose.forward
         )
-        self.pitch, self.flying = pose.pitch, pose.flying
+        self.pitch, self.roll, self.flying = pose.pitch, pose.roll, pose.flying
         self.teleports += 1
         self.note_eye()
 
@@ -90,10 +112,11 @@ def _gaze_between(
     layer: float,
     forward: Vector,
     pitch: float,
+    roll: float,
     progress: float,
 ) -> Gaze:
     """Several parts of a frame ask for the same one."""
     step = subtract(ground, last_ground)
     ground = ground_from_position(lattice, advanced(last_ground, step, progress))
     eye = position_from_ground(lattice, ground, mix(last_layer, layer, progress))
-    return Gaze(eye, unit(leveled(forward, up_at(lattice, ground))), pitch)
+    return Gaze(eye, unit(leveled(forward, up_at(lattice, ground))), pitch, roll)

@@ -11,7 +11,7 @@ from planetcraft.errors import PlanetcraftError
 from planetcraft.game import commands as c
 from planetcraft.game.constants import EYE_HEIGHT
 from planetcraft.game.game import Game
-from planetcraft.game.players.motion import highest_layer
+from planetcraft.game.players.flight import highest_layer
 from planetcraft.game.players.player import Player
 from planetcraft.game.pose import Pose
 from planetcraft.limits import MOST_WAYPOINTS
@@ -45,8 +45,9 @@ def carry_out(game: Game, player: Player, command: c.TravelCommand) -> str:
             player.place(game.body(pose.body), pose)
             return ""
         case c.Travel(altitude=altitude):
-            _travel(player, command)
+            _travel(game, player, command)
             place = describe_place(player.body.lattice, player.collider.ground)
+            place += f" on the {command.body}" if command.body else ""
             return f"Arrived {altitude:,.0f} m over {place}" if altitude else f"Arrived at {place}"
         case c.SetHome():
             player.home = player.pose
@@ -67,17 +68,14 @@ def carry_out(game: Game, player: Player, command: c.TravelCommand) -> str:
             return f"Removed {name}"
 
 
-def _travel(player: Player, travel: c.Travel) -> None:
+def _travel(game: Game, player: Player, travel: c.Travel) -> None:
     """Arrive on top of whatever is there but foliage, with the same heading if that is clear.
 
     One who `faces_onward` is bound for a region, and may arrive anywhere nearby that has a view.
     """
     ground, altitude, faces_onward = travel.ground, travel.altitude, travel.faces_onward
-    chunks, lattice, (start, _, ahead) = (
-        player.body.chunks,
-        player.body.lattice,
-        player.collider[:3],
-    )
+    body, (start, _, ahead) = game.body(travel.body or player.body.name), player.collider[:3]
+    chunks, lattice = body.chunks, body.lattice
     heading, goal = (
         heading_from_forward(lattice, start, ahead),
         column_from_position(lattice, ground),
@@ -101,7 +99,7 @@ def _travel(player: Player, travel: c.Travel) -> None:
         layer = layer_from_altitude(lattice, altitude_from_layer(lattice, pose.layer) + altitude)
         pose = replace(
             pose,
-            layer=min(layer, highest_layer(lattice)),
+            layer=min(layer, highest_layer(game, body)),
             pitch=player.pitch,
             flying=pose.flying or altitude > 0,
         )
@@ -110,7 +108,7 @@ def _travel(player: Player, travel: c.Travel) -> None:
         pose = _best_view(
             chunks, (_pose_on(chunks, it, heading) for it in columns), heading, _CLEAR_VIEW
         )
-    player.place(player.body, pose)
+    player.place(body, pose)
 
 
 def _columns_near(chunks: Chunks, goal: Column) -> list[Column]:

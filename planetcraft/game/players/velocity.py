@@ -1,11 +1,11 @@
-"""How each way of getting about changes a velocity in one tick. Lengths are in layers."""
+"""How walking, climbing or swimming changes a velocity in one tick. In layers."""
 
 import math
 
 from planetcraft.game.constants import GRAVITY, TICK
 from planetcraft.game.controls import Controls
 from planetcraft.physics.collider import Collider
-from planetcraft.planet.lattice import Lattice, is_round, scale_at, up_at
+from planetcraft.planet.lattice import Lattice, up_at
 from planetcraft.planet.vectors import (
     Vector,
     advanced,
@@ -26,13 +26,8 @@ JUMP_SPEED = math.sqrt(2 * GRAVITY * JUMP_HEIGHT) - GRAVITY * TICK / 2
 _WALK, _SPRINT, _SNEAK = 4.3, 5.6, 1.3
 _SWIM, _SWIM_UP, _SINK, _CLIMB_OUT = 2.6, 3.2, 0.9, 6.5
 _CLIMB = 2.8
-_FLY, _FLY_UP = 11.0, 8.0
 # How quickly, per second, a velocity closes in on the one that is wanted.
-_GROUND_GRIP, _AIR_GRIP, _LIQUID_GRIP, _FLIGHT_GRIP = 16.0, 3.5, 5.0, 7.0
-# Below this clearance flight is slow enough to build by.
-_BUILDING_CLEARANCE = 12.0
-_SECONDS_TO_ORBIT = 10.0
-_FASTEST_ORBIT = 0.3  # radians a second
+_GROUND_GRIP, _AIR_GRIP, _LIQUID_GRIP = 16.0, 3.5, 5.0
 
 
 def walk(lattice: Lattice, collider: Collider, controls: Controls, gravity: float) -> Collider:
@@ -42,7 +37,7 @@ def walk(lattice: Lattice, collider: Collider, controls: Controls, gravity: floa
     rise = max(collider.rise - gravity * TICK, -FASTEST_FALL)
     if controls.jump and collider.on_ground:
         rise = JUMP_SPEED
-    return collider._replace(velocity=_steered(lattice, collider, controls, speed, grip), rise=rise)
+    return collider._replace(velocity=steered(lattice, collider, controls, speed, grip), rise=rise)
 
 
 def climb(
@@ -55,8 +50,8 @@ def climb(
     toward = leveled(subtract(rungs, collider.ground), up_at(lattice, collider.ground))
     is_on = collider.blocked or not collider.on_ground
     faces = is_on and not controls.right and dot(toward, collider.forward) > 0.5 * length(toward)
-    steered = collider._replace(on_ground=True, forward=unit(toward) if faces else collider.forward)
-    walked = walk(lattice, steered, controls, gravity)._replace(forward=collider.forward)
+    aimed = collider._replace(on_ground=True, forward=unit(toward) if faces else collider.forward)
+    walked = walk(lattice, aimed, controls, gravity)._replace(forward=collider.forward)
     if controls.jump or (collider.blocked and (controls.forward or controls.right)):
         return walked._replace(rise=_CLIMB, on_ground=collider.on_ground)
     rise = max(walked.rise, 0.0 if controls.sneak and not collider.on_ground else -_CLIMB)
@@ -69,40 +64,23 @@ def swim(
     """`pace` is 1 in water, and less in a thicker liquid."""
     speed = _SWIM * pace * (1.6 if controls.sprint else 1.0)
     wanted = _SWIM_UP if controls.jump else -_SWIM_UP if controls.sneak else -_SINK
-    rise = collider.rise + (wanted * pace - collider.rise) * _share(_LIQUID_GRIP)
+    rise = approach(collider.rise, wanted * pace, _LIQUID_GRIP)
     if controls.jump and collider.blocked and surfaced:
         rise = _CLIMB_OUT
     return collider._replace(
-        velocity=_steered(lattice, collider, controls, speed, _LIQUID_GRIP), rise=rise
+        velocity=steered(lattice, collider, controls, speed, _LIQUID_GRIP), rise=rise
     )
 
 
-def fly(
-    lattice: Lattice, collider: Collider, controls: Controls, clearance: float, thrust: float
-) -> Collider:
-    """Speed grows in step with `clearance`, in metres, so a climb grows exponentially.
-
-    `thrust` rises from 0 to 1 while keys are held, which keeps a tap short at any height.
-    """
-    radius = lattice.radius if is_round(lattice) else 256.0
-    rate = math.log1p(radius / _BUILDING_CLEARANCE) / _SECONDS_TO_ORBIT
-    boost = (
-        thrust * rate * max(clearance / scale_at(lattice, collider.layer) - _BUILDING_CLEARANCE, 0)
-    )
-    hurry = 2.0 if controls.sprint else 1.0
-    speed = hurry * (_FLY + min(boost, _FASTEST_ORBIT * radius))
-    wanted = (hurry * _FLY_UP + boost) * (bool(controls.jump) - bool(controls.sneak))
-    rise = collider.rise + (wanted - collider.rise) * _share(_FLIGHT_GRIP)
-    return collider._replace(
-        velocity=_steered(lattice, collider, controls, speed, _FLIGHT_GRIP), rise=rise
-    )
+def approach(speed: float, wanted: float, grip: float) -> float:
+    return speed + (wanted - speed) * _share(grip)
 
 
 def _share(grip: float) -> float:
     return -math.expm1(-grip * TICK)
 
 
-def _steered(
+def steered(
     lattice: Lattice, collider: Collider, controls: Controls, speed: float, grip: float
 ) -> Vector:
     right = cross(collider.forward, up_at(lattice, collider.ground))

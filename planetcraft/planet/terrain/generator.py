@@ -25,6 +25,7 @@ from planetcraft.planet.terrain.averages import (
 )
 from planetcraft.planet.terrain.biomes import highest_rise
 from planetcraft.planet.terrain.city.streets import Town
+from planetcraft.planet.terrain.craters import highest_rim
 from planetcraft.planet.terrain.elevations import NO_ELEVATIONS, Elevations
 from planetcraft.planet.terrain.fields import NoiseFactory, knots
 from planetcraft.planet.terrain.formations import highest_formation
@@ -107,7 +108,7 @@ class Terrain:
         self._ore_seed, self._plant_seed = noises.seed_for("ores"), noises.seed_for("plants")
         self.cloud_seed, self.animal_seed = noises.seed_for("clouds"), noises.seed_for("animals")
 
-        rise = highest_rise(recipe.biomes) * noises.scale
+        rise = (highest_rise(recipe.biomes) + highest_rim(ground_model.craters)) * noises.scale
         tallest = max(
             int(templates.extents[:, 1].max(initial=0)), self._town.tallest if self._town else 0
         )

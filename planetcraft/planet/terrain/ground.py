@@ -1,4 +1,4 @@
-"""The bare ground of any column: relief, biomes, lakes, formations, rivers, sites and cover."""
+"""The bare ground of any column: relief, biomes, craters, formations, rivers, sites and cover."""
 
 import math
 from typing import NamedTuple
@@ -31,6 +31,7 @@ from planetcraft.planet.terrain.biomes import (
     is_levelled,
 )
 from planetcraft.planet.terrain.cover import Materials, fit_materials, ground_blocks
+from planetcraft.planet.terrain.craters import CraterField, cratered, fit_craters
 from planetcraft.planet.terrain.fields import EVERYWHERE, NoiseFactory, Probe, noise_in, noise_table
 from planetcraft.planet.terrain.formations import (
     NO_FORMATION,
@@ -52,7 +53,7 @@ from planetcraft.planet.terrain.sites.pads import NO_PADS, padded
 from planetcraft.planet.terrain.valleys import NO_REACHES, carved, from_bank
 from planetcraft.planet.vectors import Vector
 
-# The rows of a survey's samples: each of `EVERYWHERE`, the ground's three axes, and three to work in.
+# The rows of a survey's samples: each of `EVERYWHERE`, the ground's axes, and three to work in.
 _GROUND, _WORK = len(EVERYWHERE), len(EVERYWHERE) + 3
 
 
@@ -92,6 +93,7 @@ class GroundModel(NamedTuple):
     biomes: Biomes
     formations: Formations
     materials: Materials
+    craters: CraterField
 
 
 def fit_ground(
@@ -115,6 +117,7 @@ def fit_ground(
         biomes.calibrated(table, shares, samples),
         fit_formations(recipe, noises.size, samples),
         fit_materials(recipe, blocks),
+        fit_craters(recipe, noises),
     )
 
 
@@ -168,10 +171,19 @@ def height_for_rivers(ground_model: GroundModel, scratch: Floats, ground: Vector
 @inlined
 def _land_at(ground_model: GroundModel, probe: Probe, lakes: float) -> tuple[Formed, float, float]:
     """Return the land before rivers and sites, its warmth, and its `ragged` field."""
-    lattice, _, forms, table, formations, _ = ground_model
+    lattice, _, forms, table, formations, _, craters = ground_model
     form = landform_at(forms, probe)
     fields = fields_at(lattice, table, form, probe)
     biome, height, lake = blend_biomes(table, form, fields)
+    if craters.sizes:
+        height, biome = cratered(
+            lattice,
+            craters,
+            probe.ground,
+            probe.spacing,
+            (form.continent, fields[RAGGED]),
+            (height, biome),
+        )
     land = Formed(mix(height, -forms.lake_depth, lakes * lake), biome, NO_FORMATION, 0.0, 0.0)
     return (
         formed(lattice, formations, probe, fields, form.hills, land),

@@ -43,6 +43,7 @@ _FIELDS = (
     "float haze_height; float haze_slant; float haze_depth; float outdoors",
     # The sky, and the palettes of night, twilight and noon.
     "vec3 sun; vec3 sunward; vec3 sun_color; mat3 heavens; mat3 nebula_turn",
+    "vec3 moon; float moon_glow; float painted_moon; float nebula_glow",
     "vec3 zenith[3]; vec3 horizon[3]; vec3 glow[3]; vec3 direct[3]; vec3 ambient[3]",
     # Clouds.
     "vec3 cloud_right; float cloud_base; vec3 cloud_ahead; float cloud_top; vec3 cloud_up",

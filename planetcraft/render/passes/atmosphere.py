@@ -9,7 +9,7 @@ from planetcraft.render.frame import Frame
 from planetcraft.render.gl.context import Rectangle
 from planetcraft.render.gl.programs import Programs
 from planetcraft.render.gl.uniforms import FrameUniforms
-from planetcraft.render.passes.clouds import CloudPass, CloudSheet
+from planetcraft.render.passes.clouds import CloudPass, CloudSheet, set_no_clouds, sheet_share
 from planetcraft.render.passes.sky import Daytime, SkyPass
 from planetcraft.render.passes.weather import FrontCube
 from planetcraft.render.quality import Quality
@@ -23,8 +23,9 @@ Backdrop = tuple[bool, list[Rectangle] | None]
 
 
 class AtmospherePass:
-    def __init__(self, programs: Programs) -> None:
-        self._gl, self._sky, self._clouds = programs.gl, SkyPass(programs), CloudPass(programs)
+    def __init__(self, programs: Programs, clouds: CloudPass) -> None:
+        """The `clouds` are shared, so that their map outlasts a change of body."""
+        self._gl, self._sky, self._clouds = programs.gl, SkyPass(programs), clouds
         self._fronts, self._sheet = FrontCube(programs.gl), CloudSheet(programs)
         self._prepared_for: View | None = None
         self._drawn_for: tuple[object, ...] | None = None
@@ -37,15 +38,21 @@ class AtmospherePass:
         self, uniforms: FrameUniforms, view: View, camera: Camera, quality: Quality
     ) -> Daytime:
         lasts = self._prepared_for and _has_same_sky(self._prepared_for, view)
-        if not lasts or self._clouds.is_baking:
+        if not lasts or (view.clouds.cover > 0 and self._clouds.is_baking):
             self._prepared_for, self._drawn_for = view, None
             self._day = self._sky.prepare(uniforms, view, camera)
             if view.clouds.cover > 0:
                 self._clouds.prepare(uniforms, view, quality)
                 self._fronts.prepare(uniforms, view)
             else:
-                self._clouds.forget()
+                set_no_clouds(uniforms)
         return self._day
+
+    def bind(self, view: View) -> None:
+        """What the last frame left, after another sky has been drawn."""
+        self._sky.bind()
+        if view.clouds.cover > 0 and sheet_share(view) > 0:
+            self._sheet.bind()
 
     def draw(self, frame: Frame, backdrops: list[Backdrop]) -> None:
         features, camera = frame.features, frame.camera
@@ -80,6 +87,7 @@ def _has_same_sky(old: View, new: View) -> bool:
         and abs(old.seconds - new.seconds) < _UNSEEN_WAIT
         and abs(old.hour - new.hour) < _UNSEEN_HOURS
         and (old.lattice, old.clouds, old.eye_light) == (new.lattice, new.clouds, new.eye_light)
+        and (old.has_air, bool(old.companion)) == (new.has_air, bool(new.companion))
         and old.weather.flash == new.weather.flash
         and (old.settings, old.palettes) == (new.settings, new.palettes)
     )

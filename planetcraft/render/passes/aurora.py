@@ -5,7 +5,7 @@ import math
 import moderngl
 
 from planetcraft.planet.cloud_layer import cloud_layer
-from planetcraft.planet.lattice import altitude_from_position, is_round, up_at
+from planetcraft.planet.lattice import Lattice, altitude_from_position, is_round, up_at
 from planetcraft.planet.noise import mix, smoothstep
 from planetcraft.planet.vectors import dot
 from planetcraft.render.frame import Frame
@@ -22,6 +22,16 @@ _LEAN, _LEAN_FROM_AFAR = 0.03, 0.14
 _FIRST_SEEN, _FULLY_SEEN = math.radians(40), math.radians(52)
 
 
+def _hem(lattice: Lattice) -> float:
+    return max(_OVER_CLOUDS * cloud_layer(lattice).top, _HEM_IN_RADII * lattice.radius)
+
+
+def top_of_aurorae(lattice: Lattice) -> float:
+    """In metres above the sea."""
+    hem = _hem(lattice)
+    return hem + min(max(hem, _LEAST_DROP * lattice.radius), _MOST_DROP * lattice.radius)
+
+
 def draw_aurorae(programs: Programs, frame: Frame, switches: tuple[str, ...]) -> None:
     view, lattice, gl = frame.view, frame.view.lattice, programs.gl
     if not (
@@ -29,14 +39,15 @@ def draw_aurorae(programs: Programs, frame: Frame, switches: tuple[str, ...]) ->
     ):
         return
     radius, altitude = lattice.radius, altitude_from_position(lattice, view.eye)
-    hem = max(_OVER_CLOUDS * cloud_layer(lattice).top, _HEM_IN_RADII * radius)
-    top = hem + min(max(hem, _LEAST_DROP * radius), _MOST_DROP * radius)
+    hem, top = _hem(lattice), top_of_aurorae(lattice)
     latitude, aloft = math.asin(up_at(lattice, view.eye)[2]), smoothstep(hem, 2 * top, altitude)
     dark = smoothstep(0.02, -0.2, frame.day.sun_height)
     folds = max(round(_MOST_DROP * radius / (top - hem)), 1)
     afar = smoothstep(top, top + 0.8 * radius, altitude)
     # Over the day side, only scraps of them would show past the rim.
     in_view = smoothstep(0.55, 0.2, dot(frame.camera.up, frame.day.sun))
+    # From as far as the moon they would stand out from the planet like horns.
+    in_view *= mix(1.0, 0.25, smoothstep(2 * radius, 5 * radius, altitude))
     for pole in (1, -1):
         near = smoothstep(_FIRST_SEEN, _FULLY_SEEN, pole * latitude)
         strength = mix(dark * near, in_view * smoothstep(-0.45, -0.2, pole * latitude), aloft)

@@ -35,6 +35,7 @@ _ROOM_FOR_CYCLONES, _SHORTEST_WOUND = 8, 0.04
 # The sheet takes over between these heights above the layer, in its thicknesses.
 _SHEET_BEGINS, _SHEET_ALONE = 9, 13
 _FRAMES_TO_BAKE = 8
+_FAR_BELOW = 1e9
 
 
 class _Map:
@@ -156,6 +157,13 @@ class CloudSheet:
 
     def bind(self) -> None:
         bind("cloud_view", self._target.texture)
+
+
+def set_no_clouds(uniforms: FrameUniforms) -> None:
+    """For a body that has none. They shade nothing, so its land needs no shaders of its own."""
+    uniforms.set(
+        cloud_base=-_FAR_BELOW, cloud_offset=(0.0, 0.0, 1.0), overcast=0.0, falling=(0.0, 0.0)
+    )
 
 
 def sheet_share(view: View) -> float:

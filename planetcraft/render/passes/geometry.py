@@ -48,11 +48,15 @@ class GeometryPass:
             draw_quads(meshes, cutout, batch, CUTOUT)
             programs.gl.disable(moderngl.CULL_FACE)
             draw_quads(meshes, cutout, batch, SPRITES)
-            programs.gl.enable(moderngl.CULL_FACE)
-            meshes.tiles.placements.bind(anchor)
-            meshes.tiles.pictures.bind()
-            draw_quads(meshes, programs.get("far", "far", *switches), batch, FAR)
+        self.draw_far_land(batch)
         self.triangles += batch.triangles
+
+    def draw_far_land(self, batch: Batch) -> None:
+        meshes, view = self._land, self._view
+        with self._drawing():
+            meshes.tiles.placements.bind(anchor_for(view.lattice, view.eye))
+            meshes.tiles.pictures.bind()
+            draw_quads(meshes, self._programs.get("far", "far", *self._switches), batch, FAR)
 
     @contextmanager
     def _drawing(self) -> Iterator[None]:

@@ -35,7 +35,8 @@ class ShaderFeatures(NamedTuple):
 
 @cache
 def land_switches(features: ShaderFeatures) -> tuple[str, ...]:
-    wanted = features._replace(stars=False, cloud_march=False, cloud_sheet=False)._asdict()
+    of_the_sky = dict.fromkeys(("stars", "clouds", "cloud_march", "cloud_sheet"), False)
+    wanted = features._asdict() | of_the_sky
     return tuple(f"{name.upper()} {int(value)}" for name, value in wanted.items() if value)
 
 

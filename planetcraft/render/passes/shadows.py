@@ -14,7 +14,7 @@ from pyglm import glm
 from planetcraft.content.arrays import Floats, Longs
 from planetcraft.meshing.layout import CUTOUT_GROUPS, SECTIONS, SOLID_GROUPS, SPRITE_GROUP
 from planetcraft.planet.noise import smoothstep
-from planetcraft.planet.vectors import Vector, cross, dot, scaled, subtract
+from planetcraft.planet.vectors import Vector, cross, dot, leveled, scaled, subtract, unit
 from planetcraft.render.camera import Camera
 from planetcraft.render.gl.arena import OPAQUE_POOLS
 from planetcraft.render.gl.batches import (
@@ -57,14 +57,13 @@ class _ShadowMap(DepthTarget):
         self.texture.filter = moderngl.LINEAR, moderngl.LINEAR
         self.away: Vector = (0.0, 0.0, 1.0)
         self.middle: Vector = (0.0, 0.0, 0.0)
-        self.reach, self._turn = 1.0, glm.dmat4()
+        self.reach, self._turn, self.is_solar = 1.0, glm.dmat4(), True
 
     def aim(self, camera: Camera, day: Daytime, reach: float) -> None:
-        self.away = scaled(day.sun, -1.0 if day.sun_height > MOONRISE else 1.0)
-        axes, texel = (
-            np.array([cross(self.away, day.pole), day.pole, self.away]),
-            2 * reach / self.side,
-        )
+        self.is_solar = day.sun_height > MOONRISE
+        self.away = scaled(day.sun if self.is_solar else day.moon, -1.0)
+        pole = unit(leveled(day.pole, self.away))
+        axes, texel = np.array([cross(self.away, pole), pole, self.away]), 2 * reach / self.side
         self.middle = tuple((np.round(axes @ camera.eye / texel) * texel @ axes).tolist())
         self.reach, self._across = reach, axes[:2].T / reach
         self._turn = glm.dmat4(
@@ -120,15 +119,18 @@ class ShadowPass:
         quality: Quality,
     ) -> None:
         reach, made_for = quality.shadow_reach * camera.scale, (ref(meshes), quality, view.still)
-        if made_for != self._made_for:
-            count = 1 if view.still else 3
+        count = 1 if view.still else 3
+        if [it.side for it in self._maps] != [quality.shadow_texels] * count:
             self._maps = [
                 _ShadowMap(self._programs.gl, quality.shadow_texels) for _ in range(count)
             ]
         elapsed, self._seconds = abs(view.seconds - self._seconds), view.seconds
         self._blend += min(1 / _FRAMES_A_TURN, elapsed / _SECONDS_A_TURN)
         newest = self._maps[len(self._maps) // 2]
-        jumped = abs(dot(newest.away, day.sun)) < _LEAST_LIKENESS
+        # Shadows fade out and in again while the maps change from the sun to the moon.
+        strength = smoothstep(0.01, 0.08, abs(day.sun_height - MOONRISE))
+        jumped = -dot(newest.away, day.sun if newest.is_solar else day.moon) < _LEAST_LIKENESS
+        jumped |= strength == 1 and newest.is_solar != (day.sun_height > MOONRISE)
         # After a teleport the maps would be of somewhere else for a turn or two.
         jumped |= math.dist(self._eye, camera.eye) > reach / 2 and len(meshes.shown_chunks) > 0
         self._eye = camera.eye
@@ -143,13 +145,11 @@ class ShadowPass:
             self._undrawn = self._undrawn[self._share :]
 
         old, new = self._maps[0], self._maps[len(self._maps) // 2]
-        # Shadows fade out and in again while the maps change from the sun to the moon.
-        strength = smoothstep(0.01, 0.08, abs(day.sun_height - MOONRISE))
         uniforms.set(
             old_shadow=old.matrix(camera),
             new_shadow=new.matrix(camera),
             shadow_blend=min(self._blend, 1.0),
-            shadow_strength=strength * -dot(new.away, day.sun),
+            shadow_strength=strength if new.is_solar else -strength,
             shadow_texel=2 * new.reach / quality.shadow_texels,
         )
 

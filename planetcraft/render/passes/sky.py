@@ -1,7 +1,7 @@
 """The air and what lies beyond it: the values that shape them, the sky's table and the nebula."""
 
 import math
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import moderngl
@@ -9,6 +9,7 @@ import numpy as np
 from pyglm import glm
 
 from planetcraft.content.sky import Palette
+from planetcraft.planet.atmosphere import USUAL_RADIUS, air_height
 from planetcraft.planet.lattice import SEA_LEVEL, altitude_from_position, is_round
 from planetcraft.planet.noise import mix, smoothstep
 from planetcraft.planet.sun import heavens, local_hour
@@ -17,12 +18,11 @@ from planetcraft.render.camera import Camera
 from planetcraft.render.gl.context import Rectangle, Size, Target, shrunk
 from planetcraft.render.gl.programs import Programs, bind
 from planetcraft.render.gl.uniforms import AIR_TOP, FrameUniforms
+from planetcraft.render.passes.celestial import Celestial, celestial_light
 from planetcraft.render.quality import Quality
 from planetcraft.render.view import View, Weather
 
-# Heights below are for a planet of this radius, and grow more slowly than larger ones do.
-_USUAL_RADIUS = 358.4
-_AIR_HEIGHT, _HAZE_HEIGHT, _RIM_HEIGHT = 57.0, 45.0, 7.0
+_HAZE_HEIGHT, _RIM_HEIGHT = 45.0, 7.0  # at the usual radius
 # A flat world has the air of the first radius, on a sphere large enough to lie level with the land.
 _FLAT_AIR_RADIUS, _FLAT_RADIUS = 200_000.0, 5e7
 # How much of space the air hides straight overhead, as an optical depth.
@@ -35,6 +35,13 @@ _GREY, _FLASH = glm.vec3(0.88, 0.98, 1.14), glm.vec3(0.42, 0.44, 0.62)
 # The haze straight overhead as an optical depth, and the metres of rain and of snow that add 1.
 _HAZE_DEPTH, _RAIN_SIGHT, _SNOW_SIGHT = 0.06, 190.0, 90.0
 _NEBULA_DRIFT = 0.002  # radians a second
+# The share of the moon's light that a moonless night is given, so that it stays readable.
+_STARLIGHT = 0.42
+# Over bright dust the eye loses most of it, and the sky is black.
+_NEBULA_WITHOUT_AIR = 0.22
+# In an eclipse: the share of daylight that is lost, and of the sun's halo, which leaves a corona.
+_TOTALITY, _DIMMED_HALO = 0.975, 0.72
+_BENT_BY_AIR = glm.vec3(0.17, 0.035, 0.012)
 
 
 class Daytime(NamedTuple):
@@ -42,22 +49,26 @@ class Daytime(NamedTuple):
     pole: Vector
     sun_height: float  # at the eye, as `shaders/include/daylight.glsl` has it
     starry: bool
+    moon: Vector
+    airglow: float  # how much of the sun's and the moon's halos is the air's, in front of them
 
 
 class SkyPass:
     def __init__(self, programs: Programs) -> None:
         self._programs = programs
         self._table = Target(programs.gl, (48, 128), kind="f2")
-        self._nebula: Target | None = None
         self._backdrop: moderngl.Framebuffer | None = None
         self._marched: moderngl.Framebuffer | None = None
         self._clouds: list[moderngl.Texture] = []
         self._views: list[moderngl.Texture] = []
 
     def prepare(self, uniforms: FrameUniforms, view: View, camera: Camera) -> Daytime:
-        axes = heavens(view.lattice, view.hour)
+        axes = heavens(view.lattice, view.hour, view.from_planet)
         dip, in_space = _set_air(uniforms, view, camera)
         palettes, weather = view.palettes, view.weather
+        celestial = celestial_light(view, axes[0], in_space)
+        moonless = 1 - celestial.moonlight * smoothstep(-0.1, 0.5, dot(camera.up, celestial.moon))
+        starlight = glm.vec3(palettes.night.direct) * _STARLIGHT * moonless * bool(view.companion)
         # Dawn gives way to dusk at noon and at midnight, when neither shows.
         morning = math.sin(local_hour(view.lattice, view.eye, view.hour) * math.pi / 12)
         for name in Palette.__struct_fields__:
@@ -66,7 +77,11 @@ class SkyPass:
             )
             twilight = glm.mix(glm.vec3(dusk), glm.vec3(dawn), smoothstep(-0.4, 0.4, morning))
             # An eye that sees the day side too is not used to the dark.
-            colors = [glm.vec3(night) * (1 - 0.72 * in_space), twilight, glm.vec3(noon)]
+            dark = glm.vec3(night) * (celestial.moonlight if name == "direct" else 1.0)
+            dark += starlight * (name == "ambient") * (1 - in_space)
+            colors = [dark * (1 - 0.72 * in_space), twilight, glm.vec3(noon)]
+            if celestial.eclipse:
+                colors[1:] = (_eclipsed(view, name, it, celestial) for it in colors[1:])
             if weather.overcast:
                 colors = [_under_clouds(name, color, weather) for color in colors]
             uniforms.set(**{name: [part for color in colors for part in color]})
@@ -74,21 +89,32 @@ class SkyPass:
         # The nudge gives the sun a bearing even when it is straight overhead.
         sunward = leveled(add(axes[0], scaled(view.forward, 1e-5)), camera.up)
         lowness = smoothstep(0.5, 0.05, dot(camera.up, axes[0]) + 0.4 * dip) * (1 - in_space)
+        brightness = (1 - weather.overcast) * (1 - _DIMMED_HALO * celestial.hidden)
+        airglow = (1 - in_space) * view.has_air
         uniforms.set(
             sun=axes[0],
             # PyGLM's own `to_tuple` leaks its floats.
-            sun_color=tuple(glm.mix(_HIGH_SUN, _LOW_SUN, lowness) * (1 - weather.overcast)),
+            sun_color=tuple(glm.mix(_HIGH_SUN, _LOW_SUN, lowness * view.has_air) * brightness),
+            moon=celestial.moon,
+            moon_glow=celestial.moonlight * airglow if view.companion else 1.0,
+            nebula_glow=1.0 if view.has_air else mix(_NEBULA_WITHOUT_AIR, 1.0, in_space),
+            painted_moon=float(not view.companion),
             sunward=unit(sunward),
             heavens=(*axes[0], *axes[1], *axes[2]),
             nebula_turn=[it for column in glm.mat3(drift) for it in column],
         )
         sun_height = dot(camera.up, axes[0]) + 0.4 * dip
-        return Daytime(axes[0], axes[2], sun_height, starry=sun_height < 0.2 or in_space > 0)
+        starry = sun_height < 0.2 or airglow < 1 or celestial.eclipse > 0.5
+        airglow *= 1 - celestial.hidden
+        return Daytime(axes[0], axes[2], sun_height, starry, celestial.moon, airglow)
+
+    @cached_property
+    def _nebula(self) -> Target:
+        nebula = Target(self._programs.gl, (768, 768), channels=2)
+        self._programs.fill(nebula.framebuffer, "nebula")
+        return nebula
 
     def draw_table(self) -> None:
-        if self._nebula is None:
-            self._nebula = Target(self._programs.gl, (768, 768), channels=2)
-            self._programs.fill(self._nebula.framebuffer, "nebula")
         self._programs.fill(self._table.framebuffer, "sky_table")
         bind("sky_table", self._table.texture)
 
@@ -111,7 +137,6 @@ class SkyPass:
                 gl.framebuffer(self._clouds),
             )
         assert self._marched
-        assert self._nebula
         widened = partial(_in_smaller_picture, within, (size[0] / screen[0], size[1] / screen[1]))
         gl.enable_only(moderngl.NOTHING)
         if clouds:
@@ -119,14 +144,23 @@ class SkyPass:
             fill(self._marched, "cloud_march", steps, within=widened(margin=3))
             bind("source", self._clouds[0])
             bind("second_source", self._clouds[1])
-        bind("nebula_map", self._nebula.texture)
+        if stars:
+            bind("nebula_map", self._nebula.texture)
         switches = ["CLOUDS"] * clouds + ["STARS"] * stars
         fill(self._backdrop, "backdrop", *switches, within=widened(margin=1))
 
     def bind(self) -> None:
         bind("sky_table", self._table.texture)
-        for name, texture in zip(_VIEWS, self._views, strict=True):
+        for name, texture in zip(_VIEWS, self._views, strict=False):
             bind(name, texture)
+
+
+def _eclipsed(view: View, name: str, color: glm.vec3, celestial: Celestial) -> glm.vec3:
+    """One of a palette's colours by day. A planet's air bends a red light into its shadow."""
+    left = glm.vec3(getattr(view.palettes.night, name))
+    if name == "direct":
+        left = _BENT_BY_AIR * bool(view.companion and view.companion.has_air)
+    return glm.mix(color, left, _TOTALITY * celestial.eclipse)
 
 
 def _under_clouds(name: str, color: glm.vec3, weather: Weather) -> glm.vec3:
@@ -152,8 +186,8 @@ def _set_air(uniforms: FrameUniforms, view: View, camera: Camera) -> tuple[float
     curved = is_round(view.lattice)
     radius = view.lattice.radius if curved else _FLAT_RADIUS
     altitude = altitude_from_position(view.lattice, view.eye)
-    growth = (radius if curved else _FLAT_AIR_RADIUS) / _USUAL_RADIUS
-    height = min(_AIR_HEIGHT * growth**0.45, 0.2 * radius)
+    growth = (radius if curved else _FLAT_AIR_RADIUS) / USUAL_RADIUS
+    height = air_height(growth * USUAL_RADIUS)
     in_space = smoothstep(1.1 * height, 5.5 * height, altitude)
     # Air deep enough to walk under would be a fog from orbit, so it thins to a rim on the way up.
     rim = _RIM_HEIGHT * growth**0.9
@@ -181,7 +215,7 @@ def _set_air(uniforms: FrameUniforms, view: View, camera: Camera) -> tuple[float
         grazing_share=math.sqrt(2 * height / (math.pi * radius)),
         haze_height=haze_height,
         haze_slant=math.sqrt(2 * haze_height / (math.pi * radius)),
-        haze_depth=_HAZE_DEPTH + outdoors * murk * haze_height,
+        haze_depth=_HAZE_DEPTH * view.has_air + outdoors * murk * haze_height,
         outdoors=outdoors,
     )
     return dip, in_space

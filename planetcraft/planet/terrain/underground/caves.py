@@ -126,10 +126,8 @@ def _carve(
     levels = int(deepest) // _STEP, profile.shape[1]
     for a in range(_POSTS):
         for b in range(_POSTS):
-            x, y = key.i * CHUNK + a * _STEP, key.j * CHUNK + b * _STEP
-            _sample_post(
-                lattice, shapes, key.face, float(x), float(y), levels, posts[a, b], profile
-            )
+            x, y = float(key.i * CHUNK + a * _STEP), float(key.j * CHUNK + b * _STEP)
+            _sample_post(lattice, shapes, key.face, x, y, levels, posts[a, b], profile)
     for i in range(CHUNK):
         for j in range(CHUNK):
             _blend_posts(posts, i, j, levels, profile)

@@ -54,7 +54,7 @@ def fit_core(core: Core, blocks: Blocks, noises: NoiseFactory) -> CoreCavern:
         shore=blocks.id_of(core.shore),
         bedrock=blocks.id_of("bedrock"),
         sea=sea,
-        falling=blocks.falling(sea),
+        falling=blocks.falling(sea) if blocks.table.liquid[sea] else sea,
     )
 
 

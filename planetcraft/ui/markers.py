@@ -1,0 +1,72 @@
+"""Marks far places on the screen. One that is out of view sits at the edge, and points the way."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw
+
+from planetcraft.render.gl.context import Size
+from planetcraft.render.passes.overlay import Panel
+from planetcraft.ui.style import ACCENT, NIGHT, label, plate
+
+# The shares of half the screen that markers keep within, clear of the compass and the hotbar.
+_ACROSS, _UP = 0.86, 0.68
+_ARROWS, _SUPERSAMPLE = 32, 3
+
+
+class Marker(NamedTuple):
+    """Where it is ahead, its place on the screen is (right, up) / ahead, from -1 to 1."""
+
+    text: str
+    right: float
+    up: float
+    ahead: float
+
+
+def marker_panels(markers: Sequence[Marker], size: Size, unit: float) -> list[Panel]:
+    signs, texts = list[Panel](), list[Panel]()
+    for text, right, up, ahead in markers:
+        # Straight behind, any way will do.
+        edge = max(abs(right) / _ACROSS, abs(up := up or -1e-9) / _UP)
+        x, y = (
+            (1 + at / max(edge, ahead)) * side / 2
+            for at, side in zip((right, -up), size, strict=True)
+        )
+        turn = round(math.atan2(-up * size[1], right * size[0]) / math.tau * _ARROWS)
+        sign = _ring(unit) if ahead >= edge else _arrow(unit, turn)
+        signs.append(Panel(sign, round(x - sign.width / 2), round(y - sign.height / 2)))
+        words = label(((text,),), unit, 13)
+        panel = Panel(words, round(x - words.width / 2), round(y + 12 * unit))
+        # Home lies on a body, so from afar their words would coincide.
+        while other := next((it for it in texts if _overlaps(panel, it)), None):
+            panel = panel._replace(y=other.y + other.picture.height + round(2 * unit))
+        texts.append(panel)
+    return signs + texts
+
+
+def _overlaps(a: Panel, b: Panel) -> bool:
+    return (
+        -a.picture.width < a.x - b.x < b.picture.width
+        and -a.picture.height < a.y - b.y < b.picture.height
+    )
+
+
+@lru_cache(maxsize=2)
+def _ring(unit: float) -> Image.Image:
+    side = max(round(14 * unit), 3)
+    return plate((side, side), side / 2, (*ACCENT[:3], 0), ACCENT, 1.5 * unit)
+
+
+@lru_cache(maxsize=2 * _ARROWS)
+def _arrow(unit: float, turn: int) -> Image.Image:
+    half = max(round(10 * unit), 2) * _SUPERSAMPLE
+    picture = Image.new("RGBA", (2 * half, 2 * half), (*ACCENT[:3], 0))
+    angles = (math.tau * (turn / _ARROWS + aside) for aside in (0, 0.39, 0.5, 0.61))
+    corners = [
+        (half * (1 + reach * math.cos(it)), half * (1 + reach * math.sin(it)))
+        for it, reach in zip(angles, (1, 1, 0.35, 1), strict=True)
+    ]
+    ImageDraw.Draw(picture).polygon(corners, ACCENT, NIGHT, _SUPERSAMPLE)
+    return picture.reduce(_SUPERSAMPLE)
