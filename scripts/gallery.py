@@ -42,6 +42,7 @@ class Shot(NamedTuple):
     style: str = "natural"
     size: int = DEFAULT_SIZE
     terrain: str = "default"
+    on_moon: bool = False
 
 
 def looking(world: World, eye: Vector, heading: float, pitch: float) -> Camera:
@@ -150,12 +151,14 @@ SHOTS = {
     "storm": Shot(3, in_a_storm(facing("town", 50, 14, 200, 0)), 17),
     "reef": Shot(3, among_animals(facing("reef", 0, 4, 200, -12), 25), 11),
     "ink": Shot(3, facing("cliff", 60, 8, 100, -14), 10, "ink"),
+    "planetrise": Shot(3, over(12, -98, 45, 83, -22), 16.3, size=2048, on_moon=True),
     "cottage": Shot(18, furnished_cottage, 15, terrain="v1"),
 }
 
 
 def picture(shot: Shot, size: tuple[int, int] = (1280, 720)) -> Image.Image:
     world = World.planet(shot.seed, shot.size, shot.terrain)
+    world = (shot.on_moon and world.moon) or world
     return world.photo(*shot.stage(world), size, shot.hour, style=shot.style)
 
 

@@ -19,6 +19,9 @@ void main() {
     Place place = place_of(vec3(0.0));
     Daylight day = daylight_at(place);
     vec3 direct = day.direct * (0.25 + 0.5 * facing(normal, day.toward)) * open_share(vec3(0.0), place, day, frame.eye_light.x);
-    light = vec4(direct + 1.3 * indirect_light(vec3(0.0), normal, place, day, frame.eye_light) + 0.02, glows);
+    vec3 indirect = 1.3 * indirect_light(vec3(0.0), normal, place, day, frame.eye_light) + 0.02;
+    // In space it must not matter which body is underfoot.
+    vec3 in_space = vec3(0.3, 0.32, 0.38) + 0.7 * facing(normal, frame.sun);
+    light = vec4(mix(direct + indirect, in_space, frame.in_space), glows);
     gl_Position = clip_from_cube * vec4(corner - 0.5, 1.0);
 }

@@ -51,6 +51,12 @@ def test_a_released_recipe_makes_the_same_land(terrain, size, seed):
     assert made == DIGESTS[f"{terrain} {size} {seed}"]
 
 
+@pytest.mark.parametrize(("size", "seed"), [(64, 1), (512, 0), (4096, -7), (EARTH, 2)])
+def test_the_moon_is_made_the_same(size, seed):
+    moon = make(size, seed=seed).moon
+    assert digest(moon, scattered(moon._lattice.size)) == DIGESTS[f"moon of {size} {seed}"]
+
+
 def places_digest(size):
     """The chunks at each kind of site, which scattered ones could miss."""
     world = make(size, "v2", 1)

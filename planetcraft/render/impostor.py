@@ -39,6 +39,7 @@ from planetcraft.settings import VIEWS
 _SIDES = (96, 144, 216, 324, 486, 729, 1092)
 # A small picture has two texels to a pixel, which keeps a moon's craters crisp.
 _SUPERSAMPLED_UP_TO = 216
+_PAST_NEAR_PLANE = 3.4
 _RIM = 1.13  # in radii
 # It is made again after turning by so many texels (more while out of view), or after a wait.
 _UNSEEN_SHIFT, _OUT_OF_VIEW, _LONGEST_WAIT = 0.5, 16.0, 4.0
@@ -131,12 +132,14 @@ class Impostor:
         is_lit, offset, airglow = view.settings.view == "lit", sighting.offset, frame.day.airglow
         switches = ("HDR",) * frame.features.hdr if is_lit else ("INSPECT",)
         program = self._programs.get("impostor", "impostor", *switches)
-        gaze, reach = unit(offset), length(offset) * math.tan(sighting.half_angle)
+        # The near plane moves out with altitude, and may pass a moon that is close by.
+        gaze, distance = unit(offset), max(length(offset), _PAST_NEAR_PLANE * frame.camera.near)
+        reach = distance * math.tan(sighting.half_angle)
         right = unit(leveled(view.companion.placement.direction(self._picture.right), gaze))
         uniform(program, "square").value = (
             *scaled(right, reach),
             *scaled(cross(right, gaze), reach),
-            *offset,
+            *scaled(gaze, distance),
         )
         if is_lit:
             is_nearer = length(offset) < length(view.eye)

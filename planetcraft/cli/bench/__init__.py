@@ -1,7 +1,7 @@
 """`planetcraft bench`: fixed scenes through the real game, and the speed of its kernels."""
 
 QUICK_SCENES = (
-    *("grassland", "forest", "flat", "cave", "orbit", "night", "walk", "flight", "edit"),
+    *("grassland", "forest", "flat", "cave", "orbit", "night", "moonlit", "walk", "flight", "edit"),
     *("generate", "mesh"),
 )
-BENCH_SCENES = (*QUICK_SCENES, "players", "laps", "climb", "earth")
+BENCH_SCENES = (*QUICK_SCENES, "players", "laps", "climb", "earth", "moon")

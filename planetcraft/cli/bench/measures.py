@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 import psutil
+from numpy.lib.stride_tricks import sliding_window_view
 
+from planetcraft.cli.bench.pilot import flight_to
 from planetcraft.cli.bench.runner import BenchRunner, during, milliseconds
 from planetcraft.cli.bench.scenes import CLIMB_SECONDS, HOUR, SCENES
 from planetcraft.game.commands import Attack, SetControls, SetHeld, Turn, Use
+from planetcraft.game.constants import MOON, PLANET
 from planetcraft.game.controls import Controls
 from planetcraft.jit import KERNELS
 
 Report = dict[str, Any]
-_TIMED_SHARE = 0.2
+_TIMED_SHARE, _NEIGHBORS = 0.2, 5
 _LAPS, _LAP_HASTE = 10, 4.0
 _SWEEP, _SWEEP_SECONDS = math.radians(70), 4.0
 _SPELL, _SECONDS_TO_LAND = 1.0, 0.6
@@ -34,6 +37,10 @@ def measure(runner: BenchRunner, scene: str, seconds: float) -> Report:
         report = _walk(runner, seconds)
     elif scene == "night":
         report = _night(runner, seconds)
+    elif scene == "moonlit":
+        report = _moonlit(runner, seconds)
+    elif scene == "moon":
+        report = _moon_trip(runner)
     elif scene == "edit":
         report = _edits(runner, seconds)
     else:
@@ -44,13 +51,13 @@ def measure(runner: BenchRunner, scene: str, seconds: float) -> Report:
 class _Timings:
     def __init__(self, runner: BenchRunner) -> None:
         self._runner, self.times, self._triangles = runner, list[float](), list[int]()
-        self._holes, self._has_holes, self._checked = 0, False, -1
+        self._holes, self._has_holes, self._checked = 0, False, ("", -1)
 
     def add_frame(self) -> None:
         display = self._runner.loop.display
         self.times.append(self._runner.frame(haste=1.0))
         self._triangles.append(display.renderer.triangles)
-        if self._checked != (revision := display.streamer.meshes.revision):
+        if self._checked != (revision := (display.scenery.body, display.streamer.meshes.revision)):
             self._has_holes, self._checked = display.streamer.has_holes, revision
         self._holes += self._has_holes
 
@@ -109,6 +116,50 @@ def _night(runner: BenchRunner, seconds: float) -> Report:
         times[hour] += [runner.frame() for _ in during(seconds / _TURNS)]
     day, night = (len(it) / sum(it) for it in times.values())
     return {"fps": round(night, 1), "day_fps": round(day, 1), "over_day": round(night / day, 2)}
+
+
+def _moonlit(runner: BenchRunner, seconds: float) -> Report:
+    """In turns with the same view with no moon drawn."""
+    times: dict[bool, list[float]] = {False: [], True: []}
+    runner.set_hour(_NIGHT_HOUR)
+    for shown in [*times] * _TURNS:
+        runner.loop.display.draws_companion = shown
+        for _ in range(_FRAMES_TO_ADJUST):
+            runner.frame()
+        times[shown] += [runner.frame() for _ in during(seconds / _TURNS)]
+    without, rate = (len(it) / sum(it) for it in times.values())
+    return {
+        "fps": round(rate, 1),
+        "moonless_fps": round(without, 1),
+        "over_moonless": round(rate / without, 2),
+    }
+
+
+def _moon_trip(runner: BenchRunner) -> Report:
+    """There and back by a player's own keys, waiting at each end until all is built."""
+    timings, peaks, legs = _Timings(runner), [], []
+    start = runner.loop.session.player.pose.ground
+    for goal, place in ((MOON, (0.0, 0.0, 0.0)), (PLANET, start)):
+        peaks.append(_memory())
+        started = runner.loop.session.game.seconds
+        for _ in flight_to(runner.loop, goal, place):
+            timings.add_frame()
+            peaks[-1] = max(peaks[-1], _memory())
+        legs.append(round(runner.loop.session.game.seconds - started))
+        while runner.loop.display.scenery.pending:
+            timings.add_frame()
+            peaks[-1] = max(peaks[-1], _memory())
+    report = timings.report()
+    longest = round(report["longest_ms"] / report["median_ms"], 2)
+    # A stall stands out from the frames round it, where a costly view does not.
+    spans = sliding_window_view(timings.times, 2 * _NEIGHBORS + 1)
+    spike = round(float((spans[:, _NEIGHBORS] / np.median(spans, axis=1)).max()), 2)
+    return report | {
+        "longest_over_median": longest,
+        "worst_spike": spike,
+        "peaks_mb": peaks,
+        "seconds": legs,
+    }
 
 
 def _edits(runner: BenchRunner, seconds: float) -> Report:

@@ -51,8 +51,8 @@ class BenchRunner:
 
     def settle(self, rest: float = _REST_SECONDS) -> None:
         """Build everything in reach, so that no scene is timed with some of its land missing."""
-        while self.loop.display.streamer.pending:
-            self.loop.display.streamer.work(lambda: True)
+        while self.loop.display.scenery.pending:
+            self.loop.display.scenery.work(lambda: True)
             time.sleep(0.002)
         for _ in during(rest):
             self.frame()

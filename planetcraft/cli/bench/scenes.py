@@ -89,6 +89,7 @@ def _height(terrain: Terrain, a: float, b: float) -> int:
 _GRASSLAND = BenchScene((-33.8, -136.9), 90)
 _FOREST = BenchScene((44.1, -48.3), 330)
 _FLIGHT = BenchScene((0, 0), 90, -20, flies=True)
+_UNDER_THE_MOON = BenchScene((-30, 81), 65, -5)
 SCENES = {
     "grassland": _GRASSLAND,
     "forest": _FOREST,
@@ -102,4 +103,6 @@ SCENES = {
     "laps": _FLIGHT,
     "climb": _FOREST._replace(climbs=True),
     "earth": BenchScene((35.21, -135.0), 0, size=SIZES[-1], climbs=True),
+    "moonlit": _UNDER_THE_MOON,
+    "moon": _UNDER_THE_MOON,
 }

@@ -17,7 +17,8 @@ from planetcraft.planet.vectors import Vector, length, scaled, subtract
 # In cubes. A point keeps to the middle half of its own, so only eight can be within these two.
 _NEAR_GROUND, _REACH = 0.25, 0.5
 _SMALLEST, _LARGEST, _LARGEST_FRESH = 0.1, 0.26, 0.14
-_NEXT_SIZE, _NEXT_WIDE_SIZE, _WIDE_CUBE = 0.87, 0.78, 200.0
+# From one size to the next. A large moon has room for so many that they must be farther apart.
+_CLOSE_SIZES, _SPARSE_SIZES, _WIDE_CUBE = 0.87, 0.76, 400.0
 _SLOPE, _MOST_OF_HEIGHT, _RIM, _APRON = 0.7, 0.8, 0.28, 1.9
 _RAYS_ROUND, _BURIED = 3.4, 0.92
 _PEAKS_FROM = 40.0  # metres of radius
@@ -28,6 +29,7 @@ class CraterField(NamedTuple):
 
     sizes: int = 0
     first_cube: float = 1.0  # its side in metres
+    shrink: float = 1.0
     seed: int = 0
     scale: float = 1.0
     deepest: float = 0.0
@@ -43,12 +45,13 @@ def fit_craters(recipe: Recipe, noises: NoiseFactory) -> CraterField:
     if not (craters := recipe.craters):
         return CraterField()
     cube, sizes = craters.widest * RADIUS_PER_COLUMN * noises.size / _LARGEST, 0
-    smaller = cube
+    smaller, shrink = cube, _SPARSE_SIZES if cube > _WIDE_CUBE else _CLOSE_SIZES
     while smaller * _LARGEST >= craters.narrowest:
-        smaller, sizes = _next_cube(smaller), sizes + 1
+        smaller, sizes = smaller * shrink, sizes + 1
     return CraterField(
         sizes,
         float(cube),
+        shrink,
         noises.seed_for("craters"),
         float(noises.scale),
         float(craters.deepest),
@@ -60,12 +63,6 @@ def fit_craters(recipe: Recipe, noises: NoiseFactory) -> CraterField:
         # Rounded, since a sine may differ in its last bit from one system to another.
         round(math.sin(math.radians(craters.shadowed_from)), 3),
     )
-
-
-@inlined
-def _next_cube(cube: float) -> float:
-    """Wide craters are no deeper than others, so as many of them would flatten a large moon."""
-    return cube * (_NEXT_WIDE_SIZE if cube > _WIDE_CUBE else _NEXT_SIZE)
 
 
 def highest_rim(field: CraterField) -> float:
@@ -117,7 +114,7 @@ def cratered(
                     # Most are older than the plains, whose lava has left only a trace of them.
                     left = 1.0 - _BURIED * flooded * (bits >> 27 & 3 > 0)
                     height, biome = mix(height, struck[0], left), struck[1] if left > 0.5 else biome
-        cube = _next_cube(cube)
+        cube *= field.shrink
     return min(height, highest), biome
 
 
