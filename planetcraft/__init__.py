@@ -9,9 +9,19 @@ from typing import TYPE_CHECKING
 from planetcraft.errors import PlanetcraftError
 
 if TYPE_CHECKING:
-    from planetcraft.api import Animal, Cell, Controls, Hit, Pasted, Player, World
+    from planetcraft.api import Animal, Cell, Controls, Hit, Pasted, Player, Recipe, World
 
-__all__ = ["Animal", "Cell", "Controls", "Hit", "Pasted", "PlanetcraftError", "Player", "World"]
+__all__ = [
+    "Animal",
+    "Cell",
+    "Controls",
+    "Hit",
+    "Pasted",
+    "PlanetcraftError",
+    "Player",
+    "Recipe",
+    "World",
+]
 
 
 def __getattr__(name: str) -> object:

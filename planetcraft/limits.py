@@ -13,3 +13,5 @@ MOST_TILES = 512
 # In the name of a world or a waypoint.
 LONGEST_NAME = 60
 MOST_WAYPOINTS = 500
+# Items, at one call.
+MOST_GIVEN = 10_000

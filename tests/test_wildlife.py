@@ -23,7 +23,7 @@ from scenes import (
 )
 
 from planetcraft import Cell, Controls, PlanetcraftError, World
-from planetcraft.content.animals import read_animals
+from planetcraft.content.entities import read_entities
 from planetcraft.game.commands import Spawn
 from planetcraft.game.constants import PLANET
 from planetcraft.game.entities.walking import GRAZING, RESTING, WALKING
@@ -353,4 +353,4 @@ def test_a_mistake_in_an_animal_is_named(tmp_path, entry, part, named):
     text = f"[dodo]\nwidth = 4\nheight = 4\nspeed = 1\nparts = [{box}]\n{entry}"
     (tmp_path / "animals.toml").write_text(text)
     with pytest.raises(PlanetcraftError, match=named):
-        read_animals(tmp_path)
+        read_entities(tmp_path)

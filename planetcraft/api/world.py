@@ -4,18 +4,22 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 from planetcraft import arguments
+from planetcraft.api.cells import checked_cell
 from planetcraft.api.player import Player
 from planetcraft.arguments import FilePath
 from planetcraft.content.builtin import builtin_registry
 from planetcraft.content.recipe import recipe_names
 from planetcraft.errors import PlanetcraftError
 from planetcraft.formats.models import check_export_path, read_model, write_model
-from planetcraft.game.commands import Command, Paste, Redo, SetBlock, Undo
-from planetcraft.game.constants import MOON, OPERATOR, PLANET
+from planetcraft.game.commands import Command, Paste, Redo, SetBlock, SetHour, Undo
+from planetcraft.game.constants import MODES, MOON, OPERATOR, PLANET, Mode
 from planetcraft.game.game import Game
+from planetcraft.game.items.containers import contents_at
+from planetcraft.game.items.scope import recipes_of
+from planetcraft.game.items.stacks import counts_in
 from planetcraft.game.simulation import Simulation
 from planetcraft.game.space import transform
 from planetcraft.limits import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES
@@ -37,7 +41,6 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _LONGEST_STEP = 24 * 3600.0
-_LAYERS = range(-(2**24), 2**24)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,16 @@ class Animal:
     kind: str
     position: Vector
     """Of its feet, in metres."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    item: str
+    count: int
+    needs: dict[str, int]
+    """Where any of a kind will do, as with planks, this names the commonest."""
+    station: str | None
+    """The block that must be in reach."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +91,7 @@ class World:
         heightmap: FilePath | None = None,
         ocean: float | None = None,
         left_longitude: float | None = None,
+        mode: str = "creative",
     ) -> Self:
         """A new round world, with `size` columns along each side of its six faces.
 
@@ -85,7 +99,7 @@ class World:
         `left_longitude` is that of the image's left edge: -180, unless a GeoTIFF says otherwise.
         """
         limits = f"a power of two from {SIZES[0]} to {SIZES[-1]:,}"
-        request = _new_world(arguments.whole("size", size, SIZES, limits), seed, terrain)
+        request = _new_world(arguments.whole("size", size, SIZES, limits), seed, terrain, mode)
         share = None if ocean is None else arguments.real("ocean", ocean, 0, 1)
         left = (
             None
@@ -103,9 +117,9 @@ class World:
         return cls(Save.of(request, builtin_registry()))
 
     @classmethod
-    def flat(cls, seed: int = 0, terrain: str = "default") -> Self:
+    def flat(cls, seed: int = 0, terrain: str = "default", mode: str = "creative") -> Self:
         """A new endless world."""
-        return cls(Save.of(_new_world(0, seed, terrain), builtin_registry()))
+        return cls(Save.of(_new_world(0, seed, terrain, mode), builtin_registry()))
 
     @classmethod
     def open(cls, path: FilePath, read_only: bool = False) -> Self:
@@ -138,14 +152,33 @@ class World:
     @property
     def animals(self) -> tuple[Animal, ...]:
         """The animals near players, as they are now."""
-        store = self._game.entities
+        return self._entities("walks", "swarms")
+
+    @property
+    def monsters(self) -> tuple[Animal, ...]:
+        return self._entities("is_monster")
+
+    @property
+    def hour(self) -> float:
+        """Solar time at the planet's longitude 0."""
+        return self._game.hour
+
+    @hour.setter
+    def hour(self, hour: float) -> None:
+        self._execute(SetHour(arguments.real("hour", hour) % 24))
+
+    @property
+    def recipes(self) -> tuple[Recipe, ...]:
         return tuple(
-            Animal(
-                store.kinds[row["kind"]],
-                lattice.position_from_ground(self._lattice, *store.collider_of(row)[:2]),
+            Recipe(
+                it.item, it.amount, {need.items[0]: need.amount for need in it.needs}, it.station
             )
-            for row in store.on(self._body)
+            for it in recipes_of(self._game)
         )
+
+    def contents(self, cell: Cell) -> dict[str, int]:
+        """How many of each item the container there holds."""
+        return dict(counts_in(contents_at(self._game, self._chunks, self._checked(cell)).slots))
 
     def cell_at(self, position: Iterable[float]) -> Cell:
         return lattice.cell_from_position(self._lattice, arguments.vector("position", position))
@@ -281,6 +314,17 @@ class World:
     def _game(self) -> Game:
         return self._opened.game
 
+    def _entities(self, *traits: str) -> tuple[Animal, ...]:
+        store = self._game.entities
+        return tuple(
+            Animal(
+                store.kinds[row["kind"]],
+                lattice.position_from_ground(self._lattice, *store.collider_of(row)[:2]),
+            )
+            for row in store.on(self._body)
+            if any(store.traits[row["kind"]][it] for it in traits)
+        )
+
     def _execute(self, command: Command) -> None:
         self._simulation.execute(OPERATOR, command)
 
@@ -298,22 +342,10 @@ class World:
         return checked
 
     def _checked(self, cell: Cell) -> Cell:
-        size = self._lattice.size
-        faces, across = (
-            (range(6), range(size)) if size else (range(1), range(-FLAT_REACH, FLAT_REACH))
-        )
-        parts = arguments.several("cell", cell, 4)
-        return Cell._make(
-            arguments.whole(
-                name, part, allowed, f"a whole number from {allowed[0]} to {allowed[-1]}"
-            )
-            for name, part, allowed in zip(
-                Cell._fields, parts, (faces, across, across, _LAYERS), strict=True
-            )
-        )
+        return checked_cell(self._lattice, cell)
 
 
-def _new_world(size: int, seed: int, terrain: str) -> WorldRequest:
+def _new_world(size: int, seed: int, terrain: str, mode: str) -> WorldRequest:
     seed = arguments.whole("seed", seed, SEEDS, "a whole number that fits in 64 bits")
     return WorldRequest(
         None,
@@ -322,5 +354,6 @@ def _new_world(size: int, seed: int, terrain: str) -> WorldRequest:
             size,
             seed,
             arguments.one_of("terrain", terrain, recipe_names(builtin_registry().folder)),
+            mode=cast(Mode, arguments.one_of("mode", mode, MODES)),
         ),
     )

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
-from threading import Event
+from threading import Event, Lock
 
 from planetcraft.audio.mixer import Mixer
 from planetcraft.client.display import Display
@@ -29,7 +29,7 @@ from planetcraft.scene.compilers import Compilers, compile_here
 from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.shader_warm_up import stand_in_view, warm_up_shaders
 from planetcraft.scene.streamer import ChunkStreamer
-from planetcraft.scene.warm_up import jobs_for, warm_up
+from planetcraft.scene.warm_up import SURVIVAL, jobs_for, warm_up
 from planetcraft.storage.session import Session
 from planetcraft.storage.world_list import WorldRequest
 from planetcraft.ui.menus.base import sentence
@@ -37,7 +37,7 @@ from planetcraft.ui.menus.dialogs import Question
 from planetcraft.ui.menus.worlds import WorldList
 
 # In seconds: for the first frames, and for a thread that is still loading kernels at the end.
-_HEAD_START, _LONGEST_WAIT = 1.0, 3.0
+_HEAD_START, _LONGEST_WAIT, _POLL = 1.0, 3.0, 0.1
 _USUAL_THRESHOLD = 2000
 
 
@@ -60,7 +60,7 @@ class Launcher:
         # What they could not leave in the cache has to be compiled here.
         loading.wait_for(lambda: compile_here(registry, self._jobs))
         self._audio = AudioDevice(Mixer(read_sounds(registry.folder)))
-        self._closing = Event()
+        self._closing, self._survival_lock = Event(), Lock()
         self.loading_kernels: Future[None] | None = None
         """Those that the first frame did without, from when play begins."""
 
@@ -105,6 +105,8 @@ class Launcher:
         while not joining.done() and next(warming, False):
             self._loading.show("Starting", KERNELS_SHARE)
         player = self._loading.wait_for(joining.result)
+        if player.mode == "survival":
+            self._loading.wait_for(self._load_survival)
         scenery.choose(player.body.name)
         with ThreadPoolExecutor(1) as writer:
             display = Display(frontend, session, scenery, self._renderer, writer)
@@ -125,6 +127,15 @@ class Launcher:
     def _load_kernels(self) -> None:
         if not self._closing.wait(_HEAD_START):
             warm_up(self.registry, self._jobs)
+            # The console can change a world's mode at any time.
+            self._load_survival()
+
+    def _load_survival(self) -> None:
+        with self._survival_lock, closing(Compilers([SURVIVAL])) as compilers:
+            while compilers.are_running:
+                if self._closing.wait(_POLL):
+                    return
+            warm_up(self.registry, [SURVIVAL])
 
     def _shader_steps(self, meshes: TerrainMeshes, has_clouds: bool) -> Iterator[bool]:
         frontend = self._frontend

@@ -25,9 +25,9 @@ REACH, LONG_REACH = 5.5, 64
 _IN_THE_AIR = 12
 
 
-def target(player: PlayerState, progress: float = 1.0) -> Hit | None:
-    """The block within reach of the hand."""
-    return _cast(player.body.chunks, player.gaze(progress), REACH)
+def target(player: PlayerState, progress: float = 1.0, wades: bool = True) -> Hit | None:
+    """The block within reach of the hand. Liquids are passed through if it `wades`."""
+    return _cast(player.body.chunks, player.gaze(progress), REACH, wades)
 
 
 def corner(player: PlayerState, progress: float = 1.0) -> Cell:

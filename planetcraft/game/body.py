@@ -9,6 +9,7 @@ from planetcraft.planet.orbit import moon_size
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.world.block_updates import BlockUpdates
 from planetcraft.world.chunks import Chunks
+from planetcraft.world.timers import Timers
 
 
 class Body:
@@ -16,6 +17,7 @@ class Body:
         self.name, self.lattice, self.gravity = name, terrain.lattice, gravity
         self.chunks = Chunks(terrain)
         self.updates = BlockUpdates(self.chunks, TICK)
+        self.timers = Timers()
 
 
 def with_moon(registry: Registry, bodies: Sequence[Body]) -> list[Body]:

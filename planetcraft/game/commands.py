@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from planetcraft.game.constants import Difficulty, Mode
 from planetcraft.game.controls import Controls
 from planetcraft.game.pose import Pose
 from planetcraft.game.state import Clipboard
@@ -101,6 +102,83 @@ class SetHeld(_Command, frozen=True):
     """Put a block in the chosen slot."""
 
     state: int
+
+
+class HoldItem(_Command, frozen=True):
+    item: str
+
+
+class ClickSlot(_Command, frozen=True):
+    """Pick its stack up, put the cursor's down, or change them over. `stacks.py` numbers slots."""
+
+    slot: int
+    splits: bool = False
+    """Pick up half, or put down one."""
+
+
+class QuickMove(_Command, frozen=True):
+    """To or from the open container; or else onto the body, or between the hotbar and the rest."""
+
+    slot: int
+
+
+class SpreadStack(_Command, frozen=True):
+    """The cursor's, evenly over those slots."""
+
+    slots: tuple[int, ...]
+    one_each: bool = False
+
+
+class GatherStack(_Command, frozen=True):
+    """Fill the cursor's with more of the same."""
+
+
+class SwapSlots(_Command, frozen=True):
+    first: int
+    second: int
+
+
+class SortSlots(_Command, frozen=True):
+    """The open container's, or else the player's own apart from the hotbar."""
+
+    container: bool = False
+
+
+class DropItem(_Command, frozen=True):
+    slot: int | None = None
+    """None is the one in hand."""
+    whole: bool = False
+
+
+class CloseInventory(_Command, frozen=True):
+    """Shut any container, and put the cursor's stack away."""
+
+
+class Transfer(_Command, frozen=True):
+    """As many as can be, to or from a container in reach."""
+
+    cell: Cell
+    item: str
+    count: int
+    stores: bool
+
+
+class Craft(_Command, frozen=True):
+    item: str
+    times: int | None = 1
+    """None is as many as can be."""
+    choice: int | None = None
+    """Which of the world's recipes for that item. None is any that can be made."""
+
+
+class SetMode(_Command, frozen=True):
+    """Of the sender, and of those who are yet to join."""
+
+    mode: Mode
+
+
+class SetDifficulty(_Command, frozen=True):
+    difficulty: Difficulty
 
 
 class MarkCorner(_Aimed, frozen=True):
@@ -236,16 +314,27 @@ class Spawn(_Command, frozen=True):
     kind: str
 
 
+class Give(_Command, frozen=True):
+    player: int
+    item: str
+    count: int
+
+
 MotionCommand = SetControls | Turn | Face | SetFlying
 TravelCommand = Teleport | Travel | SetHome | AddWaypoint | RemoveWaypoint
-HandCommand = Attack | Use | Pick | SelectSlot | ShiftSlot | SetHeld | WriteSign
+HandCommand = Attack | Use | Pick | SelectSlot | ShiftSlot | SetHeld | HoldItem | WriteSign
+SlotCommand = ClickSlot | QuickMove | SpreadStack | GatherStack | SwapSlots | SortSlots
+InventoryCommand = SlotCommand | DropItem | CloseInventory | Transfer | Craft
 SelectionCommand = MarkCorner | StretchSelection | ClearSelection
 ToolCommand = Fill | FillAround | Replace | Hollow | Copy | Move | Stack | Mirror
 ModelCommand = HoldModel | PutModelAway | TurnModel | LiftModel
-OperatorCommand = SetDayLength | Join | Leave | SetBlock | Paste | Spawn
+OperatorCommand = SetDayLength | Join | Leave | SetBlock | Paste | Spawn | Give
 """These reach anywhere, so no player may send them."""
-PlayerCommand = (
-    MotionCommand | TravelCommand | HandCommand | SelectionCommand | ToolCommand | ModelCommand
+EditingCommand = SelectionCommand | ToolCommand | ModelCommand
+PlayerCommand = MotionCommand | TravelCommand | HandCommand | InventoryCommand | EditingCommand
+CreativeCommand = (
+    SetFlying | Teleport | Travel | SetHome | SetHeld | EditingCommand | Undo | Redo | SetHour
 )
-Command = PlayerCommand | OperatorCommand | Undo | Redo | SetHour
+"""No survivor may send these."""
+Command = PlayerCommand | OperatorCommand | Undo | Redo | SetHour | SetMode | SetDifficulty
 Send = Callable[[Command], object]

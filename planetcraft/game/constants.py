@@ -1,5 +1,7 @@
 """The constants that the rules share with whoever shows the game. Lengths are in layers."""
 
+from typing import Literal, get_args
+
 TICK = 1 / 60
 DAY_SECONDS = 20 * 60.0
 STARTING_HOUR = 9.0
@@ -15,3 +17,7 @@ OPERATOR = 0
 """The id that a script, or the program that hosts a world, sends commands under."""
 LOCAL_PLAYER = "Player"
 """The name of whoever plays a world on their own machine."""
+Mode = Literal["creative", "survival"]
+MODES: tuple[Mode, ...] = get_args(Mode)
+Difficulty = Literal["peaceful", "easy", "normal", "hard"]
+DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)

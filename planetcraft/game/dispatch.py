@@ -3,15 +3,22 @@
 from planetcraft import arguments
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game import commands as c
+from planetcraft.game.constants import DIFFICULTIES
 from planetcraft.game.editing import editor, models, selections, tools
 from planetcraft.game.editing.builder import Builder, Job
 from planetcraft.game.game import Game
 from planetcraft.game.players import interaction, motion, presence, travel
 from planetcraft.game.players.player import Player
+from planetcraft.game.survival import actions, hands
 
 
 def carry_out(game: Game, sender: Builder, command: c.Command) -> str | Job:
     """Return what to tell the sender, or the job that the command starts. A refusal is raised."""
+    if isinstance(sender, Player) and isinstance(command, c.CreativeCommand):
+        if sender.mode == "survival":
+            raise PlanetcraftError("that is not possible in survival")
+        if sender.ride:
+            raise PlanetcraftError("that is not possible in a rocket")
     match command:
         case c.Undo():
             return editor.undo(sender.history)
@@ -20,12 +27,18 @@ def carry_out(game: Game, sender: Builder, command: c.Command) -> str | Job:
         case c.SetHour(hour):
             game.hour = arguments.real("the hour", hour, 0, 24)
             return ""
+        case c.SetDifficulty(difficulty):
+            arguments.one_of("the difficulty", difficulty, DIFFICULTIES)
+            game.difficulty = difficulty
+            return f"Difficulty: {difficulty}"
     if isinstance(command, c.OperatorCommand):
         if sender is not game.operator:
             raise PlanetcraftError("only a script or the host can do that")
         return _for_operator(game, command)
     if not isinstance(sender, Player):
         raise PlanetcraftError("only a player can do that")
+    if isinstance(command, c.SetMode):
+        return actions.set_mode(game, sender, command.mode)
     return _for_player(game, sender, command)
 
 
@@ -36,7 +49,13 @@ def _for_player(game: Game, player: Player, command: c.PlayerCommand) -> str | J
         return motion.carry_out(player, command)
     if isinstance(command, c.TravelCommand):
         return travel.carry_out(game, player, command)
+    if isinstance(command, c.InventoryCommand):
+        return actions.in_inventory(game, player, command)
     if isinstance(command, c.HandCommand):
+        if player.mode == "survival" or player.ride:
+            return actions.by_hand(game, player, command)
+        if isinstance(command, c.Use) and game.rockets() and hands.use_entity(game, player):
+            return ""
         return interaction.carry_out(game, player, command)
     if isinstance(command, c.SelectionCommand):
         return selections.carry_out(player, command)
@@ -62,4 +81,6 @@ def _for_operator(game: Game, command: c.OperatorCommand) -> str | Job:
             return editor.paste(history, game.body(body), corner, volume, name)
         case c.Spawn(body, cell, kind):
             game.entities.spawn(kind, game.body(body), cell)
+        case c.Give():
+            actions.give(game, command)
     return ""

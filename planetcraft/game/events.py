@@ -9,7 +9,29 @@ from planetcraft.errors import PlanetcraftError
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.vectors import Vector
 
-BlockAction = Literal["break", "place", "step", "splash", "swim", "open", "shut"]
+BlockAction = Literal["break", "place", "step", "splash", "swim", "open", "shut", "dig"]
+SurvivalAction = Literal[
+    "hurt",  # by the subject, for `amount` points
+    "die",  # by the subject, at that position. The player has woken already
+    "eat",
+    "pick_up",  # `amount` of the subject, which lay at that position
+    "craft",
+    "equip",
+    "wear_out",
+    "swing",  # at nothing, or at something that is then hit
+    "hit",  # an entity of that kind
+    "kill",
+    "warn",  # a monster of that kind is about to strike. It has no player
+    "strike",  # and now it does
+    "feed",
+    "open",  # a container or station of that name, for which the player's screen can open
+    "goal",  # of that name is met
+    "star",  # has begun to fall
+    "board",
+    "lift_off",
+    "land",
+    "ending",
+]
 
 
 class BlockEvent(NamedTuple):
@@ -21,6 +43,15 @@ class BlockEvent(NamedTuple):
     position: Vector
     state: int
     strength: float = 1.0
+
+
+class SurvivalEvent(NamedTuple):
+    action: SurvivalAction
+    player: int
+    body: str
+    position: Vector
+    subject: str = ""
+    amount: float = 1
 
 
 class AnimalCall(NamedTuple):
@@ -40,7 +71,7 @@ class Reply(NamedTuple):
     """To the sender of a command that has something to say."""
 
     sender: int
-    number: int  # as `send` gave it
+    number: int  # as `send` gave it, or 0 for news that no command asked for
     text: str
 
 
@@ -50,7 +81,7 @@ class Refusal(NamedTuple):
     error: PlanetcraftError
 
 
-GameEvent = BlockEvent | AnimalCall | SignOpened | Reply | Refusal
+GameEvent = BlockEvent | SurvivalEvent | AnimalCall | SignOpened | Reply | Refusal
 
 
 class EventReader:

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from planetcraft.content.registry import Registry
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
-from planetcraft.game.constants import DAY_SECONDS, MOON, OPERATOR, PLANET, TICK
+from planetcraft.game.constants import DAY_SECONDS, MOON, OPERATOR, PLANET, TICK, Difficulty, Mode
 from planetcraft.game.editing.builder import Builder
 from planetcraft.game.entities.store import EntityStore
 from planetcraft.game.events import EventLog, EventReader
 from planetcraft.game.players.player import Player
 from planetcraft.game.state import Entities
+from planetcraft.game.survivor import Landmark, Place
 from planetcraft.physics.collider import overlaps
 from planetcraft.planet.lattice import Cell
+from planetcraft.planet.noise import HashRandom, hash_point
 from planetcraft.planet.orbit import orbit_of
 from planetcraft.world.joins import form_at
 
@@ -27,11 +29,15 @@ class Game:
         """By name, those who have played here and left."""
         self.next_player_id = OPERATOR + 1
         self.operator = Builder(id=OPERATOR)
-        self.entities, self.events = EntityStore(registry.animals, list(self.bodies)), EventLog()
+        self.entities, self.events = EntityStore(registry.entities, list(self.bodies)), EventLog()
         self.ticks, self.day_seconds = 0, DAY_SECONDS
         self.hour = 12.0
         """Solar time at longitude 0."""
         self.since_tick = 0.0
+        self.mode: Mode = "creative"
+        """Of a new player."""
+        self.difficulty: Difficulty = "normal"
+        self.beacons: list[Place] = []
 
     @property
     def progress(self) -> float:
@@ -41,6 +47,24 @@ class Game:
     @property
     def seconds(self) -> float:
         return self.ticks * TICK + self.since_tick
+
+    @property
+    def item_names(self) -> Sequence[str]:
+        return self.entities.item_names
+
+    @property
+    def survivors(self) -> list[Player]:
+        return [it for it in self.players.values() if it.mode == "survival"]
+
+    def rockets(self) -> list[Landmark]:
+        return self.entities.vehicles()
+
+    def random(self, *about: int) -> HashRandom:
+        """The same in a replay, and different for each tick and for what it is `about`."""
+        seed = self.bodies[PLANET].chunks.terrain.animal_seed
+        for number in about:
+            seed = hash_point(seed, number, 0, 0)
+        return HashRandom(hash_point(seed, self.ticks, self.entities.next_id, 1))
 
     def body(self, name: str) -> Body:
         if name not in self.bodies:
@@ -57,5 +81,5 @@ class Game:
         """Whether someone would be inside that state, if it were there."""
         boxes = form_at(body.chunks, cell, state).solid
         colliders = [player.collider for player in self.players.values() if player.body is body]
-        colliders += map(self.entities.collider_of, self.entities.walkers_on(body.name))
+        colliders += map(self.entities.collider_of, self.entities.obstacles_on(body.name))
         return any(overlaps(body.lattice, collider, cell, boxes) for collider in colliders)

@@ -8,15 +8,15 @@ from planetcraft.game.constants import PLANET
 from planetcraft.limits import FLAT_REACH
 
 _Metres = Annotated[float, Meta(ge=-2 * FLAT_REACH, le=2 * FLAT_REACH)]
-_Vector = tuple[_Metres, _Metres, _Metres]
+Point = tuple[_Metres, _Metres, _Metres]
 
 
 class Pose(Struct, frozen=True):
     """Saves hold its fields under these names."""
 
-    ground: _Vector
+    ground: Point
     layer: Annotated[float, Meta(ge=-(2**24), le=1e8)]
-    forward: _Vector
+    forward: Point
     pitch: Annotated[float, Meta(ge=-1.6, le=1.6)] = 0.0
     flying: bool = False
     body: str = PLANET

@@ -11,8 +11,9 @@ from planetcraft.game.editing.builder import Builder, Job
 from planetcraft.game.entities.animals import AnimalSystem
 from planetcraft.game.events import Refusal, Reply
 from planetcraft.game.game import Game
-from planetcraft.game.players.motion import chunks_on_path, move_player
+from planetcraft.game.players.motion import chunks_on_path
 from planetcraft.game.players.player import Player
+from planetcraft.game.survival.system import SurvivalSystem
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.seams import ChunkKey
 
@@ -34,6 +35,7 @@ class RecordedTick(NamedTuple):
 class Simulation:
     def __init__(self, game: Game) -> None:
         self.game, self._animals = game, AnimalSystem(game)
+        self._survival = SurvivalSystem(game)
         self.recording: list[RecordedTick] | None = None
         """If it is a list, each tick is added to it. `replay` makes the same game of that."""
         self._queue: list[Sent] = []
@@ -140,10 +142,11 @@ class Simulation:
         if game.ticks % _TICKS_BETWEEN_LOADS == 1:
             self._load_round_players()
         for player in game.players.values():
-            move_player(game, player)
+            self._survival.move(player)
         for body in game.bodies.values():
             body.updates.tick()
         self._animals.tick()
+        self._survival.tick()
 
     def _load_round_players(self) -> None:
         """A chunk that is needed before it is ready is waited for, so timing changes nothing."""

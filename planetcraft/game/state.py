@@ -1,15 +1,18 @@
 """The reading interface of a game: all that a client, its scene, menus and sound can see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from planetcraft.content.registry import Registry
+from planetcraft.game.constants import Difficulty, Mode
 from planetcraft.game.controls import Controls
 from planetcraft.game.events import EventReader
+from planetcraft.game.items.stacks import Stack
 from planetcraft.game.pose import Gaze, Pose
+from planetcraft.game.survivor import Digging, Landmark, Place, Ride, Vitals
 from planetcraft.physics.collider import Collider
 from planetcraft.planet.lattice import Cell, Lattice
 from planetcraft.planet.orbit import Orbit
@@ -89,6 +92,33 @@ class PlayerState(Protocol):
     def up(self) -> Vector: ...
 
     @property
+    def mode(self) -> Mode: ...
+    @property
+    def slots(self) -> Sequence[Stack | None]: ...
+    @property
+    def vitals(self) -> Vitals: ...
+    @property
+    def digging(self) -> Digging | None: ...
+    @property
+    def graves(self) -> Sequence[Place]: ...
+    @property
+    def goals_met(self) -> Set[str]: ...
+    @property
+    def ride(self) -> Ride | None: ...
+
+    @property
+    def held_stack(self) -> Stack | None:
+        """A survivor's. `held` is then the block of the same name, or air."""
+
+    @property
+    def opened(self) -> Sequence[Cell]:
+        """The container that they have open, and any other half of it."""
+
+    @property
+    def asleep(self) -> float:
+        """For so many seconds."""
+
+    @property
     def teleports(self) -> int:
         """Counts the times that they have been put somewhere, rather than moving there."""
 
@@ -112,6 +142,17 @@ class GameState(Protocol):
     def progress(self) -> float: ...
     @property
     def seconds(self) -> float: ...
+    @property
+    def difficulty(self) -> Difficulty: ...
+    @property
+    def beacons(self) -> Sequence[Place]: ...
+
+    @property
+    def item_names(self) -> Sequence[str]:
+        """By the `item` of a drop's row."""
+
+    def rockets(self) -> list[Landmark]:
+        """Those that stand empty, however far off."""
 
     def entities_on(self, body: str) -> Entities:
         """A copy."""

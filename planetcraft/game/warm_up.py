@@ -49,3 +49,15 @@ def warm_up_swarms(registry: Registry, terrain: Terrain) -> GameState:
     move_swarms(swarm_surroundings(body, 0, 0, np.zeros((0, 4)), media, store.traits), store.rows)
     store.spawn(store.kinds[0], body, _CELL)
     return game
+
+
+def warm_up_survival(registry: Registry, terrain: Terrain) -> None:
+    body = Body(PLANET, terrain)
+    game = Game(registry, [body])
+    game.mode, simulation = "survival", Simulation(game)
+    monster = next(name for name, it in registry.entities.items() if it.gait == "hunt")
+    top = body.chunks.surface(*_CELL[:3])
+    simulation.join(at=(PLANET, cell := top._replace(layer=top.layer + 1)))
+    game.hour = 0.0
+    simulation.send(OPERATOR, Spawn(PLANET, cell, monster))
+    simulation.step(0.5)

@@ -54,6 +54,10 @@ class Compilers:
     def are_needed(self) -> bool:
         return bool(self._processes)
 
+    @property
+    def are_running(self) -> bool:
+        return any(process.poll() is None for process in self._processes)
+
     def wait(self) -> None:
         for process in self._processes:
             process.wait()

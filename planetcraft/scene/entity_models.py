@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from planetcraft.content.animals import VARIETIES, AnimalType, Movement
 from planetcraft.content.arrays import Floats
 from planetcraft.content.blocks.entries import MAX_LIGHT
+from planetcraft.content.entities import VARIETIES, EntityType, Movement
 from planetcraft.content.registry import Registry
 from planetcraft.content.tiles import TILE_SIZE
 from planetcraft.errors import PlanetcraftError
@@ -83,7 +83,7 @@ class _Frame(NamedTuple):
 def _models(registry: Registry) -> tuple[NDArray[np.void], NDArray[np.void], int]:
     """A row for each kind; one for each part of any, in layers; and the most parts that one has."""
     models, parts = [], list[tuple[Any, ...]]()
-    for animal in registry.animals.values():
+    for animal in registry.entities.values():
         first = len(parts)
         parts += _parts_of(animal, registry.blocks.tile_names)
         models.append((first, len(parts), animal.height / 16, animal.stride / 16, animal.walks))
@@ -91,8 +91,8 @@ def _models(registry: Registry) -> tuple[NDArray[np.void], NDArray[np.void], int
     return np.array(models, _MODEL), np.array(parts, _PART), most
 
 
-def _parts_of(animal: AnimalType, tile_names: tuple[str, ...]) -> Iterator[tuple[Any, ...]]:
-    for before, part in zip((animal.parts[0], *animal.parts), animal.parts, strict=False):
+def _parts_of(animal: EntityType, tile_names: tuple[str, ...]) -> Iterator[tuple[Any, ...]]:
+    for before, part in zip((*animal.parts[:1], *animal.parts), animal.parts, strict=False):
         skins = part.flanks or part.skin, part.face or part.skin, part.skin
         if missing := set(skins) - set(tile_names):
             raise PlanetcraftError(f"animals.toml needs the tile {missing.pop()}.png")

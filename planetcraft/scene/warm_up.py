@@ -9,7 +9,7 @@ from planetcraft.content.arrays import States
 from planetcraft.content.recipe import DEFAULTS
 from planetcraft.content.registry import Registry
 from planetcraft.game.constants import PLANET
-from planetcraft.game.warm_up import warm_up_light, warm_up_rules, warm_up_swarms
+from planetcraft.game.warm_up import warm_up_light, warm_up_rules, warm_up_survival, warm_up_swarms
 from planetcraft.meshing.chunk import mesh_chunk
 from planetcraft.meshing.far import Node, Overview, mesh_far
 from planetcraft.meshing.layout import FAR_CELLS
@@ -32,6 +32,8 @@ from planetcraft.world.joins import form_numbers
 from planetcraft.world.padding import PADDED_SHAPE
 from planetcraft.world.volume import CHUNK_SHAPE
 
+SURVIVAL = "survival"
+
 
 def warm_up(registry: Registry, jobs: Iterable[str]) -> None:
     """Load these jobs' kernels, compiling any that the cache lacks. Any thread may run it."""
@@ -40,7 +42,9 @@ def warm_up(registry: Registry, jobs: Iterable[str]) -> None:
 
 
 def jobs_for(profile: DeviceProfile) -> list[str]:
-    return [job for job in JOBS if job != "occlusion" or profile.culls_occluded]
+    """Those that any world needs."""
+    unneeded = (SURVIVAL,) if profile.culls_occluded else (SURVIVAL, "occlusion")
+    return [job for job in JOBS if job not in unneeded]
 
 
 class _Rock(Terrain):
@@ -72,6 +76,10 @@ def _run_rules(registry: Registry) -> None:
 
 def _run_swarms(registry: Registry) -> None:
     animal_boxes(warm_up_swarms(registry, _Rock(registry)), PLANET)
+
+
+def _run_survival(registry: Registry) -> None:
+    warm_up_survival(registry, _Rock(registry))
 
 
 def _run_light(registry: Registry) -> None:
@@ -126,4 +134,5 @@ JOBS: dict[str, Callable[[Registry], None]] = {
     "culling": _run_culling,
     "occlusion": _run_occlusion,
     "far land": _run_far_land,
+    SURVIVAL: _run_survival,
 }

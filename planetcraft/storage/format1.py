@@ -150,7 +150,7 @@ class Format1Tables(Tables):
             face, i, j = lattice.column_from_position(shape, animal.pose.ground)
             key = records.chunk_number(face, i // lattice.CHUNK, j // lattice.CHUNK)
             entities[f"{PLANET}/entities/{key}"].append(
-                records.SavedAnimal(number, animal.kind, animal.pose)
+                records.SavedEntity(number, animal.kind, animal.pose)
             )
         found: dict[str, object] = {
             "state": records.SavedState(state.ticks, state.hour, {PLANET: state.ceiling}),

@@ -1,6 +1,5 @@
 """Between a running game and its records: everything but the chunks."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
@@ -9,38 +8,36 @@ import msgspec
 from planetcraft.content.registry import Registry
 from planetcraft.game.body import Body, with_moon
 from planetcraft.game.constants import PLANET
-from planetcraft.game.entities.store import Placeholder
 from planetcraft.game.game import Game
+from planetcraft.game.items.stacks import OWN_SLOTS
 from planetcraft.game.players.player import Player
-from planetcraft.game.pose import Pose
+from planetcraft.game.survivor import Place
 from planetcraft.planet.lattice import LAYERS, Cell, has_cell, lattice_of
-from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.elevations import NO_ELEVATIONS
 from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.storage.entity_records import EntityRecords, restore_entities
 from planetcraft.storage.real_planets import elevation_records, read_elevations
 from planetcraft.storage.records import (
-    AnyEntity,
     LoadedRecords,
-    SavedAnimal,
     SavedBody,
     SavedPlayer,
     SavedState,
+    SavedTimers,
     SavedUpdates,
-    chunk_from_number,
-    chunk_number,
-    decoded,
     encoded,
     read_record,
     update_records,
 )
 
 
-def records_of(game: Game) -> dict[str, bytes | Callable[[], bytes]]:
+def records_of(game: Game, entities: EntityRecords) -> dict[str, bytes | Callable[[], bytes]]:
     ceilings = {name: body.chunks.ceiling for name, body in game.bodies.items()}
-    state = SavedState(game.ticks, game.hour, ceilings, game.next_player_id, game.entities.next_id)
+    state = SavedState(
+        game.ticks, game.hour, ceilings, game.next_player_id, game.entities.next_id, game.beacons
+    )
     records: dict[str, bytes | Callable[[], bytes]] = {
         "state": encoded(state),
-        **_entity_records(game),
+        **entities.records(),
     }
     for player in (*game.absent.values(), *game.players.values()):
         if player.name:
@@ -54,6 +51,10 @@ def records_of(game: Game) -> dict[str, bytes | Callable[[], bytes]]:
         records[f"{name}/terrain"] = partial(encoded, saved)
         records |= elevation_records(name, terrain.elevations)
         records |= update_records(name, SavedUpdates(*body.updates.pending()))
+        if due := body.timers.due:
+            records[f"{name}/timers"] = msgspec.json.encode(
+                SavedTimers([it[::-1] for it in due.items()])
+            )
     return records
 
 
@@ -72,6 +73,7 @@ def read_game(file: LoadedRecords, registry: Registry, palette: list[str]) -> Ga
     state = read_record(file, "state", SavedState)
     game.ticks, game.hour, game.entities.next_id = state.ticks, state.hour, state.next_entity
     game.next_player_id = max([state.next_player, *(player.id + 1 for player in players)])
+    game.beacons = [it for it in state.beacons if _exists(game, it)]
     game.absent = {saved.name: _player(game, saved) for saved in players}
     for body in game.bodies.values():
         # A moon that is new to this world has nothing built on it, unless the state was lost too.
@@ -82,7 +84,11 @@ def read_game(file: LoadedRecords, registry: Registry, palette: list[str]) -> Ga
             case [name, "updates", _]:
                 _resume(file, game.body(name), read_record(file, "/".join(path), SavedUpdates))
             case [name, "entities", key] if key.isdecimal():
-                _restore_entities(file, game, game.body(name), int(key))
+                restore_entities(file, game, game.body(name), int(key))
+            case [name, "timers"]:
+                for tick, cell in read_record(file, "/".join(path), SavedTimers).due:
+                    if _exists(game, Place(name, cell)):
+                        game.body(name).timers.set(Cell(*cell), tick)
     return game
 
 
@@ -95,13 +101,28 @@ def _body(file: LoadedRecords, registry: Registry, name: str, saved: SavedBody) 
 def _saved_player(player: Player) -> SavedPlayer:
     hotbar = tuple(player.body.chunks.blocks.state_names[state] for state in player.hotbar)
     return SavedPlayer(
-        player.id, player.name, player.pose, player.home, player.waypoints, hotbar, player.slot
+        player.id,
+        player.name,
+        player.pose,
+        player.home,
+        player.waypoints,
+        hotbar,
+        player.slot,
+        player.mode,
+        player.slots if any(player.slots) else [],
+        player.vitals,
+        player.bed,
+        player.graves,
+        sorted(player.goals_met),
+        player.ride,
     )
 
 
 def _player(game: Game, saved: SavedPlayer) -> Player:
     for pose in filter(None, (saved.home, *saved.waypoints.values())):
         game.body(pose.body)
+    if saved.ride:
+        game.body(saved.ride.goal)
     player = Player(
         id=saved.id,
         name=saved.name,
@@ -110,40 +131,20 @@ def _player(game: Game, saved: SavedPlayer) -> Player:
         slot=saved.slot,
         home=saved.home,
         waypoints=saved.waypoints,
+        mode=saved.mode,
+        slots=saved.slots + [None] * (OWN_SLOTS - len(saved.slots)),
+        vitals=saved.vitals,
+        bed=saved.bed if saved.bed and _exists(game, saved.bed) else None,
+        graves=[it for it in saved.graves if _exists(game, it)],
+        goals_met=set(saved.goals_met),
+        ride=saved.ride,
     )
     player.place(player.body, saved.pose)
     return player
 
 
-def _entity_records(game: Game) -> dict[str, bytes]:
-    store, by_chunk = game.entities, defaultdict(list)
-    for row in store.rows:
-        body = store.bodies[row["body"]]
-        pose = Pose(*store.collider_of(row)[:3], body=body)
-        kind, group = store.kinds[row["kind"]], int(row["group"])
-        saved = encoded(SavedAnimal(int(row["id"]), kind, pose, group))
-        by_chunk[body, ChunkKey(*row["chunk"].tolist())].append(msgspec.Raw(saved))
-    for body, key, saved in store.placeholders:
-        by_chunk[body, key].append(msgspec.Raw(saved))
-    return {
-        f"{body}/entities/{chunk_number(*key)}": msgspec.json.encode(entities)
-        for (body, key), entities in by_chunk.items()
-    }
-
-
-def _restore_entities(file: LoadedRecords, game: Game, body: Body, key: int) -> None:
-    store, name = game.entities, f"{body.name}/entities/{key}"
-    for saved in read_record(file, name, list[msgspec.Raw]):
-        entity = decoded(file.database, saved, AnyEntity, name)
-        store.next_id = max(store.next_id, entity.id + 1)
-        if entity.kind not in store.kinds:
-            store.placeholders.append(
-                Placeholder(body.name, ChunkKey(*chunk_from_number(key)), bytes(saved))
-            )
-        # A recovered world may have one entity in two chunks, from two saves.
-        elif entity.id not in store.rows["id"]:
-            animal = decoded(file.database, saved, SavedAnimal, name)
-            store.add(animal.id, animal.kind, body, animal.pose, animal.group)
+def _exists(game: Game, place: Place) -> bool:
+    return place.body in game.bodies and has_cell(game.body(place.body).lattice, Cell(*place.cell))
 
 
 def _resume(file: LoadedRecords, body: Body, saved: SavedUpdates) -> None:

@@ -10,8 +10,10 @@ from msgspec import Meta, Struct
 from planetcraft.content.recipe import Recipe
 from planetcraft.content.registry import Registry
 from planetcraft.errors import PlanetcraftError
-from planetcraft.game.constants import HOTBAR_SLOTS
-from planetcraft.game.pose import Pose
+from planetcraft.game.constants import HOTBAR_SLOTS, Difficulty, Mode
+from planetcraft.game.items.stacks import OWN_SLOTS, Stack
+from planetcraft.game.pose import Point, Pose
+from planetcraft.game.survivor import Place, Ride, Vitals
 from planetcraft.limits import MOST_WAYPOINTS, SEEDS, SIZES
 from planetcraft.storage.database import Database
 
@@ -41,6 +43,8 @@ class WorldMetadata(Struct, frozen=True):
     seed: int
     terrain: str
     heightmap: HeightMapSource | None = None
+    mode: Mode = "creative"
+    difficulty: Difficulty = "normal"
 
     def __post_init__(self) -> None:
         _check_shape(self.size, self.seed, bool(self.heightmap))
@@ -48,7 +52,8 @@ class WorldMetadata(Struct, frozen=True):
     def describe(self) -> str:
         shape = f"planet of size {self.size:,}" if self.size else "flat world"
         image = self.heightmap and f", from {self.heightmap.name}, ocean {self.heightmap.ocean:g}"
-        return f"{shape}, seed {self.seed}, terrain {self.terrain}{image or ''}"
+        mode = ", survival" * (self.mode == "survival")
+        return f"{shape}, seed {self.seed}, terrain {self.terrain}{image or ''}{mode}"
 
 
 class SavedBody(Struct):
@@ -73,6 +78,7 @@ class SavedState(Struct):
     """By body, the layer from which there is only air. For one that is left out, none is known."""
     next_player: _Id = 1
     next_entity: _Id = 1
+    beacons: list[Place] = []
 
 
 class SavedPlayer(Struct):
@@ -85,6 +91,13 @@ class SavedPlayer(Struct):
     waypoints: Annotated[dict[str, Pose], Meta(max_length=MOST_WAYPOINTS)]
     hotbar: Annotated[tuple[str, ...], Meta(min_length=HOTBAR_SLOTS, max_length=HOTBAR_SLOTS)]
     slot: Annotated[int, Meta(ge=0, lt=HOTBAR_SLOTS)]
+    mode: Mode = "creative"
+    slots: Annotated[list[Stack | None], Meta(max_length=OWN_SLOTS)] = []
+    vitals: Vitals = Vitals()
+    bed: Place | None = None
+    graves: list[Place] = []
+    goals_met: list[str] = []
+    ride: Ride | None = None
 
 
 class AnyEntity(Struct):
@@ -94,10 +107,17 @@ class AnyEntity(Struct):
     kind: str
 
 
-class SavedAnimal(AnyEntity):
+class SavedEntity(AnyEntity, omit_defaults=True):
     pose: Pose
     group: _Id | None = None
     """Its herd, school or flock. Without one, it joins any of its kind that are near."""
+    health: Annotated[float, Meta(ge=0, le=1000)] | None = None
+    kept: bool = False
+    grown_at: Count = 0  # a tick, as the next two are
+    eats_at: Count = 0
+    gives_at: Count = 0
+    stack: Stack | None = None  # of a drop
+    pad: Point | None = None  # of a rocket
 
 
 class SavedUpdates(Struct):
@@ -105,6 +125,12 @@ class SavedUpdates(Struct):
 
     disturbed: Sequence[SavedCell]
     due: Sequence[tuple[Count, SavedCell]]  # in how many ticks, and where
+
+
+class SavedTimers(Struct):
+    """The record `BODY/timers`."""
+
+    due: Sequence[tuple[Count, SavedCell]]  # at which tick, and where
 
 
 class SavedChunk(Struct, array_like=True):

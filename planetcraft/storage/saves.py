@@ -24,6 +24,7 @@ from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.elevations import NO_ELEVATIONS
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.storage.archive import FileArchive, chunk_row
+from planetcraft.storage.entity_records import EntityRecords
 from planetcraft.storage.file import Gaps, Records, WorldFile
 from planetcraft.storage.game_records import read_game, records_of
 from planetcraft.storage.records import (
@@ -51,6 +52,8 @@ class Snapshot(NamedTuple):
 class Save:
     def __init__(self, game: Game, metadata: WorldMetadata, file: WorldFile | None = None) -> None:
         self.game, self.simulation, self.metadata = game, Simulation(game), metadata
+        game.mode, game.difficulty = metadata.mode, metadata.difficulty
+        self._entities = EntityRecords(game)
         self.thumbnail, self.is_closed = b"", False
         self.file: WorldFile | None = None
         self._palette: set[str] = set()  # every state that a saved chunk has had
@@ -115,7 +118,8 @@ class Save:
             raise IncompleteError(shortfall)
 
     def snapshot(self) -> Snapshot:
-        records = records_of(self.game) | {"label": encoded(self.metadata)}
+        self.metadata = replace(self.metadata, mode=self.game.mode, difficulty=self.game.difficulty)
+        records = records_of(self.game, self._entities) | {"label": encoded(self.metadata)}
         chunks = {name: body.chunks for name, body in self.game.bodies.items()}
         return Snapshot(
             records, {name: it.source.unsaved(it.snapshot) for name, it in chunks.items()}

@@ -8,7 +8,6 @@ follows from a paste waits in a queue of its own, and does not hold up a bucket 
 import heapq
 from collections import deque
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.sides import BOTTOM, TOP, WALLS
@@ -16,19 +15,13 @@ from planetcraft.planet.lattice import LAYERS, Cell
 from planetcraft.planet.seams import neighbors, side_back
 from planetcraft.world.chunks import Chunks
 from planetcraft.world.support import is_supported, loses_support
-from planetcraft.world.volume import BlockData
+from planetcraft.world.volume import BlockData, Replaced
 
 # Looking at a cell costs 1. Changing it costs more, and most if light has to be spread again.
 WORK_A_TICK = 64
 _CHANGE_WORK, _RELIGHT_WORK = 2, 10
 _FALL_SECONDS = 0.06
 _FAR_BEHIND = 30  # ticks
-
-
-class Replaced(NamedTuple):
-    cell: Cell
-    state: int
-    data: BlockData
 
 
 class _Queue:
@@ -57,6 +50,8 @@ class BlockUpdates:
         self._queues = self._prompt, self._bulk = _Queue(), _Queue()
         self._queue = self._prompt
         self._work = 0
+        self.destroyed: list[Replaced] = []
+        """What the last tick washed away, buried or left with no support."""
 
     @property
     def waiting(self) -> int:
@@ -98,7 +93,7 @@ class BlockUpdates:
         return replaced
 
     def tick(self) -> None:
-        self._now, self._work = self._now + 1, 0
+        self._now, self._work, self.destroyed = self._now + 1, 0, []
         # The prompt queue goes last, to be the one that edits between ticks are put in.
         is_shared = self._prompt.disturbed or self._prompt.due
         self._serve(self._bulk, WORK_A_TICK // 4 if is_shared else WORK_A_TICK)
@@ -210,4 +205,6 @@ class BlockUpdates:
         table = self._blocks.table
         relights = table.light[old] != table.light[new] or table.seals[old] != table.seals[new]
         self._work += _RELIGHT_WORK if relights else _CHANGE_WORK
-        self.set_block(cell, new, by_player=False)
+        replaced = self.set_block(cell, new, by_player=False)
+        # A block that falls has only moved.
+        self.destroyed += replaced[self._blocks.entries[old].falls :]

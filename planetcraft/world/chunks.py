@@ -81,7 +81,6 @@ class Chunks:
         return Cell(face, i, j, int(np.flatnonzero(self.blocks.table.solid[states])[-1]))
 
     def column_states(self, cell: Cell) -> States:
-        """A view, by layer, that is good until another chunk loads."""
         column = self._column(cell)
         return np.asarray(self.store.columns.blocks[column])
 
@@ -125,6 +124,13 @@ class Chunks:
         self._log.record(
             (key,), self._light.relight_cell(column, cell.layer, old, state), by_player
         )
+
+    def set_data(self, cell: Cell, data: BlockData) -> None:
+        """For data that does not show, so nothing is lit or meshed again."""
+        if self.block_data(cell) != data:
+            self.store.data[key := chunk_of(cell)][_offset(cell)] = data
+            self.source.note_edit(key)
+            self._log.record((key,), (), by_player=True)
 
     def put(self, chunks: Mapping[ChunkKey, Volume]) -> None:
         """Replace whole chunks."""

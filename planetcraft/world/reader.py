@@ -63,6 +63,9 @@ class ChunkReader(Protocol):
     def surface(self, face: int, i: int, j: int) -> Cell:
         """The highest block of a column that a body could stand on."""
 
+    def column_states(self, cell: Cell) -> States:
+        """A view, by layer, that is good until another chunk loads."""
+
     def snapshot(self, key: ChunkKey) -> Volume: ...
 
     def padded(self, key: ChunkKey) -> tuple[States, Light]: ...

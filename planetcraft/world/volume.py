@@ -11,13 +11,19 @@ from planetcraft.content.arrays import States
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import AIR, KEEP
 from planetcraft.planet.box import Extent, Slices
-from planetcraft.planet.lattice import CHUNK, LAYERS
+from planetcraft.planet.lattice import CHUNK, LAYERS, Cell
 
 CHUNK_SHAPE = CHUNK, CHUNK, LAYERS
 Offset = tuple[int, int, int]
 BlockData = bytes
 """What a block holds besides its state. Only that kind of block knows what it means."""
-LONGEST_BLOCK_DATA = 1024
+LONGEST_BLOCK_DATA = 4096
+
+
+class Replaced(NamedTuple):
+    cell: Cell
+    state: int
+    data: BlockData
 
 
 class Volume(NamedTuple):

@@ -9,8 +9,7 @@ from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
 from planetcraft.game.state import JobProgress
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.world.block_updates import Replaced
-from planetcraft.world.volume import PackedVolume
+from planetcraft.world.volume import PackedVolume, Replaced
 
 STEPS_KEPT = 100_000
 # By a count and never by the clock, so that a replay is exact.

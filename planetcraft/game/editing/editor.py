@@ -16,12 +16,12 @@ from planetcraft.game.editing.pairs import with_other_halves
 from planetcraft.planet.box import Box, Piece, Slices, check_fit, pieces_of
 from planetcraft.planet.lattice import CORE_LAYERS, LAYERS, Cell
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.world.block_updates import Replaced
 from planetcraft.world.stencils import stencilled
 from planetcraft.world.volume import (
     CHUNK_SHAPE,
     LONGEST_BLOCK_DATA,
     BlockData,
+    Replaced,
     Volume,
     VolumeBuilder,
 )

@@ -1,4 +1,4 @@
-"""One tick of every animal on a body."""
+"""One tick of every animal on a body, and of what all entities have in common."""
 
 from planetcraft.content.arrays import Bools
 from planetcraft.game.constants import TICK
@@ -33,10 +33,10 @@ def move_animals(around: Surroundings, animals: Entities) -> tuple[int, int]:
             animal["leaves"] |= roll(animal) < _LEAVES_A_DECISION
         growth = -_GROWTH_A_TICK if animal["leaves"] else _GROWTH_A_TICK
         animal["size"] = min(max(animal["size"] + growth, 0.0), 1.0)
+        animal["age"], animal["hurt"] = animal["age"] + 1, max(animal["hurt"] - 1, 0)
         if kind["walks"]:
             walk(around, animals, index, decides)
-        else:
-            swarming += 1
+        swarming += kind["swarms"]
     return calls, swarming
 
 

@@ -1,4 +1,4 @@
-"""Brings animals near players, moves them, and lets them go when left far behind."""
+"""Brings animals near players, moves them, and lets any entity go when it is left far behind."""
 
 import numpy as np
 
@@ -8,23 +8,31 @@ from planetcraft.game.entities.animal_ai import find_near, move_animals
 from planetcraft.game.entities.kinds import footing_of, media_of
 from planetcraft.game.entities.senses import Surroundings
 from planetcraft.game.entities.spawning import Spawner
+from planetcraft.game.entities.store import EntityStore
 from planetcraft.game.entities.swarming import move_swarms, swarm_surroundings
 from planetcraft.game.events import AnimalCall
 from planetcraft.game.game import Game
 from planetcraft.game.players.player import Player
+from planetcraft.game.state import Entities
 from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.lattice import position_from_ground
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.sun import heavens
 from planetcraft.world.columns import packed_key
 
-_TICKS_A_ROUND = 30
+_TICKS_A_ROUND, _TICKS_A_WAKING = 30, 10
+
+
+def near_player(store: EntityStore, rows: Entities, player: Player) -> Bools:
+    near, body = np.empty(len(rows), np.bool_), store.bodies.index(player.body.name)
+    find_near(rows, store.traits, body, player.collider.ground, player.collider.layer, near)
+    return near
 
 
 class AnimalSystem:
     def __init__(self, game: Game) -> None:
         self._game, self._store, blocks = game, game.entities, game.registry.blocks
-        self._footing = footing_of(game.registry.animals.values(), blocks)
+        self._footing = footing_of(game.registry.entities.values(), blocks)
         self._media = media_of(blocks)
         self._spawner = Spawner(game, self._footing, self._media)
         self._occupied: dict[str, dict[int, ChunkKey]] = {name: {} for name in game.bodies}
@@ -32,24 +40,24 @@ class AnimalSystem:
     def tick(self) -> None:
         game, store = self._game, self._store
         if game.ticks % _TICKS_A_ROUND == 1:
-            gone = store.rows["leaves"] & (store.rows["size"] == 0)
+            store.remove(store.rows["leaves"] & (store.rows["size"] == 0))
             if game.players:
-                gone |= ~np.any([self._near(it) for it in game.players.values()], axis=0)
-            store.remove(gone)
+                store.set_aside(store.rows["kept"] & ~self._near_anyone(store.rows))
+                store.remove(~self._near_anyone(store.rows))
             self._spawner.forget_absent()
+        if game.players and len(store.dormant) and game.ticks % _TICKS_A_WAKING == 1:
+            store.wake(self._near_anyone(store.dormant))
         for player in game.players.values():
             # Each in a tick of their own, so that a crowd makes no spike.
             if (game.ticks - player.id) % _TICKS_A_ROUND == 0:
-                near = store.rows["kind"][self._near(player)]
+                near = store.rows["kind"][near_player(store, store.rows, player)]
                 self._spawner.visit(player, np.bincount(near, minlength=len(store.kinds)))
         for index, body in enumerate(game.bodies.values()):
             self._move(index, body)
 
-    def _near(self, player: Player) -> Bools:
-        store, collider = self._store, player.collider
-        near, body = np.empty(len(store.rows), np.bool_), store.bodies.index(player.body.name)
-        find_near(store.rows, store.traits, body, collider.ground, collider.layer, near)
-        return near
+    def _near_anyone(self, rows: Entities) -> Bools:
+        each = [near_player(self._store, rows, it) for it in self._game.players.values()]
+        return np.asarray(np.any(each, axis=0))
 
     def _keep_loaded(self, body: Body, chunks: Longs) -> bool:
         """Round the animals' anchors. Return whether there are any."""

@@ -1,16 +1,33 @@
-"""What an animal knows of its surroundings, whatever its gait."""
+"""What an entity knows of its surroundings, whatever its gait."""
 
 import math
 from typing import Any, NamedTuple
 
-from planetcraft.content.animals import LARGEST_GROUP
+import numpy as np
+
 from planetcraft.content.arrays import Bools, Floats, Light, States
+from planetcraft.content.entities import LARGEST_GROUP
+from planetcraft.game.constants import TICK
 from planetcraft.game.entities.kinds import Traits
 from planetcraft.jit import helper
+from planetcraft.physics.collider import Collider
 from planetcraft.physics.collision import CollisionGrid
 from planetcraft.planet.lattice import CHUNK, Lattice, column_from_position
 from planetcraft.planet.noise import chance, scramble
-from planetcraft.planet.vectors import Vector, advanced, cross, dot, scaled, subtract, vector_of
+from planetcraft.planet.vectors import (
+    Vector,
+    advanced,
+    cross,
+    dot,
+    length,
+    scaled,
+    subtract,
+    vector_of,
+)
+from planetcraft.world.columns import find_column
+
+# For a plain False, numba would compile a second copy of the physics.
+HEEDLESS: Any = np.False_
 
 
 class Surroundings(NamedTuple):
@@ -85,3 +102,21 @@ def note_move(lattice: Lattice, animal: Any, ground: Vector, layer: float) -> No
     animal["last_layer"], animal["layer"] = animal["layer"], layer
     face, i, j = column_from_position(lattice, ground)
     animal["chunk"][0], animal["chunk"][1], animal["chunk"][2] = face, i // CHUNK, j // CHUNK
+
+
+@helper
+def note_collider(lattice: Lattice, entity: Any, collider: Collider) -> None:
+    note_move(lattice, entity, collider.ground, collider.layer)
+    for axis in range(3):
+        entity["anchor"][axis] = entity["chunk"][axis]
+    set_vector(entity["forward"], collider.forward)
+    set_vector(entity["velocity"], collider.velocity)
+    entity["rise"] = collider.rise
+    entity["on_ground"], entity["blocked"] = collider.on_ground, collider.blocked
+    entity["stride"] += length(collider.velocity) * TICK
+
+
+@helper
+def column_at(grid: CollisionGrid, ground: Vector) -> int:
+    face, i, j = column_from_position(grid.lattice, ground)
+    return find_column(grid.directory, face, i, j)

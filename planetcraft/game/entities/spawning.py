@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.animals import AnimalType
 from planetcraft.content.arrays import Bools, Bytes, Longs
 from planetcraft.content.blocks.entries import MAX_LIGHT
+from planetcraft.content.entities import EntityType
 from planetcraft.game.body import Body
 from planetcraft.game.entities.kinds import OPEN, WATER, keeps_hours
 from planetcraft.game.entities.senses import turned
@@ -49,7 +49,7 @@ class _Site(NamedTuple):
 class Spawner:
     def __init__(self, game: Game, footing: Bools, media: Bytes) -> None:
         self._game, self._store, self._footing, self._media = game, game.entities, footing, media
-        self._types = list(game.registry.animals.values())
+        self._types = list(game.registry.entities.values())
         # By player. Each is chosen a round early, for its chunks to load in the background.
         self._planned: dict[int, _Site] = {}
 
@@ -162,7 +162,7 @@ def _patch_round(column: Cell) -> Patch:
 
 
 def _poses(
-    body: Body, animal: AnimalType, cells: list[Cell], count: int, random: HashRandom
+    body: Body, animal: EntityType, cells: list[Cell], count: int, random: HashRandom
 ) -> list[Pose]:
     """A walker needs a cell to itself. The others share them, and set off the same way."""
     if animal.walks:

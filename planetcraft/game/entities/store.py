@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from planetcraft.content.animals import AnimalType
 from planetcraft.content.arrays import Bools
+from planetcraft.content.entities import EntityType
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
-from planetcraft.game.entities.kinds import FLY, traits_of
+from planetcraft.game.entities.kinds import FLY, STAND, TUMBLE, traits_of
+from planetcraft.game.items.stacks import Stack
 from planetcraft.game.pose import Pose
 from planetcraft.game.state import Entities
+from planetcraft.game.survivor import Landmark
 from planetcraft.physics.collider import Collider, moved_to, standing_in
 from planetcraft.planet.lattice import CHUNK, Cell, column_from_position, ground_from_grid
 from planetcraft.planet.noise import HashRandom
@@ -20,13 +22,14 @@ from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
 from planetcraft.world.columns import packed_key
 
 _TERRITORY = 9
+PATH_STEPS = 4
 # One that is put this near another of its kind joins that one's group.
 _JOINS_WITHIN = 8.0
 
 ENTITY = np.dtype(
     [
         ("id", "i8"),  # never changes, and is never given to another
-        ("kind", "i8"),  # its place in the registry's animals
+        ("kind", "i8"),  # its place in the registry's entities
         ("body", "i8"),
         ("group", "i8"),  # its herd, school or flock: the id of the first in it
         *((name, "f8", 3) for name in ("ground", "last_ground", "forward", "velocity")),
@@ -50,6 +53,23 @@ ENTITY = np.dtype(
         ("floor", "f8"),  # the highest layer of land that it has lately seen
         ("stranded", "i8"),  # ticks out of water
         *((name, "?") for name in ("on_ground", "on_street", "blocked", "leaves")),
+        # For survival.
+        ("kept", "?"),  # far from players it waits, where another is let go
+        ("health", "f8"),
+        ("age", "i8"),  # ticks
+        ("hurt", "i8"),  # ticks for which it still reels from a blow
+        *((name, "i8") for name in ("flees_until", "loves_until", "eats_at", "gives_at")),
+        ("grown_at", "i8"),  # the tick until which it is young
+        *((name, "i8") for name in ("item", "count", "wear")),  # of a drop
+        ("pad", "f8", 3),  # the ground of the planet that a rocket goes back to
+        # For monsters.
+        ("warning", "f8"),  # from 0 to 1 as it is about to strike
+        ("lunge", "f8"),  # from 0 to 1 while it does
+        ("aim", "f8", 4),  # a level direction, and how much of the way is up
+        ("path", "f8", (PATH_STEPS, 5)),  # each a ground, a layer, and 1 if a gap comes before it
+        *((name, "i8") for name in ("path_step", "path_length")),
+        ("prey", "i8"),  # the id of a player, or 0
+        *((name, "?") for name in ("warns", "strikes", "hits")),  # in this tick
         *((name, "?") for name in ("calls", "decides")),  # in this tick
     ],
     align=True,
@@ -65,11 +85,15 @@ class Placeholder(NamedTuple):
 
 
 class EntityStore:
-    def __init__(self, animals: Mapping[str, AnimalType], bodies: Sequence[str]) -> None:
+    def __init__(self, animals: Mapping[str, EntityType], bodies: Sequence[str]) -> None:
         self.kinds, self.bodies = tuple(animals), tuple(bodies)
         self.traits = traits_of(animals.values())
         self.rows: Entities = np.zeros(0, ENTITY)
         """In order of id."""
+        self.dormant: Entities = np.zeros(0, ENTITY)
+        """Those that are kept, while no player is near."""
+        self.item_names: list[str] = []
+        self._types = list(animals.values())
         self.placeholders: list[Placeholder] = []
         self.next_id = 1
 
@@ -79,10 +103,33 @@ class EntityStore:
             return self.rows
         return self.rows.compress(self.rows["body"] == self.bodies.index(body))
 
-    def walkers_on(self, body: str) -> Entities:
+    def obstacles_on(self, body: str) -> Entities:
         """Those that are in the way of a block. The others slip out of one."""
         rows = self.on(body)
-        return rows[self.traits["walks"][rows["kind"]]]
+        return rows[self.traits["is_obstacle"][rows["kind"]]]
+
+    def type_of(self, entity: Any) -> EntityType:
+        return self._types[entity["kind"]]
+
+    def having(self, trait: str, value: object = True) -> Bools:
+        return np.asarray((self.traits[trait] == value)[self.rows["kind"]])
+
+    def vehicles(self) -> list[Landmark]:
+        stands = self.traits["gait"] == STAND
+        return [
+            Landmark(self.bodies[row["body"]], *self.collider_of(row)[:2])
+            for rows in (self.rows, self.dormant)
+            for row in rows[stands[rows["kind"]] & ~rows["leaves"]]
+        ]
+
+    def stack_of(self, drop: Any) -> Stack:
+        return Stack(self.item_names[drop["item"]], int(drop["count"]), int(drop["wear"]))
+
+    def set_stack(self, drop: Any, stack: Stack) -> None:
+        if stack.item not in self.item_names:
+            self.item_names.append(stack.item)
+        drop["item"] = self.item_names.index(stack.item)
+        drop["count"], drop["wear"] = stack.count, stack.wear
 
     def collider_of(self, entity: Any) -> Collider:
         ground, forward = (tuple(entity[name].tolist()) for name in ("ground", "forward"))
@@ -90,10 +137,12 @@ class EntityStore:
         radius, height = float(kind["radius"]), float(kind["height"])
         return Collider(ground, float(entity["layer"]), forward, radius, height)
 
-    def spawn(self, kind: str, body: Body, cell: Cell) -> None:
-        self.add(self.next_id, kind, body, Pose(*standing_in(body.lattice, cell, 0.0, 0.0)[:3]))
+    def spawn(self, kind: str, body: Body, cell: Cell) -> Any:
+        pose = Pose(*standing_in(body.lattice, cell, 0.0, 0.0)[:3])
+        return self.add(self.next_id, kind, body, pose)
 
-    def add(self, number: int, kind: str, body: Body, pose: Pose, group: int | None = None) -> None:
+    def add(self, number: int, kind: str, body: Body, pose: Pose, group: int | None = None) -> Any:
+        """Return its row, which is good until another is added or removed."""
         if kind not in self.kinds:
             raise PlanetcraftError(f"animals.toml has no animal named {kind!r}")
         row = self._row(number, kind, body, pose)
@@ -103,10 +152,11 @@ class EntityStore:
             group = int(kin["group"][near][0]) if near.any() else number
         row["group"] = group
         self._settle(row, body, kin[kin["group"] == group])
-        self.rows = np.insert(self.rows, np.searchsorted(self.rows["id"], number), row)
+        self.rows = np.insert(self.rows, index := np.searchsorted(self.rows["id"], number), row)
         self.next_id = max(self.next_id, number + 1)
+        return self.rows[index]
 
-    def add_group(self, kind: str, body: Body, poses: Sequence[Pose]) -> None:
+    def add_group(self, kind: str, body: Body, poses: Sequence[Pose]) -> Entities:
         """Newcomers, which grow from nothing so that none is seen to pop into view."""
         rows = np.zeros(len(poses), ENTITY)
         for index, pose in enumerate(poses):
@@ -114,10 +164,26 @@ class EntityStore:
             self._settle(rows[index], body, rows[: min(index, 1)])
         rows["group"], rows["size"] = self.next_id, 0.0
         self.rows, self.next_id = np.concatenate([self.rows, rows]), self.next_id + len(rows)
+        return self.rows[len(self.rows) - len(rows) :]
 
     def remove(self, chosen: Bools) -> None:
         if chosen.any():
             self.rows = self.rows[~chosen]
+
+    def set_aside(self, chosen: Bools) -> None:
+        if chosen.any():
+            self.dormant, self.rows = (
+                np.concatenate([self.dormant, self.rows[chosen]]),
+                self.rows[~chosen],
+            )
+
+    def wake(self, chosen: Bools) -> None:
+        if chosen.any():
+            rows, self.dormant = (
+                np.concatenate([self.rows, self.dormant[chosen]]),
+                self.dormant[~chosen],
+            )
+            self.rows = rows[np.argsort(rows["id"])]
 
     def _row(self, number: int, kind: str, body: Body, pose: Pose) -> Any:
         place = pose.ground, pose.layer, pose.forward
@@ -133,6 +199,8 @@ class EntityStore:
         column = Cell(*column_from_position(body.lattice, collider.ground), 0)
         row["chunk"] = row["anchor"] = chunk_of(column)
         row["luck"] = int(random.roll() * 2**31)
+        row["health"] = self.type_of(row).health
+        row["kept"] = self.traits[row["kind"]]["gait"] in (TUMBLE, STAND)
         if self.traits[row["kind"]]["walks"]:
             row["ticks_left"], row["turn"] = 70, math.tau * (random.roll() - 0.5)
         return row
@@ -140,7 +208,7 @@ class EntityStore:
     def _settle(self, row: Any, body: Body, mates: Entities) -> None:
         """Give one that swims or flies the home of its group, or else a new one."""
         kind, key = self.traits[row["kind"]], ChunkKey(*row["chunk"].tolist())
-        if kind["walks"]:
+        if not kind["swarms"]:
             return
         if len(mates) and packed_key(*key) in mates[0]["territory"].tolist():
             for name in ("home", "anchor", "territory"):

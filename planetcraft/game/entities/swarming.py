@@ -102,10 +102,7 @@ def swarm_surroundings(
 def move_swarms(around: SwarmSurroundings, animals: Entities) -> None:
     """A kernel apart from the walkers', so that another process can compile it meanwhile."""
     for index in range(len(animals)):
-        if (
-            animals[index]["body"] == around.body
-            and not around.kinds[animals[index]["kind"]]["walks"]
-        ):
+        if animals[index]["body"] == around.body and around.kinds[animals[index]["kind"]]["swarms"]:
             _move(around, animals, index)
 
 

@@ -3,20 +3,19 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from planetcraft.game.constants import TICK
 from planetcraft.game.entities.kinds import STROLL
 from planetcraft.game.entities.senses import (
+    HEEDLESS,
     Surroundings,
     bearing,
     clamped,
+    column_at,
     fanned,
     nearest_player,
-    note_move,
+    note_collider,
     roll,
     rows_around,
-    set_vector,
     turned,
 )
 from planetcraft.game.players.velocity import JUMP_SPEED
@@ -24,7 +23,7 @@ from planetcraft.game.state import Entities
 from planetcraft.jit import helper
 from planetcraft.physics.collider import Collider, move_collider
 from planetcraft.physics.collision import CollisionGrid, clearance, gather
-from planetcraft.planet.lattice import LAYERS, column_from_position, up_at
+from planetcraft.planet.lattice import LAYERS, up_at
 from planetcraft.planet.noise import mix
 from planetcraft.planet.vectors import (
     Vector,
@@ -38,19 +37,17 @@ from planetcraft.planet.vectors import (
     unit,
     vector_of,
 )
-from planetcraft.world.columns import MISSING, find_column
+from planetcraft.world.columns import MISSING
 
 RESTING, GRAZING, WALKING = range(3)
 _SAFE, _OFF_STREET, _WATER, _CLIFF, _LAVA = range(5)
-_LONGEST_DROP = 2
+_LONGEST_DROP, _PANIC = 2, 2.8
 # In radians: how far a head turns, and how far round it sees.
 _NECK, _SIGHT = 1.1, 2.0
 # These steps must end within the chunks that are loaded round a walker, some 12 blocks each way.
 _STREET_STEPS, _STREET_STEP = 9, 0.7
 _STREET_WAYS, _NO_STREET = 13, -1
 _WHIMS = 0.03  # a decision
-# For a plain False, numba would compile a second copy of the physics.
-_HEEDLESS: Any = np.False_
 
 
 @helper
@@ -162,7 +159,7 @@ def _follow_street(around: Surroundings, animal: Any) -> None:
 @helper
 def _street_floor(around: Surroundings, kind: int, ground: Vector, layer: float) -> int:
     """The layer that feet would be in, a step up or down from `layer`."""
-    column, level = _column_at(around.grid, ground), math.floor(layer + 0.1)
+    column, level = column_at(around.grid, ground), math.floor(layer + 0.1)
     if column == MISSING:
         return _NO_STREET
     for below in range(min(level + 2, LAYERS - 1), max(level - 4, -1), -1):
@@ -174,15 +171,9 @@ def _street_floor(around: Surroundings, kind: int, ground: Vector, layer: float)
 
 
 @helper
-def _column_at(grid: CollisionGrid, ground: Vector) -> int:
-    face, i, j = column_from_position(grid.lattice, ground)
-    return find_column(grid.directory, face, i, j)
-
-
-@helper
 def _danger(around: Surroundings, kind: int, ground: Vector, layer: float) -> int:
     """What stepping onto a column would mean. The worse it is, the higher."""
-    column, first = _column_at(around.grid, ground), min(math.floor(layer) + 1, LAYERS - 1)
+    column, first = column_at(around.grid, ground), min(math.floor(layer) + 1, LAYERS - 1)
     if column == MISSING:
         return _CLIFF
     for below in range(first, max(first - _LONGEST_DROP - 3, -1), -1):
@@ -201,7 +192,7 @@ def _move(around: Surroundings, animal: Any) -> None:
     grid, ground, layer = around.grid, vector_of(animal["ground"]), animal["layer"]
     number, kind = animal["kind"], around.kinds[animal["kind"]]
     radius, height = kind["radius"], kind["height"]
-    column, waist = _column_at(grid, ground), min(math.floor(layer + 0.45 * height), LAYERS - 1)
+    column, waist = column_at(grid, ground), min(math.floor(layer + 0.45 * height), LAYERS - 1)
     swims = around.liquid[grid.blocks[column, waist]] != 0
     animal["light"] = around.light[column, waist]
 
@@ -215,8 +206,10 @@ def _move(around: Surroundings, animal: Any) -> None:
     walks = swims or animal["mood"] == WALKING
     if walks and wary and animal["turn"] == 0:
         animal["turn"] = mix(1.4, 3.0, roll(animal)) * (1.0 if roll(animal) < 0.5 else -1.0)
-    wanted = scaled(forward, kind["speed"] if walks and not wary else 0.0)
-    velocity = advanced(scaled(vector_of(animal["velocity"]), 0.8), wanted, 0.2)
+    haste = _PANIC if around.ticks < animal["flees_until"] else 1.0
+    wanted = scaled(forward, haste * kind["speed"] if walks and not wary else 0.0)
+    grip = 0.04 if animal["hurt"] else 0.2
+    velocity = advanced(scaled(vector_of(animal["velocity"]), 1 - grip), wanted, grip)
 
     rise = (
         mix(animal["rise"], 1.2, 0.15)
@@ -236,13 +229,13 @@ def _move(around: Surroundings, animal: Any) -> None:
             animal["turn"] = mix(-3.0, 3.0, roll(animal))
     stands = animal["on_ground"]
     before = Collider(ground, layer, forward, radius, height, velocity, rise, stands, False)
-    collider = move_collider(grid, before, TICK, _HEEDLESS)
+    collider = move_collider(grid, before, TICK, HEEDLESS)
     # Sliding along a wall can carry it where it never looked.
     if _danger(around, number, collider.ground, layer) > danger:
         held = Collider(
             ground, layer, forward, radius, height, (0.0, 0.0, 0.0), rise, stands, False
         )
-        collider = move_collider(grid, held, TICK, _HEEDLESS)
+        collider = move_collider(grid, held, TICK, HEEDLESS)
     _remember(grid, animal, collider)
 
 
@@ -256,14 +249,7 @@ def _has_room(
 
 @helper
 def _remember(grid: CollisionGrid, animal: Any, collider: Collider) -> None:
-    note_move(grid.lattice, animal, collider.ground, collider.layer)
-    for axis in range(3):
-        animal["anchor"][axis] = animal["chunk"][axis]
-    set_vector(animal["forward"], collider.forward)
-    set_vector(animal["velocity"], collider.velocity)
-    animal["rise"] = collider.rise
-    animal["on_ground"], animal["blocked"] = collider.on_ground, collider.blocked
-    animal["stride"] += length(collider.velocity) * TICK
+    note_collider(grid.lattice, animal, collider)
     animal["bow"] = mix(
         animal["bow"], 1.0 if animal["mood"] == GRAZING and collider.on_ground else 0.0, 0.09
     )

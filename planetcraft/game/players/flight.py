@@ -71,13 +71,22 @@ def fly(game: Game, player: Player, column: Cell) -> Collider:
     return collider._replace(velocity=velocity, rise=approach(collider.rise, rise, _GRIP))
 
 
+def cruising_speed(game: Game, player: Player) -> float:
+    return _FLY + _boost(game, player, player.cell)
+
+
+def climb_rate(game: Game) -> float:
+    """The share of their clearance by which a flyer's speed exceeds the lowest."""
+    radius = game.bodies[PLANET].lattice.radius or _FLAT_RADIUS
+    return math.log1p(radius / _BUILDING_CLEARANCE) / _SECONDS_TO_ORBIT
+
+
 def _boost(game: Game, player: Player, column: Cell) -> float:
     """It grows in step with the clearance, so a climb is exponential and an approach slows.
 
     Each body allows some speed in metres, and the least counts, whichever body the player is on.
     """
-    radius = game.bodies[PLANET].lattice.radius or _FLAT_RADIUS
-    rate = math.log1p(radius / _BUILDING_CLEARANCE) / _SECONDS_TO_ORBIT
+    rate = climb_rate(game)
 
     def allowed(clearance: float, scale: float) -> float:
         return _FLY * scale + rate * max(clearance - _BUILDING_CLEARANCE * scale, 0.0)

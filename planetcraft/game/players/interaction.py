@@ -33,6 +33,9 @@ def carry_out(game: Game, player: Player, command: c.HandCommand) -> str:
             check_placeable(blocks, state)
             player.hotbar[player.slot] = blocks.item(state)
             return ""
+        case c.HoldItem(item):
+            check_placeable(blocks, state := blocks.id_of(item))
+            _pick(player, blocks, blocks.item(state))
         case c.Pick(progress):
             if hit := aim.target(player, progress):
                 _pick(player, blocks, blocks.item(player.body.chunks.block(hit.cell)))
@@ -59,7 +62,7 @@ def _break(game: Game, player: Player, hit: Hit) -> None:
 
 
 def _place(game: Game, player: Player, hit: Hit, progress: float) -> None:
-    if not (placed := placement(player, hit, progress)):
+    if not (placed := placement(player, player.held, hit, progress)):
         return
     (cell, states), body = placed, player.body
     if any(game.is_occupied(body, *it) for it in states.items()):

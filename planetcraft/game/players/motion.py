@@ -1,14 +1,16 @@
 """Turns a player, and moves them through one tick."""
 
 import math
+from dataclasses import replace
 
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.sides import SIDE_STEPS
 from planetcraft.game import commands as c
 from planetcraft.game.constants import EYE_HEIGHT, MOON, TICK
+from planetcraft.game.controls import Controls
 from planetcraft.game.events import BlockAction, BlockEvent
 from planetcraft.game.game import Game
-from planetcraft.game.players import flight, spaceflight, velocity
+from planetcraft.game.players import autopilot, flight, spaceflight, velocity
 from planetcraft.game.players.player import Player
 from planetcraft.physics.collider import STEP_HEIGHT, Collider, move_collider
 from planetcraft.physics.collision import collision_grid
@@ -97,7 +99,7 @@ def move_player(game: Game, player: Player) -> None:
     if event := _footfall(player, before):
         player.since_step = 0.0
         game.events.emit(event)
-    if collider.on_ground and controls.sneak:
+    if collider.on_ground and controls.sneak and not player.ride:
         player.flying = False
     eye_height = SNEAKING_EYE_HEIGHT if sneaks else EYE_HEIGHT
     if collider.layer > LAYERS:
@@ -110,8 +112,14 @@ def move_player(game: Game, player: Player) -> None:
 
 def _driven(game: Game, player: Player, column: Cell) -> Collider:
     body, collider, controls = player.body, player.collider, player.controls
+    if player.ride:
+        return autopilot.drive(game, player)
     if player.flying:
         return flight.fly(game, player, column)
+    if player.asleep:
+        controls = Controls()
+    elif controls.sprint and player.mode == "survival" and not player.vitals.food:
+        controls = replace(controls, sprint=False)
     feet = body.chunks.block(column._replace(layer=math.floor(collider.layer)))
     if body.chunks.blocks.rules.climbable[feet]:
         di, dj, _ = SIDE_STEPS[body.chunks.blocks.joins.facing[feet]]

@@ -35,8 +35,8 @@ class _Click(NamedTuple):
     pitch: float
 
 
-def placement(player: PlayerState, hit: Hit, progress: float) -> Placement | None:
-    chunks, blocks, held = player.body.chunks, player.body.chunks.blocks, player.held
+def placement(player: PlayerState, held: int, hit: Hit, progress: float) -> Placement | None:
+    chunks, blocks = player.body.chunks, player.body.chunks.blocks
     lattice, aimed, gaze = chunks.lattice, chunks.block(hit.cell), player.gaze(progress)
     face = neighbors(lattice, hit.cell).index(hit.before)
     for cell, side in ((hit.cell, face), (hit.before, None)):

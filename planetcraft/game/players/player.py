@@ -1,17 +1,27 @@
 """One player: all that the game knows of them. `PlayerState` is the reading half."""
 
+import math
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.game.body import Body
-from planetcraft.game.constants import EYE_HEIGHT
+from planetcraft.game.constants import EYE_HEIGHT, Mode
 from planetcraft.game.controls import Controls
 from planetcraft.game.editing.builder import Builder
+from planetcraft.game.items.stacks import OWN_SLOTS, Slots, Stack
 from planetcraft.game.pose import Gaze, Pose
 from planetcraft.game.state import Clipboard, Selection
+from planetcraft.game.survivor import Digging, Place, Ride, Vitals
 from planetcraft.physics.collider import Collider, moved_to
-from planetcraft.planet.lattice import Lattice, ground_from_position, position_from_ground, up_at
+from planetcraft.planet.lattice import (
+    Cell,
+    Lattice,
+    column_from_position,
+    ground_from_position,
+    position_from_ground,
+    up_at,
+)
 from planetcraft.planet.noise import mix
 from planetcraft.planet.orientation import Orientation, orientation_of
 from planetcraft.planet.vectors import Vector, advanced, leveled, subtract, unit
@@ -33,6 +43,22 @@ class Player(Builder):
     selection: Selection = field(default_factory=Selection)
     clipboard: Clipboard | None = None
 
+    mode: Mode = "creative"
+    slots: Slots = field(default_factory=lambda: [None] * OWN_SLOTS)
+    vitals: Vitals = field(default_factory=Vitals)
+    bed: Place | None = None
+    graves: list[Place] = field(default_factory=list)
+    goals_met: set[str] = field(default_factory=set)
+    ride: Ride | None = None
+    opened: tuple[Cell, ...] = ()
+    digging: Digging | None = None
+    asleep: float = 0.0
+    hurt_by: str = ""
+    # The ticks from which they can next strike, and be struck by a monster.
+    strikes_at: int = 0
+    struck_at: int = 0
+    dug_at: int = -1
+
     collider: Collider = _NOWHERE
     pitch: float = 0.0
     roll: float = 0.0
@@ -48,7 +74,20 @@ class Player(Builder):
 
     @property
     def held(self) -> int:
-        return self.hotbar[self.slot]
+        if self.mode == "creative":
+            return self.hotbar[self.slot]
+        stack, blocks = self.held_stack, self.body.chunks.blocks
+        return blocks.id_of(stack.item) if stack and stack.item in blocks else AIR
+
+    @property
+    def held_stack(self) -> Stack | None:
+        return self.slots[self.slot] if self.mode == "survival" else None
+
+    @property
+    def cell(self) -> Cell:
+        """That their feet are in."""
+        column = column_from_position(self.body.lattice, self.collider.ground)
+        return Cell(*column, math.floor(self.collider.layer))
 
     @property
     def position(self) -> Vector:

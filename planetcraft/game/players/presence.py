@@ -32,6 +32,7 @@ def leave(game: Game, number: int) -> None:
         if player.job:
             player.job.work.close()
         player.job, player.job_progress, player.controls = None, None, Controls()
+        player.opened, player.digging, player.asleep = (), None, 0.0
         if player.name:
             game.absent[player.name] = player
 
@@ -39,7 +40,9 @@ def leave(game: Game, number: int) -> None:
 def _new_player(game: Game, name: str) -> Player:
     game.next_player_id += 1
     hotbar = list(map(game.registry.blocks.id_of, STARTING_HOTBAR))
-    return Player(id=game.next_player_id - 1, name=name, body=game.body(PLANET), hotbar=hotbar)
+    return Player(
+        id=game.next_player_id - 1, name=name, body=game.body(PLANET), hotbar=hotbar, mode=game.mode
+    )
 
 
 def _stand(game: Game, player: Player, body_name: str, cell: Cell) -> None:

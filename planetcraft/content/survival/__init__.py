@@ -1,0 +1,1 @@
+"""What survival is made of: the files of `assets/survival/`."""

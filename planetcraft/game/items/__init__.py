@@ -1,0 +1,1 @@
+"""Inventories, containers and crafting, as both the rules and the screens work them out."""
