@@ -9,7 +9,7 @@ FLAT_REACH = 2**30
 # In a model or a selection.
 MOST_CELLS = 2**26
 # A vertex has just enough bits for these.
-MOST_TILES = 512
+MOST_TILES = 1024
 # In the name of a world or a waypoint.
 LONGEST_NAME = 60
 MOST_WAYPOINTS = 500

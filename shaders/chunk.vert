@@ -14,7 +14,7 @@ void main() {
     uint attributes = packed_vertex.y;
     Site site = site_at(vertex_place());
 #ifdef CUTOUT
-    site.point += displacement(MOTION(attributes), site.point, site.axes[2]) * frame.motion_scale;
+    site.point += displacement(attributes, site.point, site.axes[2]) * frame.motion_scale;
 #endif
     float shut = FINISH(attributes) == uint(GLOWING) ? 0.0 : 1.0 - float(OPENNESS(attributes)) / 3.0;
     texel = vertex_texel().xy;

@@ -21,7 +21,7 @@ flat out ivec2 style;  // tile, finish
 void main() {
     uint attributes = packed_vertex.y;
     Site site = site_at(vertex_place());
-    point = site.point + displacement(MOTION(attributes), site.point, site.axes[2]) * frame.motion_scale;
+    point = site.point + displacement(attributes, site.point, site.axes[2]) * frame.motion_scale;
     vec2 light = vertex_light();
     texel = vec4(vertex_texel().xy, float(OPENNESS(attributes)) / 3.0, light.x);
     // Falling water runs down its tile.

@@ -84,7 +84,7 @@ def test_a_liquid_has_a_waving_top_under_an_overhang_and_none_inside(liquid):
     own = quads[field(quads, 1, layout.TILE)[:, 0] == BLOCKS.tile_names.index(liquid)]
     assert len(own) == columns
     assert (field(own, 1, layout.SIDE) == TOP).all()
-    assert (field(own, 1, layout.MOTION) == layout.WAVING).all()
+    assert (field(own, 1, layout.MOVES) == 1).all()
     assert (field(own, 0, layout.AT_LAYER) < 103 * FINE).all()
 
 

@@ -27,9 +27,9 @@ from planetcraft.render.gl.context import Target
 from planetcraft.render.software.throttle import MOST_QUADS, DrawThrottle
 from planetcraft.render.view import Boxes, Immersion, Outline, PointLight
 from planetcraft.scene import streamer
-from planetcraft.scene.first_person import FirstPerson
 from planetcraft.scene.lightning import bolt_of
 from planetcraft.scene.photo import headless_renderer
+from planetcraft.scene.player_view import PlayerView
 from planetcraft.scene.quadtree import Focus, grow_tree
 from planetcraft.scene.shader_warm_up import stand_in_view, warm_up_shaders
 from planetcraft.scene.warm_up import JOBS, warm_up
@@ -253,7 +253,7 @@ def test_after_a_warm_up_play_compiles_no_shader_and_raises_no_error(
     monkeypatch.setattr(headless_renderer(), "renderer", make_renderer(gl, profile))
     renderer, simulation = headless_renderer().renderer, viewer.world._simulation
     player = simulation.join()
-    eyes, gaze = FirstPerson(simulation.game, player), player.gaze()
+    eyes, gaze = PlayerView(simulation.game, player), player.gaze()
     warm_up(REGISTRY, JOBS)
     # As at a start: before there is any land.
     view = stand_in_view(REGISTRY, viewer.world._lattice, viewer.settings, has_clouds=True)

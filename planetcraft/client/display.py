@@ -17,7 +17,7 @@ from planetcraft.render.gl.raw import flush
 from planetcraft.render.passes.overlay import Panel
 from planetcraft.render.renderer import Renderer, Stopwatch
 from planetcraft.render.view import View
-from planetcraft.scene.first_person import FirstPerson
+from planetcraft.scene.player_view import PlayerView
 from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.streamer import ChunkStreamer
 from planetcraft.settings import VIEWS, RenderSettings, Settings
@@ -47,7 +47,7 @@ class Display:
     ) -> None:
         self._frontend, self._session, self.scenery = frontend, session, scenery
         self.renderer, self._writer = renderer, writer
-        self.first_person = FirstPerson(session.game, session.player)
+        self.player_view = PlayerView(session.game, session.player)
         self.textures = session.game.registry.textures
         self.view_name, self.draws_companion = "lit", True
         self.stopwatch: Stopwatch | None = None
@@ -190,7 +190,7 @@ class Display:
 
     def _paint_world(self, target: Framebuffer, lap: Stopwatch | None) -> None:
         shows_preview = self._shows_hud and not self._wants_thumbnail
-        view = self.first_person.view(
+        view = self.player_view.view(
             self.settings, self.textures, shows_preview and not self._frontend.menus, shows_preview
         )
         self._view, far = view, self.scenery.far_meshes if self.draws_companion else None

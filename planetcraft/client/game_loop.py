@@ -104,7 +104,7 @@ class GameLoop:
 
     def _act(self, action: str) -> None:
         if action == "break" and not self._player.selection.holds_model:
-            self.display.first_person.swing()
+            self.display.player_view.swing()
         if not (self._input.act(action) or self._screens.act(action)):
             self.display.act(action)
 
@@ -118,14 +118,14 @@ class GameLoop:
         self.session.set_day_length(60 * frontend.preferences.settings.day_length)
         self.session.step(seconds, paused)
         if not paused:
-            self.display.first_person.animate(seconds)
+            self.display.player_view.animate(seconds)
         if self._game.ticks > ticks:
             frontend.bindings.settle()
 
     def _follow_to_body(self) -> None:
         if (body := self._player.body).name != self.display.scenery.body:
             self.display.scenery.choose(body.name)
-            self.display.first_person.follow_to_body()
+            self.display.player_view.follow_to_body()
             self._soundscape = Soundscape(body.chunks, self._mixer)
 
     def _present_events(self) -> None:
@@ -148,9 +148,9 @@ class GameLoop:
                     self._soundscape.react(event)
                 case BlockEvent(body=player.body.name):
                     self._soundscape.react(event)
-                    self.display.first_person.particles.react(event, self.display.textures)
+                    self.display.player_view.particles.react(event, self.display.textures)
                     if (event.action, event.player) == ("place", player.id):
-                        self.display.first_person.swing()
+                        self.display.player_view.swing()
         if job := player.job_progress:
             frontend.tell(f"{job.doing}… {job.share:.0%}" if job.share else f"{job.doing}…")
 

@@ -22,8 +22,8 @@ def _fields(*widths: int) -> list[Field]:
 
 # A chunk's vertex is two words: where it is, and its attributes. It may overhang by one block.
 AT_I, AT_J, AT_LAYER, SUBMERGED = _fields(9, 9, 13, 1)
-TILE, SIDE, CORNER, MOTION, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(
-    (MOST_TILES - 1).bit_length(), 3, 2, 2, 2, 6, 6, 2
+TILE, SIDE, CORNER, MOVES, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(
+    (MOST_TILES - 1).bit_length(), 3, 2, 1, 2, 6, 6, 2
 )
 # A face shows the part of its tile that it lies over. With this for its side, it shows all of it.
 SPRITE_SIDE = SHEET
@@ -35,7 +35,6 @@ FAR_FLARE, FAR_GRAIN, FAR_SEA = 0.04, 1 / 128, 2**29
 
 # A liquid's surface swings this far each way, about a level this far below its vertices.
 WAVE_HEIGHT = 0.05
-STILL, WAVING, RUSTLING, SWAYING = range(4)
 MATTE, GLOWING, FOLIAGE, WATERY = range(4)
 
 # A chunk's quads are sorted by group, then by section. Solid and cut-out quads have one group for

@@ -35,7 +35,7 @@ def add_cube_face(
     block, front = builder.blocks[unsigned(cell.at)], cell.at + STEPS[side]
     style = style_of(table, block, side)
     if table.sways[block]:
-        style |= put(layout.MOTION, layout.RUSTLING)
+        style |= put(layout.MOVES, 1)
     wet = put(layout.SUBMERGED, int(is_water(table, builder.blocks[unsigned(front)])))
     low, to = place(cell, 0, 0, 0) | wet, _TO_CORNERS[side]
     places = low + to[0], low + to[1], low + to[2], low + to[3]
@@ -97,7 +97,7 @@ def _liquid_corner(
     i, j, up = CORNERS[side, corner, 0], CORNERS[side, corner, 1], CORNERS[side, corner, 2]
     height = _surface_height(table, builder, cell, i, j) if up else 0
     if 1 < height < FINE:
-        attributes |= put(layout.MOTION, layout.WAVING)
+        attributes |= put(layout.MOVES, 1)
     return place(cell, i * FINE, j * FINE, height), attributes
 
 
@@ -130,7 +130,7 @@ def add_plant(table: BlockTable, builder: MeshBuilder, cell: PaddedCell, salt: i
         layout.SIDE, layout.SPRITE_SIDE
     )
     attributes |= even_shade(builder.light[cell.at])
-    tip = attributes | put(layout.MOTION, layout.SWAYING if table.sways[block] else layout.STILL)
+    tip = attributes | put(layout.MOVES, int(table.sways[block]))
     # Shade at the root is what sets a tuft off from the grass that it stands on.
     root = attributes - put(layout.OPENNESS, 2)
     if table.shape[builder.blocks[cell.at + STEPS[BOTTOM]]] == PLANT:

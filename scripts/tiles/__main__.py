@@ -9,6 +9,7 @@ from scripts.tiles import (
     dyed,
     furniture,
     ground,
+    items,
     masonry,
     metal,
     plants,
@@ -21,7 +22,8 @@ FOLDER = Path(__file__).parents[2] / "assets" / "tiles"
 
 def painted_tiles() -> dict[str, Image.Image]:
     tiles = {}
-    for group in (ground, wood, built, masonry, metal, dyed, furniture, plants, caves, animals):
+    blocks = ground, wood, built, masonry, metal, dyed, furniture, plants, caves
+    for group in (*blocks, animals, items):
         for name, paint in group.TILES.items():
             canvas = Canvas(name)
             paint(canvas)

@@ -15,6 +15,7 @@ Y, X = np.mgrid[:SIZE, :SIZE]
 RIM = np.minimum(np.minimum(X, Y), np.minimum(SIZE - 1 - X, SIZE - 1 - Y))
 """How many pixels lie between each pixel and the edge."""
 
+_MARKS = "01234", "abcde", "ABCDE", "vwxyz"
 EVERYWHERE = np.ones(X.shape, np.bool_)
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
@@ -54,6 +55,16 @@ class Canvas:
                 if mark.isdigit():
                     here = np.equal(X, (x + across) % SIZE) & np.equal(Y, (y + down) % SIZE)
                     self.paint(ramp, int(mark), here, alpha)
+
+    def draw(self, picture: str, ramps: Sequence[str], left: int = 0, top: int = 0) -> list[Mask]:
+        """Rows are parted by spaces. Return where each ramp was used, as `_MARKS` assigns them."""
+        marks = np.full(X.shape, ".")
+        for down, row in enumerate(picture.split()):
+            marks[top + down, left : left + len(row)] = list(row)
+        for ramp, shades in zip(ramps, _MARKS, strict=False):
+            for shade, mark in enumerate(shades):
+                self.paint(ramp, shade, marks == mark)
+        return [np.isin(marks, list(shades)) for shades in _MARKS[: len(ramps)]]
 
     def scatter(self, ramp: str, count: int, *pictures: Sequence[str]) -> None:
         for index, (x, y) in enumerate(self.spots(count)):

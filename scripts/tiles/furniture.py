@@ -132,12 +132,30 @@ def pot_top(canvas: Canvas) -> None:
     canvas.paint("dirt", 0, RIM >= 6)
 
 
+def grave(canvas: Canvas) -> None:
+    """A carved star, over two lines of writing."""
+    canvas.paint("andesite", 2 + canvas.blotches((0.6, 0.4)))
+    canvas.draw("..43.. ..43.. 444332 333221 ..31.. ..21..", ["gold"], 5, 2)
+    canvas.draw("1101.011 ........ .10.101.", ["deepslate"], 4, 9)
+
+
+def beacon_lens(canvas: Canvas) -> None:
+    apart = (np.abs(X - 7.5) + np.abs(Y - 6.5)).astype(int)
+    canvas.paint("moonstone", np.maximum(5 - apart // 2, 1 + apart % 2))
+
+
+def beacon_base(canvas: Canvas) -> None:
+    canvas.paint("slate", 2 + (Y == 13) - (Y == 15))
+    canvas.paint("moonstone", 3, (Y == 14) & np.isin(X % 4, (1, 2)))
+
+
 TILES: Painters = {
     paint.__name__: paint
     for paint in (
         *(ladder, chest, chest_top, barrel, barrel_top, bookshelf, crafting_table),
         *(crafting_table_top, note_block, pumpkin, pumpkin_top, melon, hay_block),
         *(red_mushroom_block, honeycomb_block, flame, pot_top),
+        *(grave, beacon_lens, beacon_base),
     )
 }
 TILES |= {

@@ -90,8 +90,8 @@ def sunflower(canvas: Canvas) -> None:
     canvas.paint("bark", 1 + (X + Y) % 2, apart < 2.5)
 
 
-def sapling(canvas: Canvas, ramp: str, crown: Sequence[str]) -> None:
-    blade(canvas, "bark", 7, 7, 0)
+def sapling(canvas: Canvas, ramp: str, crown: Sequence[str], bark: str = "bark") -> None:
+    blade(canvas, bark, 7, 7, 0)
     canvas.stamp(ramp, 7 - len(crown[-2]) // 2, 13 - len(crown), crown)
 
 
@@ -105,6 +105,13 @@ def crop(canvas: Canvas, ramp: str, tall: int, fruit: str, at: int) -> None:
         across, top = blade(canvas, ramp, x, tall - x % 3, canvas.random.uniform(-1, 1))
         canvas.stamp(ramp, across - 1, top + 1, ["3.4", "", "2.3"])
         canvas.stamp(fruit, (x if at > 12 else across) - 1, at + x % 3 * (at < 13), ["43", "21"])
+
+
+def shoots(canvas: Canvas, ramp: str, tall: int, leaves: Sequence[str]) -> None:
+    """A crop that is still growing, in the rows of the ripe one."""
+    for x in (2, 5, 8, 11, 14) if tall > 4 else (3, 8, 12):
+        across, top = blade(canvas, ramp, x, tall - x % 2, canvas.random.uniform(-1, 1))
+        canvas.stamp(ramp, across - 1, top - 1, leaves)
 
 
 def sugar_cane(canvas: Canvas) -> None:
@@ -164,6 +171,44 @@ TILES: Painters = {
         ramp="pine leaf",
         crown=["...4", "..432", "...3", ".43321", "..321", "4332211", ".2...1"],
     ),
+    "birch_sapling": partial(
+        sapling,
+        ramp="birch leaf",
+        crown=["..4..", ".443.", ".3432", "43.21", ".432.", "43.32", ".2.1.", "3...2"],
+        bark="marble",
+    ),
+    "cherry_sapling": partial(
+        sapling,
+        ramp="blossom",
+        crown=["..43.43..", ".4433432.", "43323.321", ".21.432..", "43..21.32", "2.......1"],
+        bark="cherry bark",
+    ),
+    "jungle_sapling": partial(
+        sapling,
+        ramp="jungle leaf",
+        crown=[
+            ".443...433.",
+            "43323.43221",
+            "3...232...1",
+            "..443.332..",
+            ".432...221.",
+            ".2.......1.",
+        ],
+        bark="teak",
+    ),
+    "acacia_sapling": partial(
+        sapling,
+        ramp="moor grass",
+        crown=[
+            "...44433...",
+            ".443333221.",
+            "..11.0.11..",
+            ".....0.....",
+            "4432.0.....",
+            ".110.......",
+        ],
+        bark="ash bark",
+    ),
     "red_mushroom": partial(mushroom, ramp="scarlet"),
     "brown_mushroom": partial(mushroom, ramp="mud"),
     "berry_bush": partial(crop, ramp="pine leaf", tall=12, fruit="scarlet", at=8),
@@ -180,4 +225,12 @@ TILES: Painters = {
         flower, ramp="snow", head=["..4..", ".444.", "44.33", ".332.", "..2.."], heart="gold"
     ),
 } | {paint.__name__: paint for paint in (fern, heather, dead_bush, kelp, sea_fan)}
+for _crop, _ramp, _tall, _leaves in (
+    ("wheat", "birch leaf", 9, ["..4", "3..", "..3"]),
+    ("carrots", "grass", 6, ["4.4", ".3.", "3.2"]),
+    ("potatoes", "leaf", 5, ["434", "3.2"]),
+    ("beetroots", "pine leaf", 5, [".4.", "443", "3.2"]),
+):
+    TILES[f"{_crop}_seedling"] = partial(shoots, ramp=_ramp, tall=3, leaves=_leaves[:2])
+    TILES[f"young_{_crop}"] = partial(shoots, ramp=_ramp, tall=_tall, leaves=_leaves)
 TILES |= {it.__name__: it for it in (sunflower, sugar_cane, vine, glow_lichen, lily_pad, cobweb)}

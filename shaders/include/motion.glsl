@@ -14,12 +14,14 @@ vec4 ripple_angles(vec3 point) {
     return ((point + frame.phase) * RIPPLES + BEATS * frame.seconds) * (6.2831853 / MOTION_PERIOD);
 }
 
-// In layers, along the world's axes.
-vec3 displacement(uint motion, vec3 point, vec3 up) {
+// In layers, along the world's axes. Of the vertices that move, plants sway, liquids wave and leaves rustle.
+vec3 displacement(uint attributes, vec3 point, vec3 up) {
+    bool is_plant = SIDE(attributes) == uint(SPRITE_SIDE);
+    bool is_liquid = FINISH(attributes) == uint(WATERY) || FINISH(attributes) == uint(GLOWING);
+    float moves = float(MOVES(attributes));
     float swell = dot(sin(ripple_angles(point).xy), vec2(0.5));
     // Calm right at the eye, so that the game knows which side of the surface the camera is on.
     float stirred = smoothstep(1.8, 4.0, length(point) / frame.scale);
-    if (motion == uint(WAVING)) return up * WAVE_HEIGHT * (swell * stirred - 1.0);
-    float reach = motion == uint(SWAYING) ? 0.11 : motion == uint(RUSTLING) ? 0.035 : 0.0;
-    return cross(up, vec3(0.48, 0.6, 0.64)) * swell * reach;
+    if (is_liquid && !is_plant) return up * WAVE_HEIGHT * (swell * stirred - 1.0) * moves;
+    return cross(up, vec3(0.48, 0.6, 0.64)) * swell * (is_plant ? 0.11 : 0.035) * moves;
 }

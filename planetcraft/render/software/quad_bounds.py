@@ -30,7 +30,7 @@ def bounds_of(quads: Words) -> tuple[QuadBounds, QuadBounds]:
 def _fill_bounds(quads: Words, bounds: QuadBounds, bunches: QuadBounds) -> None:
     for number in range(len(quads)):
         quad, box = quads[number], bounds[number]
-        moves = get(layout.MOTION, quad[0, 1] | quad[1, 1] | quad[2, 1] | quad[3, 1])
+        moves = get(layout.MOVES, quad[0, 1] | quad[1, 1] | quad[2, 1] | quad[3, 1])
         margin = int(2 * (_MOVING_MARGIN if moves else _STILL_MARGIN))
         box[0], box[3] = _span(quad, layout.AT_I, FINE, margin)
         box[1], box[4] = _span(quad, layout.AT_J, FINE, margin)

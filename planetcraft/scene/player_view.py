@@ -29,9 +29,10 @@ _STEP_BETWEEN_SIGNS = 1.0
 _LAGGING_AIM, _SECONDS_BETWEEN_AIMS = 0.3, 0.005
 
 
-class FirstPerson:
+class PlayerView:
     def __init__(self, game: GameState, player: PlayerState) -> None:
         self._game, self._player = game, player
+        self.third_person = False
         self._swing, self._stride, self._zoom = 1.0, 0.0, 1.0
         self.follow_to_body()
 
