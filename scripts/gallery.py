@@ -27,10 +27,16 @@ from planetcraft.planet.places import forward_from_heading, ground_from_place, h
 from planetcraft.planet.terrain.ground import Patch
 from planetcraft.planet.terrain.locate import locate
 from planetcraft.planet.vectors import Vector, advanced, pitched, subtract
+from planetcraft.scene.effects.actors import Actors
+from planetcraft.scene.photo import gaze_along, headless_renderer
+from planetcraft.settings import RenderSettings
 from scripts.cottage import cottage
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
 _COTTAGE_CORNER = Cell(0, 504, 272, 131)
+_LAUNCH_SEED, _PAD, _FLIGHT_SECONDS, _LAUNCH_HOUR = 3, (2, 198, 124), 8.2, 18.1
+# In cells from the pad.
+_FRIEND, _LAUNCH_CAMERA = (-9, -6), ((-16, -7, 4), (0, 0, 6))
 Camera = tuple[Vector, Vector]
 Stage = Callable[[World], Camera]
 
@@ -139,6 +145,41 @@ def furnished_cottage(world: World) -> Camera:
     return eye, subtract(goal, eye)
 
 
+def launch(size: tuple[int, int]) -> Image.Image:
+    """A few seconds into a real flight, at dusk, with a friend to watch it."""
+    world = World.planet(_LAUNCH_SEED, mode="survival")
+    game, lattice = world._game, world._lattice
+    pad = world._chunks.surface(*_PAD)
+    pilot, friend = (
+        world.spawn(top._replace(layer=top.layer + 1))
+        for top in (
+            world._chunks.surface(pad.face, pad.i + i, pad.j + j) for i, j in ((2, 0), _FRIEND)
+        )
+    )
+    pilot.give("rocket")
+    pilot.hold("rocket")
+    for aim in (0.45, 2.0):
+        pilot.face(subtract(advanced(world.center(pad), pilot.up, aim), pilot.eye))
+        pilot.use()
+        world.step(0.2)
+    actors = Actors(game, PLANET)
+    for _ in range(round(30 * _FLIGHT_SECONDS)):
+        friend.face(subtract(pilot.eye, friend.eye))
+        world.step(1 / 30)
+        actors.step(1 / 30)
+    eye, goal = (
+        world.center(Cell(pad.face, pad.i + i, pad.j + j, pad.layer + up))
+        for i, j, up in _LAUNCH_CAMERA
+    )
+    gaze, settings = (
+        gaze_along(lattice, eye, subtract(goal, eye)),
+        RenderSettings(quality="high", fov=52),
+    )
+    return headless_renderer().photo(
+        game, PLANET, gaze, size, _LAUNCH_HOUR, settings, actors=actors
+    )
+
+
 SHOTS = {
     "town": Shot(3, facing("town", 60, 20, 200, -15), 15.5),
     "orbit": Shot(3, over(8, 150, 390, 0, -90), 14),
@@ -165,3 +206,4 @@ def picture(shot: Shot, size: tuple[int, int] = (1280, 720)) -> Image.Image:
 if __name__ == "__main__":
     for name, shot in SHOTS.items():
         picture(shot).save(FOLDER / f"{name}.jpg", quality=86)
+    launch((1280, 720)).save(FOLDER / "launch.jpg", quality=86)

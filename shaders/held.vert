@@ -1,4 +1,4 @@
-// The block in the player's hand, in a corner of the view, lit like the cell that the eye is in.
+// What is in the player's hand, in a corner of the view, lit like the cell that the eye is in.
 
 #include "shading.glsl"
 

@@ -11,7 +11,15 @@ from planetcraft.client.model_files import ModelFiles
 from planetcraft.client.player_input import PlayerInput
 from planetcraft.client.screens import Screens
 from planetcraft.errors import DamagedError, PlanetcraftError
-from planetcraft.game.events import AnimalCall, BlockEvent, Refusal, Reply, SignOpened
+from planetcraft.game.events import (
+    AnimalCall,
+    BlockEvent,
+    GameEvent,
+    Refusal,
+    Reply,
+    SignOpened,
+    SurvivalEvent,
+)
 from planetcraft.storage.session import Session
 from planetcraft.ui.menus.base import sentence
 from planetcraft.ui.menus.dialogs import Question
@@ -135,8 +143,10 @@ class GameLoop:
         events, heard = list(self._events.take()), (game.ticks, bool(frontend.menus))
         if events or heard != self._heard:
             self._heard = heard
-            self._soundscape.listen(player.gaze(game.progress), game.hour, game.seconds, heard[1])
+            gaze, players = player.gaze(game.progress), game.players.values()
+            self._soundscape.listen(gaze, game.hour, game.seconds, heard[1], players)
         for event in events:
+            self._show_and_sound(event)
             match event:
                 case Reply(player.id, _, text) if not self._screens.shows_hotbar:
                     frontend.tell(text)
@@ -144,15 +154,18 @@ class GameLoop:
                     self._screens.show_refusal(event)
                 case SignOpened(player.id, cell):
                     self._screens.write_sign(cell)
-                case AnimalCall(body=player.body.name):
-                    self._soundscape.react(event)
-                case BlockEvent(body=player.body.name):
-                    self._soundscape.react(event)
-                    self.display.player_view.particles.react(event, self.display.textures)
-                    if (event.action, event.player) == ("place", player.id):
-                        self.display.player_view.swing()
         if job := player.job_progress:
             frontend.tell(f"{job.doing}… {job.share:.0%}" if job.share else f"{job.doing}…")
+
+    def _show_and_sound(self, event: GameEvent) -> None:
+        if not isinstance(event, BlockEvent | SurvivalEvent | AnimalCall):
+            return
+        # A player who dies may wake on another body.
+        is_own = isinstance(event, SurvivalEvent) and event.player == self._player.id
+        if is_own or event.body == self._player.body.name:
+            self._soundscape.react(event, self._player.id)
+        if not isinstance(event, AnimalCall):
+            self.display.player_view.react(event, self.display.textures)
 
     def _follow_player(self) -> None:
         scenery, player = self.display.scenery, self._player

@@ -9,7 +9,24 @@ from planetcraft.content.files import Entry, read_toml
 from planetcraft.content.yields import Yield
 
 Point = tuple[float, float, float]
-Movement = Literal["still", "left", "right", "head", "wing", "flap", "flap_tip", "tail", "blink"]
+Movement = Literal[
+    "still",
+    "left",
+    "right",
+    "head",
+    "wing",
+    "flap",
+    "flap_tip",
+    "tail",
+    "blink",
+    "claw",
+    "jaw",
+    "beat",
+    "scuttle",
+    "trail",
+    "spin",
+    "love",
+]
 Gait = Literal[
     "walk", "stroll", "swim", "fly", "drift", "hunt", "hover", "tumble", "shoot", "stand"
 ]
@@ -27,6 +44,8 @@ class Part(Entry, frozen=True):
     size: Point
     at: Point
     skin: str
+    turned: Point = (0.0, 0.0, 0.0)
+    round: bool = False
     face: str | None = None
     flanks: str | None = None
     window: tuple[_Pixels, _Pixels, _Pixels] = (0.0, 0.0, 16.0)
@@ -89,6 +108,8 @@ class EntityType(Entry, frozen=True):
     habitat: Habitat | None = None
     attack: Attack | None = None
     weight: Annotated[float, Meta(ge=0.2, le=10)] = 1.0
+    rears: Annotated[float, Meta(ge=-90, le=90)] = 0.0
+    halo: Point = (0.0, 0.0, 0.0)
 
     def __post_init__(self) -> None:
         if not self.appears_within[0] < self.appears_within[1] < self.leaves_beyond:
@@ -98,6 +119,8 @@ class EntityType(Entry, frozen=True):
         for before, part in zip((None, *self.parts), self.parts, strict=False):
             if part.carried and (not before or before.carried or before.paired > part.paired):
                 raise ValueError("a `carried` part must follow one that can carry it")
+            if part.carried and before and (part.round or before.round):
+                raise ValueError("a `round` part can neither carry nor be carried")
 
     @property
     def walks(self) -> bool:

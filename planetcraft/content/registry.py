@@ -9,6 +9,7 @@ from types import MappingProxyType
 from planetcraft.content.blocks.states import Blocks, read_blocks
 from planetcraft.content.entities import EntityType, read_entities
 from planetcraft.content.foreign.mappings import BlockMappings
+from planetcraft.content.player_model import PlayerModel, read_player_model
 from planetcraft.content.recipe import Recipe, read_recipe
 from planetcraft.content.sky import Palettes, read_palettes
 from planetcraft.content.survival.catalog import Catalog
@@ -24,6 +25,7 @@ class Registry:
     animals: Mapping[str, EntityType]
     entities: Mapping[str, EntityType]
     """The animals first, and then monsters and objects."""
+    player: PlayerModel
     sky: Palettes
     airless_sky: Palettes
 
@@ -60,5 +62,11 @@ def read_registry(folder: Traversable) -> Registry:
         blocks.id_of(name)
     skies = (read_palettes(folder, name) for name in ("sky", "sky_airless"))
     return Registry(
-        folder, blocks, textures, MappingProxyType(animals), MappingProxyType(entities), *skies
+        folder,
+        blocks,
+        textures,
+        MappingProxyType(animals),
+        MappingProxyType(entities),
+        read_player_model(folder),
+        *skies,
     )

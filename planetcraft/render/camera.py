@@ -57,7 +57,8 @@ def camera_for(view: View, size: Size, fov: float = 0.0) -> Camera:
     # Nothing is built above the limit, so the near plane can move out and sharpen depth.
     above_limit = altitude_from_position(lattice, eye) - altitude_from_layer(lattice, LAYERS + 1)
     least = _NEAR_AT_WATERLINE if view.at_waterline else _NEAR
-    near = max(1.75 * least * scale, 0.5 * above_limit) / max(math.hypot(1, *slopes), 1.75)
+    clear = min(max(1.75 * least * scale, 0.5 * above_limit), view.nearest)
+    near = clear / max(math.hypot(1, *slopes), 1.75)
     turn = glm.lookAt(glm.dvec3(), glm.dvec3(gaze), glm.dvec3(screen_up))
     projection = glm.dmat4(glm.infinitePerspective(fov, aspect, near)) * turn
     split = near * _SPLIT_OVER_NEAR

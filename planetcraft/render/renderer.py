@@ -24,6 +24,7 @@ from planetcraft.render.passes.aurora import draw_aurorae
 from planetcraft.render.passes.cave_air import draw_cave_air
 from planetcraft.render.passes.clouds import CloudPass, is_under_clouds
 from planetcraft.render.passes.geometry import GeometryPass
+from planetcraft.render.passes.glows import GlowPass
 from planetcraft.render.passes.held_block import HeldBlockPass
 from planetcraft.render.passes.lighting import (
     draw_translucent,
@@ -66,6 +67,7 @@ class Renderer:
         self._shadows, self._boxes = ShadowPass(programs), BoxBuffer(gl)
         self._held_block, self._lines = HeldBlockPass(programs), LinePass(programs)
         self._gbuffer, self._post = GBuffer(gl, (1, 1)), PostPass(programs, (1, 1))
+        self._glows = GlowPass(programs)
         self._signs, self._rain = SignPass(gl), RainPass(programs)
         self._textures: Textures | None = None
         self.triangles = 0
@@ -236,6 +238,7 @@ class Renderer:
         draw_cave_air(self.programs, frame)
         if not is_low:
             draw_aurorae(self.programs, frame, hdr)
+        self._glows.draw(view, hdr)
         self._rain.draw(view, hdr)
         self._lines.draw(view, hdr)
         self._held_block.draw(view, frame.camera, hdr)

@@ -1,7 +1,8 @@
 """Everything that the renderer is told about a frame."""
 
+import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from planetcraft.content.arrays import Bytes, Floats, Pixels
 from planetcraft.content.blocks.forms import Bounds
@@ -12,6 +13,9 @@ from planetcraft.planet.terrain.underground.styles import CaveAir
 from planetcraft.planet.transform import IDENTITY, Transform
 from planetcraft.planet.vectors import Vector
 from planetcraft.settings import RenderSettings
+
+GLOWS = 2.0
+"""As a box's block light, it shines by itself. Up to 1 more makes it flash red."""
 
 
 class PointLight(NamedTuple):
@@ -37,7 +41,19 @@ class Boxes(NamedTuple):
     axes: Floats  # [box, (right, ahead, up), axis], each as long as the box is that way
     tiles: Floats  # [box, (flanks, front, other sides)]
     windows: Floats  # [box, (left, top, size)]: the part of the tile that shows
-    light: Floats  # [box, (sky, block)], from 0 to 1. With a block light of 2 it glows
+    light: Floats  # [box, (sky, block)], from 0 to 1, or `GLOWS`
+
+
+class Glow(NamedTuple):
+    """Light in the air: a beam that fades towards its end, or a disc if that is its start."""
+
+    start: Vector
+    end: Vector
+    radius: float  # in metres
+    color: Color
+    least_angle: float = 0.0  # of its radius, however far off it is
+    opacity: float = 0.0  # without any, it only adds light
+    is_in_sky: bool = False  # then clouds hide it
 
 
 class Lines(NamedTuple):
@@ -85,6 +101,10 @@ class Held(NamedTuple):
     block: int
     swing: float  # from 0 to 1 through a blow
     stride: float  # in radians
+    bite: float = 1.0  # from 0 to 1 through a meal
+    model: Boxes | None = None
+    """In the place of the block. Its boxes are in the order to draw them."""
+    grip: Literal["item", "tool", "bare"] = "item"
 
 
 FAIR = Weather()
@@ -127,9 +147,14 @@ class View:
     at_waterline: bool = False
     boxes: tuple[Boxes, ...] = ()
     lines: tuple[Lines, ...] = ()
+    glows: tuple[Glow, ...] = ()
     lights: tuple[PointLight, ...] = ()
     signs: Signs | None = None
     target: Outline | None = None
+    cracks: tuple[tuple[Outline, float], ...] = ()
+    """Each with the share of it that is dug."""
     held: Held | None = None
+    nearest: float = math.inf
+    """In metres. However high the eye is, what is this near must show."""
     still: bool = False
     """Make everything afresh for this one frame, with nothing carried over from the last."""

@@ -1,4 +1,4 @@
-"""Chips that fly from a broken block, and drops from a splash. They are only for show."""
+"""Chips that fly from a block, and drops from a splash. They are only for show."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from planetcraft.render.view import Boxes
 from planetcraft.world.reader import ChunkReader
 
 MOST_PARTICLES = 600
-_CHIPS, _DROPS = 26, 34
+_CHIPS, _CHIPS_A_BLOW, _DROPS = 26, 5, 34
 _LONGEST_FALL = 12
 _PARTICLE = np.dtype(
     [
@@ -35,12 +35,13 @@ class Particles:
         return len(self._all)
 
     def react(self, event: BlockEvent, textures: Textures) -> None:
-        if event.action not in ("break", "splash"):
+        if event.action not in ("break", "dig", "splash"):
             return
         chunks, uniform, origin = self._chunks, self._random.uniform, event.position
         lattice, splash = chunks.lattice, event.action == "splash"
         cell, layer = cell_from_position(lattice, origin), layer_from_position(lattice, origin)
-        new = np.zeros(1 + round(_DROPS * event.strength) if splash else _CHIPS, _PARTICLE)
+        chips = _CHIPS_A_BLOW if event.action == "dig" else _CHIPS
+        new = np.zeros(1 + round(_DROPS * event.strength) if splash else chips, _PARTICLE)
         count, floor = len(new), cell.layer
         while (
             floor > cell.layer - _LONGEST_FALL
@@ -59,6 +60,9 @@ class Particles:
         new["velocity"] = new["at"] * (3.5 if splash else 2.2)
         new["velocity"][:, 2] += uniform(1.5, 3.0 + 4.0 * event.strength * splash, count)
         new["life"], new["size"] = uniform(0.45, 1.0, count), uniform(0.07, 0.15, count)
+        if event.action == "dig":
+            new["at"] *= 0.25
+            new["size"] *= 0.6
         # Spray is white, but a molten splash is its own colour.
         foams = splash and not chunks.blocks.rules.burns[event.state]
         new["tile"] = (

@@ -18,6 +18,7 @@ from planetcraft.render.device import profile_of
 from planetcraft.render.factory import make_renderer
 from planetcraft.render.gl.context import Size, Target, headless_context
 from planetcraft.render.impostor import sight
+from planetcraft.scene.effects.actors import Actors
 from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.signs import signs_near
 from planetcraft.scene.streamer import InlineExecutor
@@ -51,15 +52,19 @@ class HeadlessRenderer:
         hour: float,
         settings: RenderSettings,
         textures: Textures | None = None,
+        actors: Actors | None = None,
     ) -> Image.Image:
+        """`actors` that have followed the game have smoke and strides to show."""
         chunks, lattice = game.bodies[body].chunks, game.bodies[body].lattice
         textures = textures or game.registry.textures
+        props = (actors or Actors(game, body)).props(gaze.eye, textures)
         view = view_from(
             game,
             body,
             gaze,
             settings,
             textures,
+            **props._asdict(),
             weather=WeatherScene(chunks).around(gaze.eye, game.seconds, settings),
             companion=companion_from(game, body, settings),
             signs=signs_near(chunks, textures, gaze.eye),

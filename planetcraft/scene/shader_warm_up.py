@@ -33,6 +33,7 @@ from planetcraft.render.view import (
     Boxes,
     Clouds,
     Companion,
+    Glow,
     Held,
     Immersion,
     Lines,
@@ -75,6 +76,8 @@ def warm_up_shaders(
         view,
         settings=replace(view.settings, view="lit"),
         target=Outline(Cell(0, 0, 0, 0), (WHOLE_CELL,)),
+        cracks=((Outline(Cell(0, 0, 0, 0), (WHOLE_CELL,)), 0.5),),
+        glows=(Glow(view.eye, view.eye, 0, (0, 0, 0)),),
         held=Held(1, 0, 0),
     )
     lit = replace(lit, lines=(Lines(np.eye(3)[None, :2], (0, 0, 0)),))

@@ -38,22 +38,24 @@ def signs_near(chunks: ChunkReader, textures: Textures, eye: Vector) -> Signs | 
     if here.layer >= chunks.ceiling + CHUNK:
         return None
     written = [
-        (Cell(key.face, key.i * CHUNK + i, key.j * CHUNK + j, layer), data)
+        (cell, data)
         for key in chunks_around(lattice, chunk_of(here))
         for (i, j, layer), data in chunks.data_in(key).items()
+        for cell in [Cell(key.face, key.i * CHUNK + i, key.j * CHUNK + j, layer)]
+        if blocks.shape(chunks.block(cell)).entry.use == "write"
     ]
     if len(written) > MOST_SIGNS:
         nearest = sorted(written, key=lambda it: math.dist(_center(lattice, it[0]), eye))
         written = sorted(nearest[:MOST_SIGNS])
     frames, texts, lights = [], [], []
     for cell, data in written:
-        if blocks.shape(state := chunks.block(cell)).entry.use == "write":
-            front = OPPOSITE[facing_of(blocks.values(state))]
-            frames.append(
-                _frame(lattice, cell, blocks.forms[blocks.joins.first_form[state]].quads, front)
-            )
-            texts.append((data, bool(textures.colors[state, front].mean() < _DARK_BOARD)))
-            lights.append(chunks.light(cell))
+        state = chunks.block(cell)
+        front = OPPOSITE[facing_of(blocks.values(state))]
+        frames.append(
+            _frame(lattice, cell, blocks.forms[blocks.joins.first_form[state]].quads, front)
+        )
+        texts.append((data, bool(textures.colors[state, front].mean() < _DARK_BOARD)))
+        lights.append(chunks.light(cell))
     if not (count := len(frames)):
         return None
     tiles, windows = np.outer(range(1, count + 1), (0.0, 1, 0)), np.tile((0, 0, 1.0), (count, 1))

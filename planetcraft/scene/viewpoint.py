@@ -24,8 +24,11 @@ from planetcraft.planet.lattice import (
 from planetcraft.planet.transform import Transform
 from planetcraft.planet.vectors import advanced, pitched
 from planetcraft.render.quality import QUALITY
-from planetcraft.render.view import Boxes, Clouds, Companion, Immersion, View, Weather
-from planetcraft.scene.entity_models import Sight, animal_boxes
+from planetcraft.render.view import Boxes, Clouds, Companion, Glow, Immersion, View, Weather
+from planetcraft.scene.effects.glows import beacon_glows, entity_glows
+from planetcraft.scene.entity_models import animal_boxes
+from planetcraft.scene.models.drops import drop_boxes
+from planetcraft.scene.models.parts import Sight
 from planetcraft.scene.weather import front_map
 from planetcraft.settings import RenderSettings
 from planetcraft.world.reader import ChunkReader
@@ -41,9 +44,10 @@ def view_from(
     settings: RenderSettings,
     textures: Textures,
     boxes: tuple[Boxes, ...] = (),
+    glows: tuple[Glow, ...] = (),
     **more: Any,
 ) -> View:
-    """`boxes` are drawn beside the animals, and `more` are further fields of the view."""
+    """`boxes` and `glows` are added to the entities', and `more` are further fields."""
     chunks, lattice = game.bodies[body].chunks, game.bodies[body].lattice
     cell = cell_from_position(lattice, gaze.eye)
     sky, block = chunks.light(cell)
@@ -57,6 +61,12 @@ def view_from(
     direction = pitched(gaze.forward, up_at(lattice, eye), gaze.pitch)
     sight = Sight(eye, direction, QUALITY[settings.quality].shadow_reach)
     palettes, clouds, has_air, from_planet = _sky_of(game, game.bodies[body])
+    rows = game.entities_on(body)
+    boxes = (
+        animal_boxes(game, body, sight, rows)
+        + drop_boxes(game, body, textures, sight, rows)
+        + boxes
+    )
     return View(
         lattice=lattice,
         textures=textures,
@@ -77,7 +87,8 @@ def view_from(
         if sky < MAX_LIGHT
         else None,
         at_waterline=abs(above) < _WATERLINE,
-        boxes=animal_boxes(game, body, sight) + boxes,
+        boxes=boxes,
+        glows=(*beacon_glows(game, body, eye), *entity_glows(game, body, rows), *glows),
         **more,
     )
 

@@ -24,6 +24,7 @@ from planetcraft.render.software.quad_bounds import corners_of
 from planetcraft.render.visibility.culling import compile_culling
 from planetcraft.scene.entity_models import animal_boxes
 from planetcraft.scene.map_painter import find_columns
+from planetcraft.scene.models.drops import compile_drops
 from planetcraft.scene.overview import overview_of
 from planetcraft.scene.quadtree import Focus, grow_tree, quarters_to_draw
 from planetcraft.scene.shader_warm_up import stand_in_view
@@ -75,7 +76,8 @@ def _run_rules(registry: Registry) -> None:
 
 
 def _run_swarms(registry: Registry) -> None:
-    animal_boxes(warm_up_swarms(registry, _Rock(registry)), PLANET)
+    animal_boxes(game := warm_up_swarms(registry, _Rock(registry)), PLANET)
+    compile_drops(FLAT, game.entities_on(PLANET))
 
 
 def _run_survival(registry: Registry) -> None:

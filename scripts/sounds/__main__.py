@@ -5,9 +5,9 @@ import numpy as np
 
 from planetcraft.content.arrays import Floats
 from planetcraft.content.sounds import RATE
+from scripts.sounds import effects, monsters, survival
 from scripts.sounds.ambience import LOOPS
 from scripts.sounds.bench import Bench, banded
-from scripts.sounds.effects import SOUNDS
 
 FOLDER = Path(__file__).parents[2] / "assets" / "sounds"
 _FADE_IN, _FADE_OUT = 0.002 * RATE, 0.04 * RATE
@@ -19,7 +19,7 @@ def synthesised() -> dict[str, Floats]:
         f"{name}.1.wav": (banded(make(Bench(name)), 30, 6000), peak)
         for name, (make, peak) in LOOPS.items()
     }
-    for name, (make, takes, peak) in SOUNDS.items():
+    for name, (make, takes, peak) in (effects.SOUNDS | survival.SOUNDS | monsters.SOUNDS).items():
         for take in range(1, takes + 1):
             samples = banded(make(Bench(f"{name} {take}")), 30, 6000)
             # Starting and ending in silence is what keeps a sound from clicking.

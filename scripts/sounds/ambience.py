@@ -136,6 +136,14 @@ def rain_on_roof(bench: Bench) -> Floats:
     return drumming + 3.5 * _drops(bench, 900, 170, 480, 0.011)
 
 
+def roar(bench: Bench) -> Floats:
+    """A rocket's: a rumble, a rush, and the crackle of its shock waves."""
+    time = clock(3.0)
+    rumble = bench.noise(time, 35, 140) * (0.7 + 0.5 * bench.swell(time, 9))
+    crackle = bench.noise(time, 500, 2200) * bench.swell(time, 90) ** 5
+    return np.tanh(0.5 * (rumble + 0.45 * bench.noise(time, 140, 700) + 1.1 * crackle))
+
+
 # For each loop: how it is made, and its peak level.
 LOOPS: dict[str, tuple[Callable[[Bench], Floats], float]] = {
     make.__name__: (make, peak)
@@ -145,3 +153,4 @@ LOOPS: dict[str, tuple[Callable[[Bench], Floats], float]] = {
         *((rain, 0.5), (rain_on_roof, 0.36)),
     )
 }
+LOOPS["roar"] = roar, 0.7

@@ -1,12 +1,15 @@
 """The tools that the sounds share. Filters work on the spectrum, so a loop's ends always meet."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from planetcraft.content.arrays import Floats
 from planetcraft.content.sounds import RATE
+
+Sounds = dict[str, tuple[Callable[["Bench"], Floats], int, float]]
+"""For each sound: how it is made, how many takes it has, and its peak level."""
 
 
 def clock(seconds: float) -> Floats:

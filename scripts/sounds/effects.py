@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planetcraft.content.arrays import Floats
-from scripts.sounds.bench import Bench, arch, clock, lay, pulse, tone, voiced
+from scripts.sounds.bench import Bench, Sounds, arch, clock, lay, pulse, tone, voiced
 
 
 class Material(NamedTuple):
@@ -126,6 +126,12 @@ def bird(bench: Bench) -> Floats:
     return track
 
 
+def yelp(bench: Bench, call: Callable[[Bench], Floats]) -> Floats:
+    """The start of an animal's call, played faster."""
+    time, whole = clock(0.3), call(bench)
+    return np.interp(1.4 * np.arange(len(time)), np.arange(len(whole)), whole) * arch(time) ** 0.5
+
+
 def thunder(bench: Bench, cracks: bool) -> Floats:
     """Sound from the farther parts of a bolt comes later and duller, which makes it roll."""
     time = clock(5.5)
@@ -139,8 +145,7 @@ def thunder(bench: Bench, cracks: bool) -> Floats:
     return track * (1 - (time / time[-1]) ** 3)
 
 
-# For each sound: how it is made, how many takes it has, and its peak level.
-SOUNDS: dict[str, tuple[Callable[[Bench], Floats], int, float]] = {
+SOUNDS: Sounds = {
     "splash": (partial(water, seconds=0.95, attack=0.012, bubbles=16), 2, 0.7),
     "swim": (partial(water, seconds=0.6, attack=0.14, bubbles=4), 3, 0.3),
     "open": (partial(hinge, shuts=False), 2, 0.4),
@@ -152,6 +157,8 @@ SOUNDS: dict[str, tuple[Callable[[Bench], Floats], int, float]] = {
     "thunder": (partial(thunder, cracks=True), 2, 0.72),
     "dull_thunder": (partial(thunder, cracks=False), 2, 0.6),
 }
+for _animal in (sheep, chicken, cow):
+    SOUNDS[f"{_animal.__name__}_hurt"] = partial(yelp, call=_animal), 1, 0.55
 for name, stuff in MATERIALS.items():
     SOUNDS[f"step_{name}"] = partial(step, material=stuff), 3, 0.5
     SOUNDS[f"break_{name}"] = partial(shatter, material=stuff), 1, 0.7

@@ -8,10 +8,12 @@ from scripts.tiles import (
     caves,
     dyed,
     furniture,
+    gear,
     ground,
     items,
     masonry,
     metal,
+    monsters,
     plants,
     wood,
 )
@@ -23,7 +25,7 @@ FOLDER = Path(__file__).parents[2] / "assets" / "tiles"
 def painted_tiles() -> dict[str, Image.Image]:
     tiles = {}
     blocks = ground, wood, built, masonry, metal, dyed, furniture, plants, caves
-    for group in (*blocks, animals, items):
+    for group in (*blocks, animals, monsters, gear, items):
         for name, paint in group.TILES.items():
             canvas = Canvas(name)
             paint(canvas)

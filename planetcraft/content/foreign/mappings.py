@@ -132,7 +132,8 @@ class BlockMappings:
             state = blocks.changed(blocks.id_of(on_wall), facing=form - 1)
         found = parse_state(self._their_name(blocks.names[state]))
         for pattern, extra in self._file.extras.items():
-            found = found.with_more(parse_properties(extra * fnmatchcase(found.name, pattern)))
+            extras = parse_properties(extra * fnmatchcase(found.name, pattern))
+            found = found.with_more({**extras, **found.properties})
         return found.with_more({**self._properties(state), **_joined(joins, form)})
 
     def textures_of(self, tile: str) -> list[str]:

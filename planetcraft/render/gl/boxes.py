@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import moderngl
 import numpy as np
 
+from planetcraft.content.arrays import Singles
 from planetcraft.content.sides import CORNERS, SIDE_STEPS
 from planetcraft.planet.vectors import Vector
 from planetcraft.render.view import Boxes
@@ -16,19 +17,19 @@ _TEXELS = ((0, 1), (1, 1), (1, 0), (0, 0))
 _TRIANGLES = (0, 1, 2, 0, 2, 3)
 
 
-def unit_cube(gl: moderngl.Context) -> moderngl.Buffer:
+def cube_vertices() -> Singles:
     """Six vertices for each side in turn. The third number of a texel is the side."""
     rows = [
         (*CORNERS[side, corner], *_TEXELS[corner], side, *SIDE_STEPS[side])
         for side in range(6)
         for corner in _TRIANGLES
     ]
-    return gl.buffer(np.array(rows, np.float32))
+    return np.array(rows, np.float32)
 
 
 class BoxBuffer:
     def __init__(self, gl: moderngl.Context) -> None:
-        self._cube, self._boxes = unit_cube(gl), gl.buffer(reserve=4, dynamic=True)
+        self._cube, self._boxes = gl.buffer(cube_vertices()), gl.buffer(reserve=4, dynamic=True)
         self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
         self.count = 0
 

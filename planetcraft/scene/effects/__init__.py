@@ -1,0 +1,1 @@
+"""What is only for show: flame, smoke, beams, and things in flight."""

@@ -1,0 +1,1 @@
+"""Models made of boxes: parts, items, drops and players."""
