@@ -13,6 +13,7 @@ from functools import partial
 
 from planetcraft.cli.bench import QUICK_SCENES
 from planetcraft.cli.bench.measures import Report, measure
+from planetcraft.cli.bench.mobs import measure_mobs
 from planetcraft.cli.bench.players import measure_players
 from planetcraft.cli.bench.runner import running
 from planetcraft.cli.bench.scenes import SCENES
@@ -28,6 +29,8 @@ from planetcraft.errors import PlanetcraftError
 from planetcraft.files import picture_bytes, write_whole
 from planetcraft.render.gl.context import Size
 from planetcraft.settings import Settings
+
+_WITHOUT_WINDOW = {"players": measure_players, "mobs": measure_mobs}
 
 
 def run_bench(flags: Namespace) -> None:
@@ -64,7 +67,7 @@ def _measured(
                 yield from ((scene, _played(launcher, scene, flags, setup)) for scene in played)
     for scene in scenes:
         if scene not in SCENES:
-            run = measure_players if scene == "players" else partial(measure_throughput, scene)
+            run = _WITHOUT_WINDOW.get(scene, partial(measure_throughput, scene))
             yield scene, run(flags.seconds)
 
 

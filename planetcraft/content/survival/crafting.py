@@ -61,7 +61,7 @@ class RecipeBook:
         taken = {it.name for it in blocks.listed.blocks if it.material}
         for entry in file.recipe:
             recipes += (written := list(self._expanded(entry, taken)))
-            taken.update(it.item for it in written)
+            taken.update(it.item for it in written if not it.without)
         for station in filter(None, {it.station for it in recipes}):
             blocks.id_of(station)
         made = {it.item for it in recipes}

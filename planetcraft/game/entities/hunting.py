@@ -126,7 +126,7 @@ def _decide(hunt: Hunt, monster: Any, kind: Any) -> None:
             return
         monster["prey"], monster["mood"] = hunt.players[chosen, 4], CHASING
         is_steady = not monster["hurt"] and not monster["leaves"] and monster["size"] == 1
-        if nearest < kind["attack_range"] and is_steady and _sees(hunt, monster, kind, chosen):
+        if nearest < kind["attack_range"] and is_steady and _can_lunge(hunt, monster, kind, chosen):
             _begin(monster, WARNING, kind["attack_warning"])
             monster["warns"] = True
 
@@ -210,6 +210,18 @@ def _sees(hunt: Hunt, monster: Any, kind: Any, player: int) -> bool:
         if _passage(hunt, ground, _middle(monster, kind) + above * sample / count) >= FLOOR:
             return False
     return True
+
+
+@helper
+def _can_lunge(hunt: Hunt, monster: Any, kind: Any, player: int) -> bool:
+    """One that cannot leap does not throw itself into a pit."""
+    step = _way_to(hunt, monster, kind, player)[0]
+    if kind["gait"] == HUNT and kind["attack_rise"] == 0:
+        for sample in range(1, int(2 * length(step))):
+            ground = advanced(vector_of(monster["ground"]), unit(step), sample / 2)
+            if _fall_at(hunt, ground, monster["layer"]) > LONGEST_DROP:
+                return False
+    return _sees(hunt, monster, kind, player)
 
 
 @helper

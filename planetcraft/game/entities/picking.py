@@ -12,7 +12,7 @@ from planetcraft.game.players.player import Player
 from planetcraft.planet.lattice import scale_at
 from planetcraft.planet.vectors import dot, subtract
 
-REACH = 3.6
+REACH = 3.0
 _LEEWAY = 0.15
 
 
@@ -20,6 +20,7 @@ def entity_ahead(store: EntityStore, player: Player) -> Any:
     """The row of the nearest that is in reach and before any block, or None."""
     rows, collider = store.rows, player.collider
     is_near = np.abs(rows["ground"] - collider.ground).max(axis=1, initial=0) < 2 * REACH
+    is_near &= np.abs(rows["layer"] - collider.layer) < 3 * REACH
     is_near &= (rows["body"] == store.bodies.index(player.body.name)) & ~rows["leaves"]
     found = [
         (_distance_to(player, rows[it], store.type_of(rows[it])), it)

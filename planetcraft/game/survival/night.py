@@ -36,7 +36,7 @@ from planetcraft.planet.vectors import Vector, advanced, dot, pitched, subtract,
 STAR = "star_shard"
 _CROWDING: dict[Difficulty, float] = {"peaceful": 0.0, "easy": 0.5, "normal": 1.0, "hard": 1.75}
 # At each visit.
-_MONSTER_CHANCE, _STAR_CHANCE = 0.2, 0.02
+_MONSTER_CHANCE, _STAR_CHANCE = 0.07, 0.02
 _MOST_LIGHT, _MOST_LIGHT_IN_CORE = 2, 9
 _LAYERS_AWAY = 14
 # The cosine of half the widest view.
