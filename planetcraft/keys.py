@@ -21,10 +21,12 @@ ACTIONS = {
     "sneak": Action("Sneak or descend", ("left_shift", "right_shift")),
     "sprint": Action("Sprint", ("left_control", "right_control")),
     "fly": Action("Fly", ("f",)),
-    "break": Action("Break", ("mouse_left",)),
-    "place": Action("Place", ("mouse_right",)),
+    "break": Action("Break or hit", ("mouse_left",)),
+    "place": Action("Place or use", ("mouse_right",)),
     "pick": Action("Pick", ("mouse_middle",)),
-    "blocks": Action("All blocks", ("e",)),
+    "blocks": Action("Blocks or inventory", ("e",)),
+    "drop": Action("Drop an item", ("q",)),
+    "journal": Action("Journal", ("j",)),
     "map": Action("Map", ("m",)),
     "console": Action("Console", ("slash",)),
     "select": Action("Select a corner", ("c",)),
@@ -35,6 +37,7 @@ ACTIONS = {
     "screenshot": Action("Screenshot", ("f2",)),
     "stats": Action("Figures", ("f3",)),
     "view": Action("Next view", ("f4",)),
+    "third_person": Action("Third person", ("f5",)),
     "ink": Action("Ink style", ("f6",)),
     "fullscreen": Action("Fullscreen", ("f11",)),
     **{f"look_{way}": Action(f"Look {way}", (way,)) for way in ("up", "down", "left", "right")},
@@ -42,6 +45,8 @@ ACTIONS = {
 }
 DEFAULT_KEYS: Keys = {name: action.keys for name, action in ACTIONS.items()}
 WITH_CONTROL = ("undo", "redo")
+# A settings file from before these existed may have given their keys to something else.
+_LATECOMERS = ("drop", "journal", "third_person")
 
 # Physical places, named as on a US keyboard. Escape is left out: it always opens the menu.
 KEY_NAMES = (
@@ -61,6 +66,12 @@ KEY_NAMES = (
     *("kp_add", "kp_enter"),
     *(f"mouse_{button}" for button in ("left", "right", "middle", "4", "5")),
 )
+
+
+def with_defaults(bound: Keys) -> Keys:
+    """For every action that is not bound. A latecomer does without a key that is taken."""
+    keys = {**DEFAULT_KEYS, **bound}
+    return keys | {it: () for it in conflicts(keys) if it in _LATECOMERS and it not in bound}
 
 
 def conflicts(keys: Keys) -> dict[str, list[str]]:

@@ -73,7 +73,7 @@ def test_a_gamepad_walks_looks_breaks_and_works_the_menus(monkeypatch):
     events = gamepad.add_to(InputEvents())
     assert [action for it in events.presses for action in bindings.press(it)] == ["break", "jump"]
     assert [bindings.for_menu(it).command for it in events.presses] == ["up", "", "accept"]
-    assert bindings.hold(events, 0.1)[1:] == (Controls(forward=1, jump=True), (0, 0))
+    assert bindings.hold(events, 0.1)[1:] == (Controls(forward=1, jump=True), (0, 0), True)
     state.axes[2] = 1.0
     events = gamepad.add_to(InputEvents())
     assert not events.presses

@@ -166,7 +166,7 @@ def test_rebinding_a_key_shows_a_conflict_until_it_is_reset():
     user.menu.handle(Input("type", "e", "e", "blocks"))
     user.menu.widgets()
     assert preferences.settings.keys["fly"] == ("e",)
-    assert user.menu.problem == "“Fly” has the same key as “All blocks”."
+    assert user.menu.problem == "“Fly” has the same key as “Blocks or inventory”."
     user.click("Reset all")
     user.press("accept")
     assert preferences.settings != Settings()

@@ -18,7 +18,7 @@ from planetcraft.storage.saves import Save
 def play(*words):
     with closing(Save.of(world_to_play(parse(words)), REGISTRY)) as save:
         save.save()
-        world_list.remember_played(save.file.path, flat=not save.metadata.size)
+        world_list.remember_played(save.file.path, not save.metadata.size, save.metadata.mode)
         return save
 
 
@@ -31,6 +31,15 @@ def test_each_shape_resumes_its_last_world_unless_a_flag_asks_for_another():
     assert play().file.path == others[-1].file.path
 
 
+def test_each_mode_resumes_its_own_world_and_leaves_the_other_alone():
+    creative, survival = play("--size=64"), play("--size=64", "--mode=Survival")
+    assert (creative.game.mode, survival.game.mode) == ("creative", "survival")
+    assert play().file.path == survival.file.path != creative.file.path
+    for save in (creative, survival, survival):
+        again = play("--mode", save.game.mode)
+        assert (again.file.path, again.game.mode) == (save.file.path, save.game.mode)
+
+
 def test_a_world_of_an_older_default_terrain_still_answers_to_the_default():
     old = play("--world", "Old", "--size=64", "--terrain=v1")
     assert play("--world", "Old", "--terrain=default").file.path == old.file.path
@@ -38,7 +47,9 @@ def test_a_world_of_an_older_default_terrain_still_answers_to_the_default():
         play("--world", "Old", "--terrain=v2")
 
 
-@pytest.mark.parametrize("flag", ["--seed=2", "--size=128", "--terrain=level", "--flat"])
+@pytest.mark.parametrize(
+    "flag", ["--seed=2", "--size=128", "--terrain=level", "--flat", "--mode=survival"]
+)
 def test_a_flag_that_contradicts_a_named_world_is_refused(flag):
     play("--world", "Home", "--seed=1", "--size=64")
     with pytest.raises(PlanetcraftError, match=flag.partition("=")[0] + ".* does not fit 'Home'"):

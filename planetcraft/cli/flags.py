@@ -12,7 +12,7 @@ from planetcraft.cli.bench import BENCH_SCENES
 from planetcraft.content.builtin import ASSETS
 from planetcraft.content.recipe import recipe_names
 from planetcraft.errors import PlanetcraftError
-from planetcraft.game.constants import BODIES
+from planetcraft.game.constants import BODIES, MODES
 from planetcraft.limits import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES
 from planetcraft.settings import QUALITIES, STYLES, VIEW_DISTANCES, VIEWS, RenderSettings
 
@@ -146,6 +146,12 @@ def _add_world(parser: ArgumentParser, seed: str) -> None:
     add = parser.add_argument_group("world").add_argument
     add("--world", metavar="NAME_OR_PATH", help="a saved world; playing makes it if it is new")
     add("--flat", action="store_true", help="an endless flat world instead of a planet")
+    add(
+        "--mode",
+        type=str.lower,
+        choices=MODES,
+        help="build freely, or start with empty hands and stay alive (default: creative)",
+    )
     add(
         "--seed",
         type=_whole(SEEDS, "a 64-bit whole number"),

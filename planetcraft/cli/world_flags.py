@@ -4,12 +4,14 @@ import os
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
+from typing import cast
 
 from planetcraft import arguments
 from planetcraft.content.builtin import builtin_registry
 from planetcraft.content.recipe import DEFAULTS
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import digest_of
+from planetcraft.game.constants import Mode
 from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.names import tidy_name
 from planetcraft.storage import world_list
@@ -20,7 +22,7 @@ from planetcraft.storage.world_list import Listing, WorldRequest
 
 def world_to_play(flags: Namespace) -> WorldRequest:
     if flags.world is None:
-        last = world_list.last_played(flags.flat)
+        last = world_list.last_played(flags.flat, flags.mode)
         if last and not _contradiction(flags, last.metadata):
             return WorldRequest(last.path)
         title = world_list.free_title(_usual_title(flags))
@@ -62,6 +64,11 @@ def _agreeing(flags: Namespace, world: Listing) -> WorldRequest:
         backup = next((path for path in backups_of(world.path) if path.exists()), None)
         remedy = f". Choose Recover in the list of worlds, or play a copy of its backup {backup}"
         raise PlanetcraftError(world.problem + (remedy if backup else ""))
+    if flags.mode not in (None, world.metadata.mode):
+        raise PlanetcraftError(
+            f"--mode {flags.mode} does not fit {world.title!r}, which is a {world.metadata.mode} "
+            "world. Name a new world, or leave the flag out and use the console's mode command"
+        )
     if flag := _contradiction(flags, world.metadata):
         raise PlanetcraftError(
             f"{flag} does not fit {world.title!r}, which is a {world.metadata.describe()}. "
@@ -97,6 +104,8 @@ def _contradiction(flags: Namespace, metadata: WorldMetadata | None) -> str:
 def _usual_title(flags: Namespace) -> str:
     with suppress(PlanetcraftError):
         return tidy_name(flags.heightmap.stem if flags.heightmap else "")
+    if flags.mode == "survival":
+        return "Flat survival" if flags.flat else "Survival"
     return "Flat world" if flags.flat else "Planet"
 
 
@@ -105,7 +114,8 @@ def _new_world(flags: Namespace, path: Path | None, title: str, seed: int) -> Wo
         0 if flags.flat else flags.size or DEFAULT_SIZE,
         seed if flags.seed is None else flags.seed,
     )
-    request = WorldRequest(path, WorldMetadata(title, size, seed, flags.terrain or "default"))
+    terrain, mode = flags.terrain or "default", cast(Mode, flags.mode or "creative")
+    request = WorldRequest(path, WorldMetadata(title, size, seed, terrain, mode=mode))
     if flags.heightmap:
         # Imported here because it loads numba, which the window should not wait for.
         from planetcraft.storage.real_planets import with_heightmap

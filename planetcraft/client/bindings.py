@@ -24,6 +24,10 @@ _FIXED_ACTIONS = {
     "pad_right_trigger": "break",
     "pad_left_thumb": "sprint",
     "pad_right_thumb": "fly",
+    "pad_up": "third_person",
+    "pad_left": "journal",
+    "pad_down": "drop",
+    "pad_right": "drop_stack",
 }
 _COMMANDS = {
     **{
@@ -54,6 +58,7 @@ class Intent(NamedTuple):
     repeats: list[str]
     controls: Controls
     turn: tuple[float, float]  # radians right and up
+    attacks: bool = False
 
 
 class Bindings:
@@ -73,7 +78,7 @@ class Bindings:
             doubled = press.time - self._last_jump < _DOUBLE_TAP
             self._last_jump = -math.inf if doubled else press.time
             actions += ["fly"] * doubled
-        return actions
+        return ["drop_stack" if it == "drop" and press.control else it for it in actions]
 
     def hold(self, events: InputEvents, seconds: float) -> Intent:
         self._down &= events.held
@@ -97,7 +102,7 @@ class Bindings:
             right + axis("look_right", "look_left", 0) * arrows,
             -flip * lower + axis("look_up", "look_down", 0) * arrows,
         )
-        return Intent(self._repeats(held, seconds), controls, turn)
+        return Intent(self._repeats(held, seconds), controls, turn, "break" in down)
 
     def for_menu(self, press: KeyPress) -> Input:
         command = "type" if press.text else _COMMANDS.get(press.key, "")
@@ -107,7 +112,8 @@ class Bindings:
             command = {"backspace": "erase_word", "a": "select_all"}.get(press.key, command)
         if press.repeated:
             return Input("" if command in ("accept", "back") else command, press.text)
-        return Input(command, press.text, press.key, "".join(self._actions(press.key)[:1]))
+        action = "".join(self._actions(press.key)[:1])
+        return Input(command, press.text, press.key, action, press.shift, press.control)
 
     def settle(self) -> None:
         """A tap counts as held until this is called, so that at least one tick sees it."""

@@ -17,6 +17,8 @@ from planetcraft.ui.style import NIGHT, unit_for
 
 _IDLE_WAIT = 1 / 40
 _DOUBLE_CLICK, _SLIP = 0.5, 6  # seconds and pixels
+_QUICK_CLICK = 0.3  # slower than this, a stack that was picked up is being put back
+_BUTTONS = frozenset(("mouse_left", "mouse_right"))
 _IN_MENUS_TOO = ("screenshot", "fullscreen")
 
 
@@ -29,6 +31,8 @@ class Frontend:
         self.history: list[str] = []
         self.warning, self.is_first_start = "", False
         self._notice, self._notice_ends = "", 0.0
+        self.notice_lift = 0.0
+        """In units, to clear whatever stands on the hotbar."""
         self._next_frame = 0.0
         self._last_click: tuple[Menu | None, float, Point] = None, -math.inf, (0.0, 0.0)
 
@@ -49,16 +53,19 @@ class Frontend:
             else:
                 for action in self.bindings.press(press):
                     act(action)
+        if not events.held & _BUTTONS:
+            # In a slow frame the pointer may have gone a long way since.
+            if self.menus and events.released_at:
+                self.menus[-1].point(events.released_at)
+            for menu in self.menus:
+                menu.release()
+            if problem := self.preferences.store():
+                self.tell(problem)
         if self.menus:
             self.bindings.forget()
             if events.pointer:
                 self.menus[-1].point(events.pointer)
             self.menus[-1].scroll(events.notches)
-        if "mouse_left" not in events.held:
-            for menu in self.menus:
-                menu.release()
-            if problem := self.preferences.store():
-                self.tell(problem)
         self.bindings.settings = self.preferences.settings
         self.window.set_vsync(self.preferences.settings.vsync)
         return events
@@ -72,9 +79,8 @@ class Frontend:
         notice = self._notice if time.perf_counter() < self._notice_ends and not quiet else ""
         self._fit()
         menu = self.menus[-1].panels(size) if self.menus else []
-        self.overlay.draw(
-            target, [*panels, *menu, *message_panels(notice, self.warning, size, unit)]
-        )
+        messages = message_panels(notice, self.warning, size, unit, self.notice_lift)
+        self.overlay.draw(target, [*panels, *menu, *messages])
 
     def show_frame(self) -> None:
         # Streaming may have left another target bound, and macOS then shows nothing.
@@ -102,12 +108,12 @@ class Frontend:
             # The second half of a double click is not meant for the menu that the first opened.
             clicked, when, where = self._last_click
             self._last_click = menu, press.time, press.pointer
-            if (
-                clicked is not menu
-                and press.time - when < _DOUBLE_CLICK
-                and math.dist(where, press.pointer) < _SLIP
-            ):
+            since = press.time - when if math.dist(where, press.pointer) < _SLIP else math.inf
+            if clicked is not menu and since < _DOUBLE_CLICK:
                 return
+            if since < _QUICK_CLICK:
+                given, self._last_click = given._replace(double=True), (menu, -math.inf, where)
+        if press.key in _BUTTONS:
             menu.release()
             menu.point(press.pointer)
         menu.handle(given)

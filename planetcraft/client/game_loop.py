@@ -11,6 +11,7 @@ from planetcraft.client.model_files import ModelFiles
 from planetcraft.client.player_input import PlayerInput
 from planetcraft.client.screens import Screens
 from planetcraft.errors import DamagedError, PlanetcraftError
+from planetcraft.game.constants import DAY_SECONDS
 from planetcraft.game.events import (
     AnimalCall,
     BlockEvent,
@@ -106,7 +107,7 @@ class GameLoop:
         else:
             intent = frontend.bindings.hold(events, seconds)
             self._input.hold(intent, events.notches)
-            for action in intent.repeats:
+            for action in filter(self._input.may_repeat, intent.repeats):
                 self._act(action)
         frontend.window.capture(not frontend.menus)
 
@@ -123,7 +124,9 @@ class GameLoop:
     def _simulate(self, seconds: float) -> None:
         frontend, ticks = self.frontend, self._game.ticks
         paused = bool(frontend.menus) or self.display.streamer.is_arriving
-        self.session.set_day_length(60 * frontend.preferences.settings.day_length)
+        day = 60 * frontend.preferences.settings.day_length
+        # Survival cannot be finished without nights.
+        self.session.set_day_length(day or DAY_SECONDS * (self._player.mode == "survival"))
         self.session.step(seconds, paused)
         if not paused:
             self.display.player_view.animate(seconds)

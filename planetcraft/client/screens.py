@@ -9,11 +9,13 @@ from planetcraft.client.frontend import Frontend
 from planetcraft.client.model_files import ModelFiles
 from planetcraft.content.signs import sign_lines
 from planetcraft.desktop.input_listener import key_label
+from planetcraft.errors import PlanetcraftError
 from planetcraft.files import HEIGHT_MAP_SUFFIXES
 from planetcraft.formats.packs import pack_names, read_pack
 from planetcraft.game.commands import Command, Teleport, Travel, WriteSign
 from planetcraft.game.console.building import BuildCommands
 from planetcraft.game.console.interpreter import ConsoleCommand, Interpreter, unquoted
+from planetcraft.game.console.modes import check_allowed, mode_commands
 from planetcraft.game.console.travel import TravelCommands
 from planetcraft.game.console.weather import weather_command
 from planetcraft.game.events import Refusal
@@ -44,14 +46,18 @@ class Screens:
             files,
         )
         self._registry, player = session.game.registry, session.player
+        building = [
+            *BuildCommands(player, self._send_typed).all(),
+            *files.commands(self._send_typed),
+        ]
         commands = [
             *TravelCommands(session.game, player, self._send_typed).all(),
             weather_command(session.game, player, lambda: frontend.preferences.settings.weather),
-            *BuildCommands(player, self._send_typed).all(),
-            *files.commands(self._send_typed),
+            *mode_commands(session.game, player, self._send_typed),
+            *(it._replace(is_creative=True) for it in building),
             ConsoleCommand("save [PATH]", "Save now, or go on in a copy at that path", self._save),
         ]
-        self._interpreter = Interpreter(commands, frontend.tell)
+        self._interpreter = Interpreter(commands, frontend.tell, lambda: player.mode == "survival")
         self._typed = 0  # the number of the last command that came from the console
         self.finished = False
         self.next_session: Session | None = None
@@ -110,6 +116,7 @@ class Screens:
         return console
 
     def _send_typed(self, command: Command) -> None:
+        check_allowed(self._session.player, command)
         self._typed = self._session.send(command)
 
     def _map(self) -> None:
@@ -131,6 +138,10 @@ class Screens:
             frontend.tell(f"Texture pack: {path.name}")
         elif suffix in HEIGHT_MAP_SUFFIXES:
             frontend.open(NewWorld(self._registry, self.leave, path))
+        elif self._session.player.mode == "survival":
+            raise PlanetcraftError(
+                "models are for creative. The console's mode command changes over"
+            )
         else:
             self._files.load(path)
             frontend.menus.clear()

@@ -25,3 +25,4 @@ class InputEvents(NamedTuple):
     sticks: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)  # right and down, of the left and right one
     dropped: tuple[Path, ...] = ()
     lost_focus: bool = False
+    released_at: tuple[float, float] | None = None  # where the last mouse button went up

@@ -45,6 +45,7 @@ class InputListener:
         self._cursor_within = window.points
         self._motion, self._wheel = (0.0, 0.0), 0.0
         self._pointer: tuple[float, float] | None = None
+        self._released_at: tuple[float, float] | None = None
         self._dropped: tuple[Path, ...] = ()
         self._captured, self._had_focus = False, window.focused
         glfw.set_key_callback(handle, lambda _, key, scan, act, mods: self._on_key(key, act, mods))
@@ -65,9 +66,10 @@ class InputListener:
             -int(notches),
             dropped=self._dropped,
             lost_focus=self._had_focus and not self._window.focused,
+            released_at=self._released_at,
         )
         self._presses, self._motion, self._pointer, self._dropped = [], (0.0, 0.0), None, ()
-        self._had_focus = self._window.focused
+        self._had_focus, self._released_at = self._window.focused, None
         return events
 
     def capture(self, captured: bool) -> None:
@@ -87,13 +89,16 @@ class InputListener:
 
     def _on_key(self, code: int, action: int, mods: int) -> None:
         key, control = _NAMES.get(code, ""), bool(mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER))
+        cursor = self._last_cursor() or glfw.get_cursor_pos(self._handle)
+        pointer = self._window.pixel_from_point(*cursor)
+        if key.startswith("mouse_"):
+            self._released_at = pointer if action == glfw.RELEASE else None
         if action == glfw.RELEASE:
             self._held -= {key}
             return
         self._held |= {key}
         pastes = control and key == "v" and not mods & glfw.MOD_ALT
         pasted = (glfw.get_clipboard_string(self._handle) or b"") if pastes else b""
-        cursor = self._last_cursor() or glfw.get_cursor_pos(self._handle)
         self._presses.append(
             KeyPress(
                 key,
@@ -101,7 +106,7 @@ class InputListener:
                 control,
                 bool(mods & glfw.MOD_SHIFT),
                 action == glfw.REPEAT,
-                self._window.pixel_from_point(*cursor),
+                pointer,
                 glfw.get_time(),
             )
         )

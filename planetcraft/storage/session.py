@@ -75,7 +75,7 @@ class Session:
         return news
 
     def remember(self) -> None:
-        world_list.remember_played(self.path, flat=not self._save.metadata.size)
+        world_list.remember_played(self.path, not self._save.metadata.size, self._save.game.mode)
 
     def rename(self, title: str) -> None:
         self._save.metadata = replace(self._save.metadata, title=title)

@@ -13,7 +13,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import read_limited, write_whole
-from planetcraft.keys import ACTIONS, DEFAULT_KEYS, KEY_NAMES
+from planetcraft.keys import ACTIONS, KEY_NAMES, with_defaults
 from planetcraft.settings import OPTIONS, Settings
 
 _LARGEST = 2**17
@@ -83,7 +83,7 @@ def _checked(path: Path, document: tomlkit.TOMLDocument) -> Settings:
         action: _key_names(path, action, names)
         for action, names in _by_name(path, keys, ACTIONS, "action under [keys]").items()
     }
-    return replace(Settings(), **accepted, keys={**DEFAULT_KEYS, **bound})
+    return replace(Settings(), **accepted, keys=with_defaults(bound))
 
 
 def _by_name(

@@ -18,6 +18,7 @@ from pathvalidate import sanitize_filename
 
 from planetcraft.content.registry import Registry
 from planetcraft.errors import DamagedError, PlanetcraftError
+from planetcraft.game.constants import Mode
 from planetcraft.limits import LONGEST_NAME, SEEDS
 from planetcraft.names import folded, tidy_name
 from planetcraft.paths import worlds_folder
@@ -143,21 +144,30 @@ def recover_world(listing: Listing, registry: Registry) -> tuple[Listing, Recove
     return listing_of(path.resolve()), recovery
 
 
-def last_played(flat: bool) -> Listing | None:
-    path = _recent().get("flat" if flat else "planet")
-    if path and path.exists():
-        return listing_of(path)
-    return next(
-        (it for it in list_worlds() if it.metadata and (not it.metadata.size) == flat), None
-    )
+def last_played(flat: bool, mode: Mode | None = None) -> Listing | None:
+    """Of that shape, and of that mode if one is given."""
+
+    def suits(metadata: WorldMetadata) -> bool:
+        return (not metadata.size) == flat and mode in (None, metadata.mode)
+
+    path = _recent().get(_kind(flat, mode))
+    last = listing_of(path) if path and path.exists() else None
+    # One that cannot be read is offered too, so that its player learns what is wrong.
+    if last and (not last.metadata or mode in (None, last.metadata.mode)):
+        return last
+    return next((it for it in list_worlds() if it.metadata and suits(it.metadata)), None)
 
 
-def remember_played(path: Path, flat: bool) -> None:
-    recent = _recent() | {"flat" if flat else "planet": path}
+def remember_played(path: Path, flat: bool, mode: Mode = "creative") -> None:
+    recent = _recent() | {_kind(flat, it): path for it in (None, mode)}
     # Without this file the newest world is resumed, which is nearly always the same one.
     with suppress(OSError, UnicodeError):
         worlds_folder().mkdir(parents=True, exist_ok=True)
         _recent_path().write_bytes(msgspec.json.encode(recent, enc_hook=str))
+
+
+def _kind(flat: bool, mode: Mode | None) -> str:
+    return ("flat" if flat else "planet") + (f" {mode}" if mode else "")
 
 
 def _recent() -> dict[str, Path]:

@@ -6,7 +6,9 @@ from planetcraft.ui.fonts import wrapped
 from planetcraft.ui.style import ALARM, TEXT, label
 
 
-def message_panels(notice: str, warning: str, size: Size, unit: float) -> list[Panel]:
+def message_panels(
+    notice: str, warning: str, size: Size, unit: float, lift: float = 0
+) -> list[Panel]:
     """A notice stands over the hotbar, and a warning under the compass."""
     panels, room = [], min(size[0] - 48 * unit, 760 * unit)
     for text, color in ((notice, TEXT), (warning, ALARM)):
@@ -14,6 +16,6 @@ def message_panels(notice: str, warning: str, size: Size, unit: float) -> list[P
             picture = label(
                 tuple((it,) for it in wrapped(text, 17 * unit, room)[:5]), unit, 17, color
             )
-            top = 72 * unit if color == ALARM else size[1] - 86 * unit - picture.height
+            top = 72 * unit if color == ALARM else size[1] - (86 + lift) * unit - picture.height
             panels.append(Panel(picture, (size[0] - picture.width) // 2, round(top)))
     return panels

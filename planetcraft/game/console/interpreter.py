@@ -9,6 +9,8 @@ from planetcraft.game.commands import Command, Send
 
 # What other games and editors call ours.
 _ELSEWHERE = {"set": "fill", "flip": "mirror", "expand": "select", "cyl": "cylinder", "cut": "move"}
+_ELSEWHERE["gamemode"] = "mode"
+ONLY_CREATIVE = "is not possible in survival. To change over, type: mode creative"
 
 
 class ConsoleCommand(NamedTuple):
@@ -16,6 +18,7 @@ class ConsoleCommand(NamedTuple):
     help: str
     run: Callable[[str], str]  # from the rest of the line to the answer
     offer: Callable[[str], Iterable[str]] = lambda rest: ()  # what the rest could become
+    is_creative: bool = False
 
 
 class UsageError(Exception):
@@ -23,14 +26,24 @@ class UsageError(Exception):
 
 
 class Interpreter:
-    def __init__(self, commands: Iterable[ConsoleCommand], tell: Callable[[str], object]) -> None:
+    def __init__(
+        self,
+        commands: Iterable[ConsoleCommand],
+        tell: Callable[[str], object],
+        is_survivor: Callable[[], bool] = lambda: False,
+    ) -> None:
         helping = ConsoleCommand(
-            "help [COMMAND]", "List the commands", self._help, lambda _: self._all
+            "help [COMMAND]", "List the commands", self._help, lambda _: self._usable
         )
         self._all: dict[str, ConsoleCommand] = {
             it.usage.split()[0]: it for it in (*commands, helping)
         }
-        self._tell = tell
+        self._tell, self._is_survivor = tell, is_survivor
+
+    @property
+    def _usable(self) -> dict[str, ConsoleCommand]:
+        hides = self._is_survivor()
+        return {name: it for name, it in self._all.items() if not (hides and it.is_creative)}
 
     def run(self, line: str) -> str:
         """Return an answer that the console should stay open for. Brief ones go to `tell`."""
@@ -51,8 +64,8 @@ class Interpreter:
         """Whole lines that this one could become."""
         name, rest = _split(line)
         if " " not in line.lstrip():
-            return [f"{other} " for other in sorted(self._all) if other.startswith(name)]
-        offers = self._all[name].offer(rest) if name in self._all else ()
+            return [f"{other} " for other in sorted(self._usable) if other.startswith(name)]
+        offers = self._all[name].offer(rest) if name in self._usable else ()
         return [f"{name} {it}" for it in sorted(offers) if it.lower().startswith(rest.lower())]
 
     def _named(self, name: str) -> ConsoleCommand:
@@ -60,10 +73,12 @@ class Interpreter:
             close = get_close_matches(_ELSEWHERE.get(name, name), self._all, n=1)
             hint = f"did you mean {close[0]}?" if close else "help lists them"
             raise PlanetcraftError(f"there is no command {name!r}; {hint}")
+        if name not in self._usable:
+            raise PlanetcraftError(f"“{name}” {ONLY_CREATIVE}")
         return self._all[name]
 
     def _help(self, name: str) -> str:
-        listed = [self._named(name.lower())] if name else self._all.values()
+        listed = [self._named(name.lower())] if name else self._usable.values()
         return "\n".join(f"{command.usage}\t{command.help}" for command in listed)
 
 

@@ -70,6 +70,7 @@ class TravelCommands:
                 "Go to a place (HEIGHT metres over its ground), waypoint, body or kind of place",
                 self._teleport,
                 lambda _: [*self._player.waypoints, *self._bodies, *self._places],
+                is_creative=True,
             ),
             ConsoleCommand(
                 "time [HH:MM | noon | …]",
@@ -90,7 +91,11 @@ class TravelCommands:
                 lambda _: [f"remove {name}" for name in self._player.waypoints],
             ),
             ConsoleCommand(
-                "home [set]", "Go home, or make this place home", self._home, lambda _: ["set"]
+                "home [set]",
+                "Go home, or make this place home",
+                self._home,
+                lambda _: ["set"],
+                is_creative=True,
             ),
             ConsoleCommand(
                 "seed", "Tell this world's seed", lambda _: f"Seed\t{self._terrain.seed}"
@@ -172,7 +177,8 @@ class TravelCommands:
         here, kind = self._player.collider.ground, _place_name(words)
         found, lattice = locate(self._terrain, kind, here).ground, self._lattice
         way = f"{describe_place(lattice, found)}, {describe_way(lattice, here, found)}"
-        return f"Nearest {kind.replace('_', ' ')}\t{way}\nTo go there\ttp {kind}"
+        how = f"\nTo go there\ttp {kind}" * (self._player.mode == "creative")
+        return f"Nearest {kind.replace('_', ' ')}\t{way}{how}"
 
     def _waypoint(self, words: str) -> str:
         verb, _, rest = words.partition(" ")

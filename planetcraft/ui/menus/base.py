@@ -28,6 +28,9 @@ class Input(NamedTuple):
     text: str = ""
     key: str = ""  # its name in the settings
     action: str = ""  # what it does in play
+    shift: bool = False
+    control: bool = False
+    double: bool = False  # the second click of two
 
 
 class Box(NamedTuple):

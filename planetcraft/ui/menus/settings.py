@@ -12,7 +12,7 @@ from planetcraft.ui.menus.dialogs import Question
 from planetcraft.ui.menus.visuals import INSET, Choice
 from planetcraft.ui.style import ACCENT, ALARM, TEXT
 
-_OPTIONS_A_COLUMN, _KEYS_A_COLUMN = 8, 13
+_OPTIONS_A_COLUMN, _KEYS_A_COLUMN = 8, 14
 
 
 class Preferences(Protocol):
@@ -55,8 +55,11 @@ class SettingsMenu(Menu):
         before.on["down"] = partial(self.focus_on, after.name)
         after.on["up"] = partial(self.focus_on, before.name)
         rows[-1].on["down"] = partial(self.focus_on, "Done")
-        wants_pack = self.focus == OPTIONS["texture_pack"].title
-        hint = f"Drop a pack on the window, or put it in {packs_folder()}" if wants_pack else ""
+        hints = {
+            "texture_pack": f"Drop a pack on the window, or put it in {packs_folder()}",
+            "day_length": "In survival, time never stands.",
+        }
+        hint = next((text for name, text in hints.items() if OPTIONS[name].title == self.focus), "")
         return rows + self.footer(keys, ("Done", self.close), hint=hint)
 
     def _row(self, name: str, column: int, row: int) -> Widget:
@@ -101,7 +104,7 @@ class KeysMenu(Menu):
             visual = Choice(action.title, shown, None, color, 15)
             on: Handlers = {"accept": partial(setattr, self, "_listening", name)}
             widgets.append(
-                Widget(Box(MARGIN + 267 * column, 58 + 28 * row, 258, 25), visual, name, on)
+                Widget(Box(MARGIN + 267 * column, 58 + 26 * row, 258, 24), visual, name, on)
             )
         reset = "Reset all", self._ask_to_reset
         self.problem, hint = "", "Choose an action, then press its new key or mouse button."

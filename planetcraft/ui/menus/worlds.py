@@ -6,6 +6,7 @@ from pathlib import Path
 
 from planetcraft.content.recipe import fixed_name, recipe_names
 from planetcraft.content.registry import Registry
+from planetcraft.game.constants import DIFFICULTIES, MODES, Mode
 from planetcraft.limits import DEFAULT_SIZE, SIZES
 from planetcraft.storage import world_list
 from planetcraft.storage.real_planets import with_heightmap
@@ -36,6 +37,13 @@ _TERRAIN_TITLES = {
     "level": "A level plain, for building",
     "barren": "Dust and rock, like a moon",
     "v1": "Gentle hills (the first terrain)",
+}
+_MODE_TITLES = {
+    "creative": "Creative: fly, and build with everything",
+    "survival": "Survival: begin with empty hands",
+}
+_DIFFICULTY_TITLES = {it: it.capitalize() for it in DIFFICULTIES} | {
+    "peaceful": "Peaceful: no monsters, no hunger"
 }
 _LEFT_EDGES = {"180° west, or as the file says": None, "0°: the map runs from 0 to 360": 0.0}
 
@@ -77,6 +85,7 @@ class WorldList(Menu):
         world, choose = self._worlds[index], partial(self._choose, index)
         detail = "Cannot be opened" if world.problem else f"{world.played:%d %b %Y, %H:%M}"
         detail = "Playing now" if world.path == self._playing else detail
+        detail = f"{world.metadata.mode.capitalize()}   ·   {detail}" if world.metadata else detail
         color = ALARM if world.problem else FAINT
         on: Handlers = {
             "accept": partial(self._open, world),
@@ -161,15 +170,20 @@ class WorldList(Menu):
 
 
 class NewWorld(Menu):
-    size, title = (680, 400), "New world"
+    size, title = (680, 500), "New world"
 
     def __init__(
-        self, registry: Registry, play: Callable[[WorldRequest], object], image: Path | None = None
+        self,
+        registry: Registry,
+        play: Callable[[WorldRequest], object],
+        image: Path | None = None,
+        mode: Mode = "creative",
     ) -> None:
         super().__init__()
         self._registry, self._image, self._ocean = registry, image, _OCEANS[0]
         self._play, self._flat, self._size = play, False, DEFAULT_SIZE
         self._terrain, self._left = 0, 0
+        self._mode, self._difficulty = MODES.index(mode), DIFFICULTIES.index("normal")
         others = set(recipe_names(registry.folder)) - {*_TERRAIN_TITLES, fixed_name("default")}
         self._terrains = [*_TERRAIN_TITLES, *sorted(others)]
         self._name = TextField(world_list.free_title(image.stem if image else "New world"))
@@ -200,6 +214,11 @@ class NewWorld(Menu):
             title, shown = "Size", f"{self._size:,}: {_walk_around(self._size)} to walk around"
             resize = partial(setattr, self, "_size")
             widgets.insert(-1, slider(box(3), title, shown, SIZES, self._size, resize))
+        row = 4 if self._flat else 5
+        widgets.append(self._choice(box(row), "Mode", "_mode", [_MODE_TITLES[it] for it in MODES]))
+        if MODES[self._mode] == "survival":
+            titles = [_DIFFICULTY_TITLES[it] for it in DIFFICULTIES]
+            widgets.append(self._choice(box(row + 1), "Difficulty", "_difficulty", titles))
         hint = (
             ""
             if self._image or self._flat
@@ -225,7 +244,12 @@ class NewWorld(Menu):
             world_list.seed_from(self._seed.text),
         )
         metadata = WorldMetadata(
-            title, 0 if self._flat else self._size, seed, self._terrains[self._terrain]
+            title,
+            0 if self._flat else self._size,
+            seed,
+            self._terrains[self._terrain],
+            mode=MODES[self._mode],
+            difficulty=DIFFICULTIES[self._difficulty],
         )
         request = WorldRequest(world_list.free_path(title), metadata)
         if self._image:

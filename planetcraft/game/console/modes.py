@@ -1,0 +1,42 @@
+"""The console's commands for a world's mode and difficulty."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from planetcraft.errors import PlanetcraftError
+from planetcraft.game.commands import Command, CreativeCommand, Send, SetDifficulty, SetMode
+from planetcraft.game.console.interpreter import ONLY_CREATIVE, ConsoleCommand, UsageError
+from planetcraft.game.constants import DIFFICULTIES, MODES
+from planetcraft.game.state import GameState, PlayerState
+
+_Word = TypeVar("_Word", bound=str)
+
+
+def mode_commands(game: GameState, player: PlayerState, send: Send) -> list[ConsoleCommand]:
+    return [
+        _choice("mode", MODES, lambda: player.mode, lambda it: send(SetMode(it))),
+        _choice(
+            "difficulty", DIFFICULTIES, lambda: game.difficulty, lambda it: send(SetDifficulty(it))
+        ),
+    ]
+
+
+def check_allowed(player: PlayerState, command: Command) -> None:
+    """The tick would refuse it too, but only after the console had said that it was done."""
+    if player.mode == "survival" and isinstance(command, CreativeCommand):
+        raise PlanetcraftError(f"that {ONLY_CREATIVE}")
+
+
+def _choice(
+    name: str, allowed: Sequence[_Word], now: Callable[[], str], put: Callable[[_Word], object]
+) -> ConsoleCommand:
+    def run(words: str) -> str:
+        if not words:
+            return f"{name.capitalize()}: {now()}"
+        if not (chosen := [it for it in allowed if it == words.lower()]):
+            raise UsageError
+        put(chosen[0])
+        return ""
+
+    usage = f"{name} [{' | '.join(allowed)}]"
+    return ConsoleCommand(usage, f"Tell or change the {name}", run, lambda _: allowed)
