@@ -5,6 +5,7 @@ from scenes import above, both_shapes, do, make, point, steps_from
 
 from planetcraft import PlanetcraftError
 from planetcraft.game.console.interpreter import Interpreter
+from planetcraft.game.console.modes import check_allowed, mode_commands
 from planetcraft.game.console.travel import TravelCommands
 from planetcraft.ui.menus.base import Input
 from planetcraft.ui.menus.console import Console
@@ -15,10 +16,16 @@ class Typist:
         self.world, self.told = make(size, terrain, 1), []
         self.sender = self.world.spawn(above(self.world.surface(0, 0)))
         self.player = self.sender._player
-        travel = TravelCommands(
-            self.world._game, self.player, lambda it: self.told.append(do(self.sender, it))
+        game = self.world._game, self.player, self.send
+        self.commands = Interpreter(
+            [*TravelCommands(*game).all(), *mode_commands(*game)],
+            self.told.append,
+            lambda: self.player.mode == "survival",
         )
-        self.commands = Interpreter(travel.all(), self.told.append)
+
+    def send(self, command):
+        check_allowed(self.player, command)
+        self.told.append(do(self.sender, command))
 
     def __call__(self, line):
         return self.commands.run(line) or self.told[-1]
@@ -105,7 +112,7 @@ def test_the_console_completes_and_remembers():
     for command in ("up", "accept"):
         console.obey(Input(command))
     assert (history, type_in.told[-1]) == (["time noon"], "It is 12:00 here")
-    assert len(type_in("help").splitlines()) == 7
+    assert len(type_in("help").splitlines()) == 9
 
 
 @both_shapes
@@ -129,3 +136,22 @@ def test_a_traveller_does_not_arrive_facing_a_wall(size):
 def test_a_mistaken_teleport_says_what_would_do(line, told):
     with pytest.raises(PlanetcraftError, match=told):
         Typist(64, "v1")(line)
+
+
+def test_survival_refuses_the_creative_commands_until_the_mode_is_changed():
+    type_in = Typist(0)
+    assert [type_in(it) for it in ("mode Survival", "difficulty hard", "difficulty")] == [
+        "Mode: survival",
+        "Difficulty: hard",
+        "Difficulty: hard",
+    ]
+    for line in ("tp 5 5", "home", "time noon"):
+        with pytest.raises(PlanetcraftError, match="type: mode creative"):
+            type_in(line)
+    with pytest.raises(PlanetcraftError, match=r"creative \| survival"):
+        type_in("mode hardcore")
+    assert "It is" in type_in("time")
+    assert type_in.commands.complete("t") == ["time "]
+    type_in("mode creative")
+    type_in("tp 5 5")
+    assert type_in.floor == type_in.world.surface(5, 5)

@@ -88,7 +88,7 @@ def every_menu():
         SettingsMenu(preferences, str, []),
         KeysMenu(preferences, str),
         WorldList(REGISTRY, print),
-        NewWorld(REGISTRY, print),
+        NewWorld(REGISTRY, print, mode="survival"),
         BlockMenu(REGISTRY.textures, make(0).spawn(Cell(0, 0, 0, 128))._player, print),
         map_of(64, print),
     ]
@@ -260,6 +260,13 @@ def test_a_new_world_can_be_level():
     user.click("Terrain")
     user.click("Create")
     assert played[0].metadata.terrain == "level"
+
+
+def test_a_new_world_can_be_for_survival_at_any_difficulty():
+    user = User(NewWorld(REGISTRY, (played := []).append))
+    for name in ("Mode", "Difficulty", "Create"):
+        user.click(name)
+    assert (played[0].metadata.mode, played[0].metadata.difficulty) == ("survival", "hard")
 
 
 def test_the_crosshair_shows_on_white_and_on_black():

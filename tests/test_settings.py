@@ -91,3 +91,9 @@ def test_a_flag_wins_over_the_file_and_is_not_stored(home):
 def test_keys_conflict_unless_one_of_them_needs_ctrl():
     assert conflicts(DEFAULT_KEYS) == conflicts({**DEFAULT_KEYS, "fly": ("z",)}) == {}
     assert conflicts({**DEFAULT_KEYS, "fly": ("e",)}) == {"fly": ["blocks"], "blocks": ["fly"]}
+
+
+def test_a_new_action_leaves_a_key_alone_that_an_older_file_has_bound(tmp_path):
+    (path := tmp_path / "settings.toml").write_text('[keys]\nleft = "q"\nundo = "j"\n')
+    keys = read_settings(path).keys
+    assert (keys["left"], keys["drop"], keys["journal"]) == (("q",), (), ("j",))

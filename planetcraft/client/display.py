@@ -8,7 +8,7 @@ from planetcraft.client.frontend import Frontend
 from planetcraft.client.navigation import Navigation
 from planetcraft.client.screenshots import save_screenshot
 from planetcraft.client.stats import Stats
-from planetcraft.desktop.input_listener import key_label
+from planetcraft.client.survivor_hud import SurvivorHud
 from planetcraft.errors import PlanetcraftError
 from planetcraft.formats.packs import read_pack
 from planetcraft.limits import PICTURE_SIDES
@@ -22,10 +22,17 @@ from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.streamer import ChunkStreamer
 from planetcraft.settings import VIEWS, RenderSettings, Settings
 from planetcraft.storage.session import Session
-from planetcraft.ui.hints import editing_hints, first_hints, flight_hints
-from planetcraft.ui.hud import Hud, hud_panels
+from planetcraft.ui.hints import (
+    editing_hints,
+    first_hints,
+    flight_hints,
+    rocket_hints,
+    survivor_hints,
+)
+from planetcraft.ui.hud import Hud, Rows, hud_panels
 from planetcraft.ui.loading import loading_panel
 from planetcraft.ui.menus.base import sentence
+from planetcraft.ui.survival import meters
 
 _HINT_SECONDS = 25.0
 _HUD_SECONDS = 0.005
@@ -58,7 +65,8 @@ class Display:
         self._painted: tuple[object, ...] = ()
         self._frames_unchanged, self._pack = 0, ""
         self._chosen: tuple[Settings, str] | None = None
-        self._navigation = Navigation(session.game, session.player)
+        self.survivor = SurvivorHud(session.game, session.player, frontend.keys_of)
+        self._navigation = Navigation(session.game, session.player, self.survivor.landmarks.marks)
         self._view: View | None = None
         self._panels: Sequence[Panel] = ()
         self._hud_ends = self._patience_ends = 0.0
@@ -92,6 +100,8 @@ class Display:
                     style="natural" if self.settings.style == "ink" else "ink"
                 )
                 frontend.tell(f"Style: {self.settings.style}")
+            case "third_person":
+                self.player_view.third_person = not self.player_view.third_person
             case "fullscreen":
                 frontend.window.toggle_fullscreen()
 
@@ -206,21 +216,30 @@ class Display:
         return self._panels
 
     def _new_hud(self, target: Framebuffer) -> Sequence[Panel]:
-        game, player = self._session.game, self._session.player
-        is_new = self._frontend.is_first_start and game.seconds < _HINT_SECONDS
-        hint = first_hints(self._keys_of) if is_new and not self._frontend.warning else ()
-        hint = (
-            editing_hints(player, game.progress, self._keys_of)
-            or flight_hints(player, self._keys_of)
-            or hint
-        )
-        stats = self._stats.rows if self._stats else ()
-        markers = self._navigation.markers(self._view, target.viewport[2:]) if self._view else ()
+        player, size = self._session.player, target.viewport[2:]
         hud = Hud(
-            tuple(player.hotbar), player.slot, self._navigation.bearings(), stats, hint, markers
+            tuple(player.hotbar),
+            player.slot,
+            self._navigation.bearings(),
+            self._stats.rows if self._stats else (),
+            self._hints(),
+            self._navigation.markers(self._view, size) if self._view else (),
+            self.survivor.status(self.textures),
+            self.survivor.banner(),
+            not (player.ride or player.asleep),
         )
-        return hud_panels(self.textures, hud, target.viewport[2:], self._frontend.unit(target))
+        self._frontend.notice_lift = meters.HEIGHT if hud.status else 0
+        return hud_panels(self.textures, hud, size, self._frontend.unit(target))
 
-    def _keys_of(self, *actions: str) -> str:
-        keys = self._frontend.preferences.settings.keys
-        return ", ".join(key_label(key) for action in actions for key in keys[action][:1])
+    def _hints(self) -> Rows:
+        frontend, game, player = self._frontend, self._session.game, self._session.player
+        named, is_early = frontend.keys_of, game.seconds < _HINT_SECONDS and not frontend.warning
+        if player.ride:
+            return rocket_hints(player, named)
+        if player.mode == "survival":
+            return survivor_hints(named) if is_early else ()
+        return (
+            editing_hints(player, game.progress, named)
+            or flight_hints(player, named)
+            or (first_hints(named) if is_early and frontend.is_first_start else ())
+        )

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from planetcraft.client.bindings import Bindings
 from planetcraft.client.preferences import Preferences
 from planetcraft.desktop.input_events import InputEvents, KeyPress
+from planetcraft.desktop.input_listener import key_label
 from planetcraft.desktop.window import Window
 from planetcraft.render.device import profile_of
 from planetcraft.render.gl.context import Framebuffer
@@ -69,6 +70,11 @@ class Frontend:
         self.bindings.settings = self.preferences.settings
         self.window.set_vsync(self.preferences.settings.vsync)
         return events
+
+    def keys_of(self, *actions: str) -> str:
+        """The label of each one's first key."""
+        keys = self.preferences.settings.keys
+        return ", ".join(key_label(key) for action in actions for key in keys.get(action, ())[:1])
 
     def unit(self, target: Framebuffer) -> float:
         return unit_for(target.viewport[2:], self.preferences.settings.interface_scale)

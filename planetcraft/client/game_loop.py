@@ -157,6 +157,9 @@ class GameLoop:
                     self._screens.show_refusal(event)
                 case SignOpened(player.id, cell):
                     self._screens.write_sign(cell)
+                case SurvivalEvent(player=player.id):
+                    self._screens.survival.react(event)
+        self._screens.survival.show_ending_when_due()
         if job := player.job_progress:
             frontend.tell(f"{job.doing}… {job.share:.0%}" if job.share else f"{job.doing}…")
 

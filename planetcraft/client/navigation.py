@@ -2,10 +2,12 @@
 
 import math
 import time
+from collections.abc import Callable
 
 from planetcraft.game.constants import PLANET
 from planetcraft.game.space import is_in_space, transform
 from planetcraft.game.state import GameState, PlayerState
+from planetcraft.game.survivor import COUNTDOWN
 from planetcraft.planet.lattice import altitude_from_position, position_from_ground, scale_at
 from planetcraft.planet.places import describe_distance, describe_place, heading_from_forward
 from planetcraft.planet.sun import describe_hour, local_hour
@@ -14,7 +16,7 @@ from planetcraft.render.camera import camera_for
 from planetcraft.render.gl.context import Size
 from planetcraft.render.view import View
 from planetcraft.ui.compass import Bearings
-from planetcraft.ui.markers import Marker
+from planetcraft.ui.markers import Mark, Marker
 
 # Painting text is slow, and nobody reads digits that change faster.
 _TEXT_SECONDS = 0.2
@@ -22,8 +24,11 @@ _WAYPOINTS_ON_COMPASS = 12
 
 
 class Navigation:
-    def __init__(self, game: GameState, player: PlayerState) -> None:
-        self._game, self._player = game, player
+    def __init__(
+        self, game: GameState, player: PlayerState, marks: Callable[[], list[Mark]] = list
+    ) -> None:
+        self._game, self._player, self._find_marks = game, player, marks
+        self._marks: list[Mark] = []
         self._caption, self._distances, self._text_ends = "", dict[str, str](), 0.0
 
     def bearings(self) -> Bearings:
@@ -38,6 +43,10 @@ class Navigation:
                 heading_from_forward(lattice, here, subtract(it.ground, here))
                 for it in goals[-_WAYPOINTS_ON_COMPASS:]
                 if it.ground != here
+            ),
+            tuple(
+                (round(heading_from_forward(lattice, here, subtract(it.ground, here)), 1), it.glyph)
+                for it in self._marks
             ),
         )
 
@@ -57,7 +66,8 @@ class Navigation:
     @property
     def _is_travelling(self) -> bool:
         player = self._player
-        return (player.flying and player.controls.cruise) or is_in_space(player)
+        is_aloft = player.ride is not None and player.ride.seconds > COUNTDOWN
+        return is_aloft or (player.flying and player.controls.cruise) or is_in_space(player)
 
     def _goals(self) -> dict[str, tuple[Vector, float]]:
         """Each as a ball, in the player's axes."""
@@ -66,6 +76,8 @@ class Navigation:
             name.title(): (transform(game, here, name).origin, body.lattice.radius)
             for name, body in game.bodies.items()
         }
+        if ride := self._player.ride:
+            return {ride.goal.title(): goals[ride.goal.title()]} if ride.goal != here else {}
         if home := self._player.home:
             position = position_from_ground(game.bodies[home.body].lattice, home.ground, home.layer)
             goals["Home"] = transform(game, here, home.body).point(position), 0.0
@@ -76,6 +88,7 @@ class Navigation:
             return
         game, player, self._text_ends = self._game, self._player, now + _TEXT_SECONDS
         lattice, collider = player.body.lattice, player.collider
+        self._marks = [] if player.ride else self._find_marks()
         if self._is_travelling:
             speed = math.hypot(*collider.velocity, collider.rise) * scale_at(
                 lattice, collider.layer

@@ -63,7 +63,7 @@ class PlayerInput:
         catalog, blocks = game.registry.survival, game.registry.blocks
         if not player.controls.sneak and (hit := aim.target(player, game.progress)):
             state = player.body.chunks.block(hit.cell)
-            if catalog.rules[state].use or blocks.shape(state).entry.use:
+            if catalog.rules[state].use or blocks.shape(state).entry.use != "none":
                 return ""
         item = catalog.items[stack.item]
         return stack.item if item.places and not (item.food or item.leaves) else ""

@@ -7,6 +7,7 @@ from planetcraft import arguments
 from planetcraft.client.display import Display
 from planetcraft.client.frontend import Frontend
 from planetcraft.client.model_files import ModelFiles
+from planetcraft.client.survival_screens import SurvivalScreens
 from planetcraft.content.signs import sign_lines
 from planetcraft.desktop.input_listener import key_label
 from planetcraft.errors import PlanetcraftError
@@ -57,10 +58,15 @@ class Screens:
             *(it._replace(is_creative=True) for it in building),
             ConsoleCommand("save [PATH]", "Save now, or go on in a copy at that path", self._save),
         ]
-        self._interpreter = Interpreter(commands, frontend.tell, lambda: player.mode == "survival")
+        self._interpreter = Interpreter(commands, frontend.tell, lambda: self._is_survivor)
+        self.survival = SurvivalScreens(frontend, session, display, self.leave)
         self._typed = 0  # the number of the last command that came from the console
         self.finished = False
         self.next_session: Session | None = None
+
+    @property
+    def _is_survivor(self) -> bool:
+        return self._session.player.mode == "survival"
 
     @property
     def shows_hotbar(self) -> bool:
@@ -71,7 +77,8 @@ class Screens:
         """Return whether the action opens a screen."""
         screens = {
             "pause": self.pause,
-            "blocks": self._blocks,
+            "blocks": self.survival.inventory if self._is_survivor else self._blocks,
+            "journal": self.survival.journal,
             "map": self._map,
             "console": self._console,
         }
@@ -124,7 +131,9 @@ class Screens:
         places = {**({"Home": player.home} if player.home else {}), **player.waypoints}
         here = {name: pose for name, pose in places.items() if pose.body == player.body.name}
         self._display.streamer.update_diffs()
-        self._frontend.open(MapMenu(player.body.lattice, player.pose, here, self._paint, self._go))
+        go = None if self._is_survivor or player.ride else self._go
+        marks = self._display.survivor.landmarks.marks
+        self._frontend.open(MapMenu(player.body.lattice, player.pose, here, self._paint, go, marks))
 
     def _go(self, goal: Vector | Pose) -> None:
         self._session.send(Teleport(goal) if isinstance(goal, Pose) else Travel(goal))
@@ -138,7 +147,7 @@ class Screens:
             frontend.tell(f"Texture pack: {path.name}")
         elif suffix in HEIGHT_MAP_SUFFIXES:
             frontend.open(NewWorld(self._registry, self.leave, path))
-        elif self._session.player.mode == "survival":
+        elif self._is_survivor:
             raise PlanetcraftError(
                 "models are for creative. The console's mode command changes over"
             )

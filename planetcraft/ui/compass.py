@@ -8,22 +8,28 @@ from PIL import Image, ImageDraw
 from planetcraft.planet.places import COMPASS_POINTS
 from planetcraft.render.passes.overlay import Panel
 from planetcraft.ui.fonts import font
+from planetcraft.ui.glyphs import glyph
 from planetcraft.ui.style import ACCENT, BACKING, FAINT, NIGHT, TEXT, Color, plate
 
 HEIGHT = 50
 WIDTH, _DEGREES_SHOWN = 280, 150
+_REACH = WIDTH / 2 - 15
 
 
 class Bearings(NamedTuple):
     heading: float
     caption: str
     waypoints: tuple[float, ...] = ()  # the heading of each
+    landmarks: tuple[tuple[float, str], ...] = ()  # the heading and the glyph of each
 
 
 def compass_panels(bearings: Bearings, middle: int, top: int, unit: float) -> list[Panel]:
     def centred(picture: Image.Image, aside: float, lower: float) -> Panel:
         x, y = middle + aside * unit - picture.width / 2, top + lower * unit - picture.height / 2
         return Panel(picture, round(x), round(y))
+
+    def across(heading: float) -> float:
+        return ((heading - bearings.heading + 180) % 360 - 180) * 2 * _REACH / _DEGREES_SHOWN
 
     marks = [
         (45.0 * n, _text(name, unit, 13 if n % 2 else 18, FAINT if n % 2 else TEXT))
@@ -32,8 +38,12 @@ def compass_panels(bearings: Bearings, middle: int, top: int, unit: float) -> li
     marks += [(heading, pin(unit)) for heading in bearings.waypoints]
     panels = [centred(_backing(unit), 0, HEIGHT / 2)]
     for heading, picture in marks:
-        if abs(turn := (heading - bearings.heading + 180) % 360 - 180) < _DEGREES_SHOWN / 2:
-            panels.append(centred(picture, turn * (WIDTH - 30) / _DEGREES_SHOWN, 17))
+        if abs(aside := across(heading)) < _REACH:
+            panels.append(centred(picture, aside, 17))
+    # One that is out of view waits at the end that it lies beyond.
+    for heading, name in bearings.landmarks:
+        aside = min(max(across(heading), -_REACH), _REACH)
+        panels.append(centred(glyph(name, round(18 * unit)), aside, 17))
     return [*panels, centred(_text(bearings.caption, unit, 14, TEXT), 0, 38)]
 
 

@@ -1,14 +1,11 @@
 """The keys that matter just now, as rows for the HUD."""
 
-from collections.abc import Callable
-
 from planetcraft.game import aim
 from planetcraft.game.state import PlayerState
+from planetcraft.game.survivor import COUNTDOWN
 from planetcraft.planet.box import describe_extent, misfit
 from planetcraft.ui.hud import Rows
-
-Named = Callable[..., str]
-"""From some actions to the labels of their keys."""
+from planetcraft.ui.survival.goals import Named
 
 
 def first_hints(named: Named) -> Rows:
@@ -19,8 +16,32 @@ def first_hints(named: Named) -> Rows:
         (named("break", "place"), "Break, place"),
         (named("blocks"), "All blocks"),
         (named("map", "console"), "Map, console"),
+        (named("journal"), "Play survival"),
         ("Esc", "Worlds and settings"),
     )
+
+
+def survivor_hints(named: Named) -> Rows:
+    return (
+        (named("forward", "left", "back", "right"), "Walk"),
+        (named("jump", "sprint", "sneak"), "Jump, sprint, sneak"),
+        (named("break"), "Hold to break or hit"),
+        (named("place"), "Place, use, eat"),
+        (named("blocks"), "Inventory and crafting"),
+        (named("journal", "map"), "Journal, map"),
+    )
+
+
+def rocket_hints(player: PlayerState, named: Named) -> Rows:
+    if not (ride := player.ride):
+        return ()
+    view = named("third_person"), "Change the view"
+    if ride.seconds < COUNTDOWN:
+        return (named("sneak"), "Climb out"), view
+    if player.body.name != ride.goal:
+        return ("Autopilot", f"To the {ride.goal}"), view
+    steer = named("forward", "left", "back", "right"), "Steer"
+    return ("Autopilot", "Landing"), steer, (named("jump"), "Hold it up"), view
 
 
 def flight_hints(player: PlayerState, named: Named) -> Rows:

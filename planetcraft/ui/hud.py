@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from planetcraft.content.tiles import Textures
+from planetcraft.game.items.stacks import Stack
 from planetcraft.render.gl.context import Size
 from planetcraft.render.passes.overlay import Panel
 from planetcraft.ui import compass
@@ -15,6 +16,16 @@ from planetcraft.ui.fonts import font
 from planetcraft.ui.icons import block_icon
 from planetcraft.ui.markers import Marker, marker_panels
 from planetcraft.ui.style import BACKING, FAINT, TEXT, label, plate
+from planetcraft.ui.survival.items import ItemArt, stack_picture
+from planetcraft.ui.survival.meters import meters_picture
+from planetcraft.ui.survival.status import (
+    Banner,
+    Status,
+    banner_picture,
+    goal_picture,
+    pickup_panels,
+    tint_panels,
+)
 
 Rows = tuple[tuple[str, ...], ...]
 
@@ -26,28 +37,54 @@ class Hud(NamedTuple):
     stats: Rows = ()
     controls: Rows = ()
     markers: tuple[Marker, ...] = ()
+    status: Status | None = None  # of a survivor
+    banner: Banner | None = None
+    is_aiming: bool = True
 
 
 @lru_cache(maxsize=1)
 def hud_panels(textures: Textures, hud: Hud, size: Size, unit: float) -> Sequence[Panel]:
     (width, height), margin = size, round(12 * unit)
-    bar, cross = _hotbar(textures, hud.hotbar, hud.slot, unit), _crosshair(unit)
+    status, cross = hud.status, _crosshair(unit)
+    bar = _hotbar(
+        textures,
+        status.art if status else None,
+        status.hotbar if status else hud.hotbar,
+        hud.slot,
+        unit,
+    )
+    left, top = (width - bar.width) // 2, height - bar.height - margin
     panels = [
+        *(tint_panels(status, size) if status else ()),
         *marker_panels(hud.markers, size, unit),
-        Panel(bar, (width - bar.width) // 2, height - bar.height - margin),
-        Panel(cross, (width - cross.width) // 2, (height - cross.height) // 2),
+        Panel(bar, left, top),
+        *[Panel(cross, (width - cross.width) // 2, (height - cross.height) // 2)] * hud.is_aiming,
     ]
+
+    def below_compass(picture: Image.Image) -> int:
+        """The top of what stands in a corner, which gives way in a narrow window."""
+        is_crowded = picture.width + 2 * margin > (width - compass.WIDTH * unit) / 2
+        return margin + is_crowded * round((compass.HEIGHT + 8) * unit)
+
+    if status:
+        inset = round(4 * unit)
+        meters = meters_picture(status.meters, max(bar.width - 2 * inset, 1), unit)
+        panels.append(Panel(meters, left + inset, top := top - meters.height - inset))
+        panels += pickup_panels(status, width - margin, top, unit)
+        if any(status.card) and not hud.stats:
+            card = goal_picture(status.card, unit)
+            panels.append(Panel(card, margin, below_compass(card)))
     if hud.bearings:
         panels += compass_panels(hud.bearings, width // 2, margin, unit)
     if hud.stats:
         panels.append(Panel(label(hud.stats, unit, 15), margin, margin))
     if hud.controls:
         controls = label(hud.controls, unit, 15)
-        left = width - controls.width - margin
-        is_crowded = left < (width + compass.WIDTH * unit) / 2 + margin
-        panels.append(
-            Panel(controls, left, margin + is_crowded * round((compass.HEIGHT + 8) * unit))
-        )
+        panels.append(Panel(controls, width - controls.width - margin, below_compass(controls)))
+    if hud.banner:
+        banner = banner_picture(hud.banner, unit, width)
+        top = max(round(0.33 * height) - banner.height // 2, 0)
+        panels.append(Panel(banner, (width - banner.width) // 2, top))
     return panels
 
 
@@ -66,14 +103,28 @@ def _crosshair(unit: float) -> Image.Image:
 
 
 @lru_cache(maxsize=18)
-def _hotbar(textures: Textures, hotbar: Sequence[int], chosen: int, unit: float) -> Image.Image:
+def _hotbar(
+    textures: Textures,
+    art: ItemArt | None,
+    hotbar: Sequence[int | Stack | None],
+    chosen: int,
+    unit: float,
+) -> Image.Image:
+    """Of blocks, or with `art` of a survivor's stacks."""
     slot, margin, icon = round(54 * unit), round(4 * unit), round(38 * unit)
     picture = plate((slot * len(hotbar) + 2 * margin, slot + 2 * margin), 10 * unit, BACKING)
     highlight = plate((slot, slot), 7 * unit, (255, 255, 255, 46), TEXT, 2 * unit)
     picture.alpha_composite(highlight, (margin + chosen * slot, margin))
-    for index, block in enumerate(hotbar):
+    for index, held in enumerate(hotbar):
         left, inset = margin + index * slot, (slot - icon) // 2
-        picture.alpha_composite(block_icon(textures, block, icon), (left + inset, margin + inset))
+        if isinstance(held, int):
+            picture.alpha_composite(
+                block_icon(textures, held, icon), (left + inset, margin + inset)
+            )
+        elif held and art:
+            picture.alpha_composite(
+                stack_picture(art, held, slot - margin), (left + margin // 2, margin + margin // 2)
+            )
         corner = left + round(5 * unit), margin + round(2 * unit)
         color = TEXT if index == chosen else FAINT
         ImageDraw.Draw(picture).text(corner, str(index + 1), color, font(12 * unit))

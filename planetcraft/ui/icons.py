@@ -1,4 +1,4 @@
-"""Pictures of blocks for the hotbar and the list of all blocks."""
+"""Pictures of blocks and items, for the hotbar and the menus."""
 
 from functools import lru_cache
 
@@ -33,6 +33,13 @@ def block_icon(textures: Textures, block: int, pixels: int) -> Image.Image:
             tile = ImageEnhance.Brightness(tile).enhance(_BRIGHTNESS.get(quad.side, 1.0))
         _paint_quad(icon, tile, quad, corners)
     return icon.reduce(_SUPERSAMPLE)
+
+
+@lru_cache(maxsize=256)
+def tile_icon(textures: Textures, tile: int, pixels: int) -> Image.Image:
+    large = (pixels * _SUPERSAMPLE,) * 2
+    picture = Image.fromarray(textures.pixels[tile]).resize(large, Image.Resampling.NEAREST)
+    return picture.reduce(_SUPERSAMPLE)
 
 
 def _sprite(tile: Image.Image, side: int) -> Image.Image:

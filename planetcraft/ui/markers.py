@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
+from planetcraft.planet.vectors import Vector
 from planetcraft.render.gl.context import Size
 from planetcraft.render.passes.overlay import Panel
 from planetcraft.ui.style import ACCENT, NIGHT, label, plate
@@ -23,6 +24,14 @@ class Marker(NamedTuple):
     right: float
     up: float
     ahead: float
+
+
+class Mark(NamedTuple):
+    """A place on the compass and the map."""
+
+    glyph: str
+    title: str
+    ground: Vector
 
 
 def marker_panels(markers: Sequence[Marker], size: Size, unit: float) -> list[Panel]:

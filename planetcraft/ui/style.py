@@ -13,6 +13,7 @@ TEXT, FAINT, ACCENT = (240, 242, 246, 255), (180, 188, 204, 255), (255, 214, 122
 BACKING, NIGHT = (14, 17, 26, 196), (11, 12, 22, 255)
 PANEL, RAISED, SUNKEN = (17, 20, 31, 240), (43, 49, 68, 255), (8, 10, 17, 255)
 LIT, TRACK, ALARM = (62, 71, 98, 255), (88, 97, 124, 255), (255, 138, 122, 255)
+GOOD = (148, 222, 142, 255)
 _SMALLEST_UNIT = 0.7
 # Shapes are painted this much larger and shrunk, since Pillow does not smooth their edges.
 _SUPERSAMPLE = 3

@@ -75,6 +75,7 @@ class Menu:
         self.unit, self._corner = 1.0, (0.0, 0.0)
         self.pointer: Point = (-1.0, -1.0)
         self._dragged = ""
+        self._shown: list[Widget] = []  # in the last frame
 
     @property
     def wants_any_key(self) -> bool:
@@ -126,7 +127,7 @@ class Menu:
         return x, y
 
     def panels(self, screen: Size) -> list[Panel]:
-        widgets = self.widgets()
+        widgets = self._shown = self.widgets()
         focused = self._focused(widgets)
         return [
             Panel(_VEIL, 0, 0, screen),

@@ -1,4 +1,4 @@
-"""The map. It fills in piece by piece, and a click on it travels."""
+"""The map. It fills in piece by piece, and in creative a click on it travels."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -9,12 +9,14 @@ from PIL import Image, ImageDraw
 
 from planetcraft.game.pose import Pose
 from planetcraft.planet.lattice import Lattice, is_round
-from planetcraft.planet.places import describe_place, heading_from_forward
+from planetcraft.planet.places import describe_place, describe_way, heading_from_forward
 from planetcraft.planet.projection import Projection, whole_planet
 from planetcraft.planet.vectors import Vector
 from planetcraft.render.gl.context import Size
 from planetcraft.render.passes.overlay import Panel
 from planetcraft.ui.compass import pin
+from planetcraft.ui.glyphs import glyph
+from planetcraft.ui.markers import Mark
 from planetcraft.ui.menus.base import MARGIN, WAYS, Box, Handlers, Input, Menu, Point, Widget
 from planetcraft.ui.menus.visuals import Background, Text
 from planetcraft.ui.style import FAINT, NIGHT, SUNKEN, TEXT, label
@@ -36,11 +38,12 @@ class MapMenu(Menu):
         player: Pose,
         places: Mapping[str, Pose],
         paint: Callable[[Projection], Pieces],
-        go: Callable[[Vector | Pose], object],
+        go: Callable[[Vector | Pose], object] | None,
+        marks: Callable[[], list[Mark]] = list,
     ) -> None:
         super().__init__()
         self._lattice, self._player, self._places = lattice, player, places
-        self._paint, self._go = paint, go
+        self._paint, self._go, self._marks = paint, go, marks
         self._zooms = _FLAT_ZOOMS
         if is_round(lattice):
             self._zooms = 1 + sum(width < 1.5 * lattice.radius for width in _WIDTHS)
@@ -54,7 +57,11 @@ class MapMenu(Menu):
         on: Handlers = {way: partial(self._nudge, way) for way in WAYS}
         on["accept"] = partial(self._travel, self._places.get(named, ground))
         place = f"{named}   {describe_place(self._lattice, ground)}"
-        hint = "Click or Enter travels.   The wheel, + and - zoom.   Arrows move the cursor."
+        hint = "The wheel, + and - zoom.   Arrows move the cursor."
+        if self._go:
+            hint = f"Click or Enter travels.   {hint}"
+        elif self._cursor:
+            place += f"   ·   {describe_way(self._lattice, self._player.ground, ground)}"
         return [
             Widget(_AREA, Background(SUNKEN, 0), "map", on),
             Widget(Box(200, 24, 616, 24), Text(place, 18, TEXT, "r")),
@@ -81,6 +88,10 @@ class MapMenu(Menu):
             if at := projection.pixel_of(pose.ground):
                 mark(pin(self.unit), at)
                 mark(label(((name,),), 0.75 * self.unit), at, -20 * self.unit)
+        for landmark in self._marks():
+            if at := projection.pixel_of(landmark.ground):
+                mark(glyph(landmark.glyph, round(18 * self.unit)), at)
+                mark(label(((landmark.title,),), 0.75 * self.unit), at, 24 * self.unit)
         if at := projection.pixel_of(self._player.ground):
             heading = heading_from_forward(self._lattice, self._player.ground, self._player.forward)
             mark(_arrow(heading, self.unit), at)
@@ -149,8 +160,9 @@ class MapMenu(Menu):
         self._cursor = across % 1, min(max(down, 0), 1)
 
     def _travel(self, goal: Vector | Pose) -> None:
-        self._go(goal)
-        self.close()
+        if self._go:
+            self._go(goal)
+            self.close()
 
     def _cancel(self) -> None:
         for job in self._pieces.values():

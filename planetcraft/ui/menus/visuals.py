@@ -33,7 +33,7 @@ class Visual(Protocol):
     def paint(self, size: Size, unit: float, focused: bool) -> Image.Image: ...
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=384)
 def painted(visual: Visual, size: Size, unit: float, focused: bool) -> Image.Image:
     return visual.paint(size, unit, focused)
 
@@ -64,7 +64,7 @@ class Text:
         x = size[0] * "lmr".index(self.align) / 2
         for row, line in enumerate(lines):
             at = x, (row + 0.55) * 1.25 * pixels
-            _write(picture, at, line, pixels, size[0], self.color, self.align)
+            write(picture, at, line, pixels, size[0], self.color, self.align)
         return picture
 
 
@@ -76,8 +76,8 @@ class Button:
     chosen: bool = False
 
     def paint(self, size: Size, unit: float, focused: bool) -> Image.Image:
-        picture, middle = _ground(size, unit, focused, self.chosen), (size[0] / 2, size[1] / 2)
-        _write(picture, middle, self.text, self.points * unit, size[0] - 8 * unit, self.color, "m")
+        picture, middle = ground(size, unit, focused, self.chosen), (size[0] / 2, size[1] / 2)
+        write(picture, middle, self.text, self.points * unit, size[0] - 8 * unit, self.color, "m")
         return picture
 
 
@@ -92,10 +92,10 @@ class Choice:
     points: int = 17
 
     def paint(self, size: Size, unit: float, focused: bool) -> Image.Image:
-        picture, pixels, inset = _ground(size, unit, focused), self.points * unit, INSET * unit
+        picture, pixels, inset = ground(size, unit, focused), self.points * unit, INSET * unit
         y, room = size[1] * (0.5 if self.share is None else 0.39), size[0] - 2 * inset
-        room -= _write(picture, (inset, y), self.title, pixels, room) + inset / 2
-        _write(picture, (size[0] - inset, y), self.value, pixels, room, self.color, "r")
+        room -= write(picture, (inset, y), self.title, pixels, room) + inset / 2
+        write(picture, (size[0] - inset, y), self.value, pixels, room, self.color, "r")
         if self.share is not None:
             draw, top = ImageDraw.Draw(picture), round(0.77 * size[1])
             at, thick = inset + self.share * (size[0] - 2 * inset), max(round(3 * unit), 2) - 1
@@ -139,7 +139,7 @@ class Slot:
     chosen: bool = False
 
     def paint(self, size: Size, unit: float, focused: bool) -> Image.Image:
-        picture, side = _ground(size, unit, focused, self.chosen), round(0.74 * size[0])
+        picture, side = ground(size, unit, focused, self.chosen), round(0.74 * size[0])
         corner = (size[0] - side) // 2, (size[1] - side) // 2
         picture.alpha_composite(block_icon(self.textures, self.block, side), corner)
         return picture
@@ -173,23 +173,23 @@ class Card:
     chosen: bool
 
     def paint(self, size: Size, unit: float, focused: bool) -> Image.Image:
-        picture, gap = _ground(size, unit, focused, self.chosen), round(6 * unit)
+        picture, gap = ground(size, unit, focused, self.chosen), round(6 * unit)
         height = max(size[1] - 2 * gap, 1)
         thumbnail = Thumbnail(self.jpeg).paint((height * 16 // 9, height), unit, False)
         picture.alpha_composite(thumbnail, (gap, gap))
         left = thumbnail.width + 3 * gap
         room = size[0] - left - gap
-        _write(picture, (left, 0.33 * size[1]), self.title, 19 * unit, room)
-        _write(picture, (left, 0.69 * size[1]), self.detail, 15 * unit, room, self.color)
+        write(picture, (left, 0.33 * size[1]), self.title, 19 * unit, room)
+        write(picture, (left, 0.69 * size[1]), self.detail, 15 * unit, room, self.color)
         return picture
 
 
-def _ground(size: Size, unit: float, focused: bool, chosen: bool = False) -> Image.Image:
+def ground(size: Size, unit: float, focused: bool, chosen: bool = False) -> Image.Image:
     rim = ACCENT if focused else TEXT if chosen else None
     return plate(size, 7 * unit, LIT if rim else RAISED, rim, 1.5 * unit if rim else 0)
 
 
-def _write(
+def write(
     picture: Image.Image,
     at: tuple[float, float],
     text: str,

@@ -186,7 +186,8 @@ class NewWorld(Menu):
         self._mode, self._difficulty = MODES.index(mode), DIFFICULTIES.index("normal")
         others = set(recipe_names(registry.folder)) - {*_TERRAIN_TITLES, fixed_name("default")}
         self._terrains = [*_TERRAIN_TITLES, *sorted(others)]
-        self._name = TextField(world_list.free_title(image.stem if image else "New world"))
+        usual = "Survival" if mode == "survival" else "New world"
+        self._name = TextField(world_list.free_title(image.stem if image else usual))
         self._seed = TextField(hint="A number or any text. Leave it empty for a surprise")
 
     def widgets(self) -> list[Widget]:
