@@ -231,7 +231,7 @@ def test_a_sheep_gives_wool_now_and_then_and_meat_once():
 
 
 def test_two_fed_animals_have_one_young():
-    world, player, cell = camp("corner", wheat=5)
+    world, player, _ = camp("corner", wheat=5)
     for index, place in enumerate(world.neighbors(player._player.cell)[:4:2]):
         pen(world, place, "cow", 1)
         aim_at_entity(world, player, index)

@@ -48,7 +48,7 @@ def is_hurt_within(world, player, seconds):
 @pytest.mark.parametrize("kind", MONSTERS)
 @pytest.mark.parametrize("site", ["flat", "corner", "earth's corner"])
 def test_each_comes_warns_for_half_a_second_or_more_and_then_strikes(site, kind):
-    world, player, way = dark_camp(site)
+    world, _, way = dark_camp(site)
     summon(world, way[12], kind)
     events, first = world._game.subscribe(), {}
     while "hurt" not in first and world._game.seconds < 20:

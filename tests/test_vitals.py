@@ -106,7 +106,7 @@ def test_the_moon_needs_air():
 
 @everywhere
 def test_a_grave_keeps_everything_and_gives_it_back_as_it_was(site):
-    world, player, cell = camp(site, brick=70)
+    world, player, _ = camp(site, brick=70)
     player._player.slots[WORN[0]] = Stack("iron_helmet", wear=7)
     before, pose = list(player._player.slots), player._player.pose
     set_vitals(player, health=0.0)

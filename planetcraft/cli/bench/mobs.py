@@ -41,6 +41,8 @@ def measure_mobs(seconds: float) -> dict[str, float]:
         game.hour, game.day_seconds = prime_hour(player.body.lattice, player.position, 0), 0
         player.slots[: PACK.stop] = [Stack("brick", 64)] * len(PACK)
         player.controls = Controls(forward=1, jump=True)
+        _surround(game, player)
+        save.simulation.step(1.0)
         for tick, _ in enumerate(during(seconds)):
             if tick % _RENEWED_EVERY == 0:
                 _surround(game, player)
