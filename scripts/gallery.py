@@ -34,9 +34,9 @@ from scripts.cottage import cottage
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
 _COTTAGE_CORNER = Cell(0, 504, 272, 131)
-_LAUNCH_SEED, _PAD, _FLIGHT_SECONDS, _LAUNCH_HOUR = 3, (2, 198, 124), 8.2, 18.1
+_LAUNCH_SEED, _PAD, _FLIGHT_SECONDS, _LAUNCH_HOUR = 3, (2, 198, 124), 8.15, 18.65
 # In cells from the pad.
-_FRIEND, _LAUNCH_CAMERA = (-9, -6), ((-16, -7, 4), (0, 0, 6))
+_FRIEND, _LAUNCH_CAMERA = (0, 8), ((5, 15, 3), (-2, 0, 6))
 Camera = tuple[Vector, Vector]
 Stage = Callable[[World], Camera]
 
@@ -150,6 +150,7 @@ def launch(size: tuple[int, int]) -> Image.Image:
     world = World.planet(_LAUNCH_SEED, mode="survival")
     game, lattice = world._game, world._lattice
     pad = world._chunks.surface(*_PAD)
+    game.difficulty = "peaceful"
     pilot, friend = (
         world.spawn(top._replace(layer=top.layer + 1))
         for top in (
@@ -173,7 +174,7 @@ def launch(size: tuple[int, int]) -> Image.Image:
     )
     gaze, settings = (
         gaze_along(lattice, eye, subtract(goal, eye)),
-        RenderSettings(quality="high", fov=52),
+        RenderSettings(quality="high", fov=54),
     )
     return headless_renderer().photo(
         game, PLANET, gaze, size, _LAUNCH_HOUR, settings, actors=actors

@@ -18,8 +18,9 @@ void main() {
     bool is_disc = start == end;
     vec3 point = corner.y < 0.0 ? start : end;
     float distance = max(length(point), 1e-6);
+    float radius = max(radii.x, max(radii.y, 1.5 * frame.pixel_angle) * distance);
     // What is in the sky may lie before the near plane, which moves out with altitude.
-    float radius = max(radii.x, radii.y * distance), push = max(is_in_sky * 2.0 * frame.near / distance, 1.0);
+    float push = max(is_in_sky * 2.0 * frame.near / distance, 1.0);
     tint = color;
     veiled = is_in_sky;
     if (is_disc) {

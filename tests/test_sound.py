@@ -1,16 +1,21 @@
 import threading
+from itertools import product
+from typing import get_args
 
 import miniaudio
 import numpy as np
 import pytest
+from msgspec import structs
 from scenes import BLOCKS, REGISTRY, above, everywhere, fill, heartland, make, plain
 
 from planetcraft import Cell, Controls
+from planetcraft.audio.cues import cues_of
 from planetcraft.audio.mixer import Mixer
 from planetcraft.audio.soundscape import Soundscape
 from planetcraft.content.sounds import FULL_SCALE, RATE, read_sounds
 from planetcraft.desktop.audio_device import AudioDevice
-from planetcraft.game.events import AnimalCall, BlockEvent
+from planetcraft.game.events import AnimalCall, BlockEvent, SurvivalAction, SurvivalEvent
+from planetcraft.game.survivor import Ride
 from planetcraft.planet.sun import prime_hour
 from scripts.sounds.__main__ import synthesised
 from scripts.sounds.ambience import LOOPS
@@ -60,6 +65,36 @@ def test_every_block_biome_and_animal_has_its_sound():
     wanted |= {biome.ambience for biome in REGISTRY.recipe("default").biomes}
     wanted |= {name for name, animal in REGISTRY.animals.items() if animal.calls_every}
     assert wanted <= set(SOUNDS)
+
+
+def test_every_survival_event_has_its_sound():
+    monsters = [name for name, it in REGISTRY.entities.items() if it.is_monster]
+    assert set(monsters) <= set(SOUNDS)
+    for action, kind in product(get_args(SurvivalAction), monsters):
+        cues = cues_of(SurvivalEvent(action, 1, "planet", (0, 0, 0), kind), BLOCKS)
+        assert cues
+        assert {it.name for it in cues} <= set(SOUNDS), action
+
+
+def test_a_goal_chimes_for_its_own_player_alone_wherever_they_are():
+    scape, mixer, _ = listening(*plain("edge"))
+    mixer.loops = {}
+    scape.react(SurvivalEvent("goal", 2, "planet", (0, 0, 0)), listener=1)
+    assert not mixer.mix(2000).any()
+    scape.react(SurvivalEvent("goal", 1, "planet", (0, 0, 0)), listener=1)
+    assert loudness(mixer.mix(2000)).min() > 0.01
+
+
+@pytest.mark.parametrize(("layer", "is_muffled"), [(128, False), (300, True)])
+def test_a_rocket_roars_by_its_thrust_and_is_muffled_in_space(layer, is_muffled):
+    scape, mixer, pilot = listening(*plain("corner"))
+    player = pilot._player
+    player.place(player.body, structs.replace(player.pose, layer=layer))
+    player.ride = Ride("moon", pilot.up, pilot.up, pilot.up, thrust=0.6)
+    scape.listen(player.gaze(), 12, 1, players=[player])
+    assert (mixer.loops["roar"], mixer.muffled) == (0.6, is_muffled)
+    scape.listen(player.gaze(), 12, 1, paused=True, players=[player])
+    assert not mixer.loops
 
 
 def test_the_mix_is_the_same_however_it_is_cut_up():

@@ -271,7 +271,7 @@ def test_after_a_warm_up_play_compiles_no_shader_and_raises_no_error(
     known, code = set(renderer.programs.linked), machine_code()
     for seconds, slot, hour, style in product((0, 4), (0, 7), (0, 12), ("natural", "ink")):
         simulation.step(seconds)
-        player.slot = slot
+        player.slot, eyes.third_person = slot, bool(hour)
         view = replace(
             eyes.view(replace(viewer.settings, style=style), REGISTRY.textures, True, True),
             hour=hour,

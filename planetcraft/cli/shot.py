@@ -44,7 +44,14 @@ def take_shot(flags: Namespace) -> None:
         body = save.game.body(flags.body or (player.body.name if player else PLANET))
         gaze = _gaze(body, player if player and player.body is body else None, flags)
         picture = renderer.photo(
-            save.game, body.name, gaze, flags.window, hour, rendering, pack.textures
+            save.game,
+            body.name,
+            gaze,
+            flags.window,
+            hour,
+            rendering,
+            pack.textures,
+            photographer=player,
         )
         write_picture(flags.out, picture)
 

@@ -1,17 +1,15 @@
 """Where a player's camera is: at their eye, over their shoulder, or chasing their rocket."""
 
 import math
-from itertools import product
 from typing import NamedTuple
 
 from planetcraft.game.pose import Gaze
 from planetcraft.game.state import GameState
-from planetcraft.planet.lattice import cell_from_position, up_at
+from planetcraft.planet.lattice import up_at
 from planetcraft.planet.noise import mix, smoothstep
 from planetcraft.planet.orientation import Orientation, orientation_of, turned_toward
 from planetcraft.planet.vectors import (
     Vector,
-    add,
     advanced,
     cross,
     dot,
@@ -19,17 +17,15 @@ from planetcraft.planet.vectors import (
     scaled,
     subtract,
 )
+from planetcraft.scene.camera_boom import free_share
 from planetcraft.scene.effects.exhaust import air_at, height_over_land
 from planetcraft.scene.models.avatar import ROCKET_MIDDLE, Avatar, model_scale
-from planetcraft.world.reader import ChunkReader
 
 # In layers. The view crosses the player's own aim at `_FOCUS`, about the middle of their reach.
 _BEHIND, _ASIDE, _ABOVE, _FOCUS = 3.3, 0.85, 0.35, 3.2
 _CHASE, _CHASE_AT_FULL_THRUST = 8.5, 11.0
 # In radians. The chase looks down a little, to keep the land in view.
 _TILT, _STEEPEST = 0.22, 1.56
-# It keeps this far from blocks, which is more than the near plane needs.
-_CLEARANCE, _STRIDE, _HALVINGS = 0.16, 0.25, 5
 _GLIDE_SECONDS, _RIDE_GLIDE_SECONDS, _RECOVERY = 0.3, 1.4, 4.0
 _SHAKE, _KICK = 0.0035, 0.06
 
@@ -126,7 +122,7 @@ class FollowCamera:
     def _clear_of_blocks(self, pivot: Vector, eye: Vector) -> Vector:
         """It closes in at once, and backs off gently."""
         way, scale = subtract(eye, pivot), model_scale(self._body.lattice, pivot)
-        self._boom = _free_share(self._body.chunks, pivot, way, scale, self._boom)
+        self._boom = free_share(self._body.chunks, pivot, way, scale, self._boom)
         return advanced(pivot, way, self._boom)
 
     def _shaken(self, gaze: Gaze) -> Gaze:
@@ -141,32 +137,3 @@ class FollowCamera:
             pitch=gaze.pitch + 0.4 * kick + shake * (math.sin(47 * now) + math.sin(29 * now)) / 2,
             roll=gaze.roll + kick + shake * math.sin(37 * now),
         )
-
-
-def _free_share(
-    chunks: ChunkReader, start: Vector, way: Vector, scale: float, most: float
-) -> float:
-    """How much of the way a camera can go. Any cell with something solid in it counts as full."""
-    lattice, solid, reach = chunks.lattice, chunks.blocks.table.solid, _CLEARANCE * scale
-    first, step = cell_from_position(lattice, start), _STRIDE * scale / max(length(way), 1e-9)
-    corners = list(product((-reach, reach), (-reach, reach), (-reach, reach)))
-
-    def is_free(point: Vector) -> bool:
-        # The eye may share its cell with a door or a pane.
-        cell = cell_from_position(lattice, point)
-        return cell.layer >= chunks.ceiling or cell == first or not solid[chunks.block(cell)]
-
-    def has_room(share: float) -> bool:
-        at = advanced(start, way, share)
-        return all(is_free(add(at, it)) for it in corners)
-
-    free = 0.0
-    while free < most and is_free(advanced(start, way, min(free + step, most))):
-        free = min(free + step, most)
-    blocked = min(free + step, most)
-    while free > 0 and not has_room(free):
-        free, blocked = max(free - step, 0.0), free
-    for _ in range(_HALVINGS * (free < blocked)):
-        middle = (free + blocked) / 2
-        free, blocked = (middle, blocked) if has_room(middle) else (free, middle)
-    return free

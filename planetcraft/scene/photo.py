@@ -8,7 +8,7 @@ from PIL import Image
 
 from planetcraft.content.tiles import Textures
 from planetcraft.game.pose import Gaze
-from planetcraft.game.state import GameState
+from planetcraft.game.state import GameState, PlayerState
 from planetcraft.planet.lattice import Lattice, up_at
 from planetcraft.planet.places import east_and_north
 from planetcraft.planet.sun import prime_hour
@@ -53,11 +53,12 @@ class HeadlessRenderer:
         settings: RenderSettings,
         textures: Textures | None = None,
         actors: Actors | None = None,
+        photographer: PlayerState | None = None,
     ) -> Image.Image:
         """`actors` that have followed the game have smoke and strides to show."""
         chunks, lattice = game.bodies[body].chunks, game.bodies[body].lattice
         textures = textures or game.registry.textures
-        props = (actors or Actors(game, body)).props(gaze.eye, textures)
+        props = (actors or Actors(game, body)).props(gaze.eye, textures, photographer)
         view = view_from(
             game,
             body,

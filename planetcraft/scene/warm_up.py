@@ -22,6 +22,7 @@ from planetcraft.render.software.depth_pyramid import DepthReader
 from planetcraft.render.software.occlusion import compile_occlusion
 from planetcraft.render.software.quad_bounds import corners_of
 from planetcraft.render.visibility.culling import compile_culling
+from planetcraft.scene.camera_boom import cells_of
 from planetcraft.scene.entity_models import animal_boxes
 from planetcraft.scene.map_painter import find_columns
 from planetcraft.scene.models.drops import compile_drops
@@ -77,6 +78,7 @@ def _run_rules(registry: Registry) -> None:
 
 def _run_swarms(registry: Registry) -> None:
     animal_boxes(game := warm_up_swarms(registry, _Rock(registry)), PLANET)
+    cells_of(FLAT, np.zeros((1, 3)))
     compile_drops(FLAT, game.entities_on(PLANET))
 
 

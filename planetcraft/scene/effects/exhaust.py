@@ -22,11 +22,12 @@ from planetcraft.scene.models.parts import placed
 from planetcraft.world.reader import ChunkReader
 
 # In layers.
-_NOZZLE, _FLAME_LENGTH, _BLAST_REACH, _PUFF_SPACING = 0.3, 4.6, 16.0, 0.3
-_TONGUES = 16
-_BILLOWS_A_SECOND, _MOST_PUFFS_A_SECOND = 70, 80
-_BILLOW = PuffStyle("smoke", 1.9, 5.0, 0.35, 1.0, 0.35)
-_TRAIL = PuffStyle("smoke", 1.5, 4.5, 0.7, 1.4, 0.1)
+_NOZZLE, _FLAME_LENGTH, _BLAST_REACH, _PUFF_SPACING = 0.3, 4.6, 16.0, 0.15
+_LARGEST_PUFF = 7.0
+_TONGUES, _FIRELIGHT = 16, 1.0
+_BILLOWS_A_SECOND, _MOST_PUFFS_A_SECOND = 180, 110
+_BILLOW = PuffStyle("smoke", 1.05, 4.2, 0.3, 1.2, 0.55)
+_TRAIL = PuffStyle("smoke", 1.2, 4.0, 0.8, 1.4, 0.1)
 _DUST = PuffStyle("regolith", 0.42, 1.8, 0.6, 0.0, -3.0)
 _SPARK = PuffStyle("glow_amber", 0.14, 0.9, 2.2, 1.0, -5.0)
 
@@ -109,11 +110,16 @@ class Exhaust:
             angle = random.uniform(0, math.tau, (count, 1))
             outward = np.cos(angle) * ahead * scale + np.sin(angle) * np.cross(ahead, up)
             at = advanced(rocket.origin, up, 0.3 - height) + 0.7 * outward
-            speed = random.uniform(2.0, 4.0 + 6.0 * thrust, (count, 1))
+            speed = random.uniform(0.5, 3.0 + 5.5 * thrust, (count, 1))
             velocity = speed * (outward + np.multiply(up, 0.06 if air else 0.3))
-            self._puffs.emit(_BILLOW if air else _DUST, at, velocity, up, (1.0, 0.0))
-            self._puffs.emit(_SPARK, at[::2], 1.3 * velocity[::2] + up, up, (1.0, GLOWS))
-        wanted = min(math.dist(last, tip) / (_PUFF_SPACING * scale), _MOST_PUFFS_A_SECOND * seconds)
+            self._puffs.emit(
+                _BILLOW if air else _DUST, at, velocity, up, (1.0, _FIRELIGHT * bool(air))
+            )
+            self._puffs.emit(_SPARK, at[::3], 1.6 * velocity[::3] + up, up, (1.0, GLOWS))
+        flown = math.dist(last, tip) / scale
+        wanted = min(flown / _PUFF_SPACING, _MOST_PUFFS_A_SECOND * seconds)
         if height > 1 and (count := random.poisson(wanted * air * thrust)):
             at = last + random.uniform(size=(count, 1)) * np.subtract(tip, last)
-            self._puffs.emit(_TRAIL, at, np.multiply(rocket.up, -2.0), up, (1.0, 0.0))
+            # At speed they are far apart, and grow to close the gaps.
+            style = _TRAIL._replace(size=min(_TRAIL.size + 2 * flown / wanted, _LARGEST_PUFF))
+            self._puffs.emit(style, at, np.multiply(rocket.up, -2.0), up, (1.0, _FIRELIGHT))

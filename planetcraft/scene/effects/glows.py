@@ -96,7 +96,7 @@ def entity_glows(game: GameState, body: str, rows: Entities) -> Iterator[Glow]:
                 yield Glow(at, advanced(at, motion, -0.22), 0.7 * height * scale, scaled(color, 3))
         elif row["rise"] < -_FALLING:
             yield Glow(at, advanced(at, up, 22.0), 0.5 * scale, scaled(_STARLIGHT, 1.6), 0.004)
-            yield Glow(at, at, 2.2 * scale, scaled(_STARLIGHT, 1.6), 0.02)
+            yield Glow(at, at, 1.3 * scale, scaled(_STARLIGHT, 1.6), 0.016)
         else:
             color = scaled(_STARLIGHT, 0.33 + 0.07 * np.sin(3.0 * game.seconds + row["id"]))
             yield Glow(at, at, 1.1 * scale, color, 0.014)

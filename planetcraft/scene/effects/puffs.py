@@ -7,9 +7,9 @@ import numpy as np
 from planetcraft.content.arrays import Floats
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.planet.vectors import Vector
-from planetcraft.render.view import Boxes
+from planetcraft.render.view import GLOWS, Boxes
 
-MOST_PUFFS = 700
+MOST_PUFFS = 800
 _PUFF = np.dtype(
     [
         *((name, "f8", 3) for name in ("at", "velocity", "lift")),
@@ -45,7 +45,8 @@ class Puffs:
         """One at each place. `up` is a layer long."""
         count, scale, random = len(at), np.linalg.norm(up), self.random
         new = np.zeros(count, _PUFF)
-        new["at"], new["lift"], new["light"] = at, np.multiply(up, style.lift), light
+        new["at"], new["light"] = at, light
+        new["lift"] = np.outer(style.lift * (0.3 + 2 * random.uniform(size=count) ** 3), up)
         new["velocity"] = velocity + random.normal(0, style.scatter * scale, (count, 3))
         turns = np.linalg.qr(random.normal(size=(count, 3, 3))).Q
         # A mirrored box would be inside out.
@@ -81,4 +82,7 @@ class Puffs:
             np.repeat(live["tile"][:, None], 3, 1),
             np.tile((0, 0, 1.0), (len(live), 1)),
         )
-        return (Boxes(live["at"], axes * sizes[:, None, None], tiles, windows, live["light"]),)
+        # Firelight is left behind, though a spark glows to the last.
+        light = live["light"].copy()
+        light[:, 1] *= np.where(light[:, 1] < GLOWS, 1 - share**2, 1)
+        return (Boxes(live["at"], axes * sizes[:, None, None], tiles, windows, light),)
