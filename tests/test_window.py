@@ -63,6 +63,21 @@ def test_a_player_fills_a_selection_and_takes_it_back():
         assert not is_grass(game.middle())
 
 
+def test_a_survivor_digs_and_moves_what_they_get_into_the_pack():
+    with playing("--mode", "survival", "--terrain", "level", "--size", "64") as game:
+        game.do("mousemove 100 100")
+        game.screenshot()
+        game.do("mousemove_relative 0 1 sleep 0.3 mousemove_relative 0 900 key f mousedown 1")
+        wait_until(lambda: not is_grass(game.middle()))
+        game.do("mouseup 1 sleep 1.5 key e sleep 0.3 key shift+Return e")
+        game.screenshot()
+        game.process.terminate()
+        assert game.process.wait(PATIENCE) == 143
+    with closing(Save.open(world_list.find_world("Survival").path, REGISTRY)) as save:
+        player = save.simulation.join(LOCAL_PLAYER)
+        assert (player.slots[0], player.slots[9].item, player.flying) == (None, "dirt", False)
+
+
 def test_a_player_rebinds_a_key_and_makes_a_world(home):
     with playing("--terrain", "level", "--size", "64") as game:
         game.screenshot()

@@ -8,7 +8,7 @@ from planetcraft.desktop.input_events import InputEvents, KeyPress
 from planetcraft.game.controls import Controls
 from planetcraft.keys import WITH_CONTROL
 from planetcraft.settings import Settings
-from planetcraft.ui.menus.base import Input
+from planetcraft.ui.menus.base import WAYS, Input
 
 _FIXED_ACTIONS = {
     "escape": "pause",
@@ -112,7 +112,9 @@ class Bindings:
             command = {"backspace": "erase_word", "a": "select_all"}.get(press.key, command)
         if press.repeated:
             return Input("" if command in ("accept", "back") else command, press.text)
-        action = "".join(self._actions(press.key)[:1])
+        # In a menu the pad's arrows only move.
+        moves = press.key in _FIXED_ACTIONS and command in WAYS
+        action = "" if moves else "".join(self._actions(press.key)[:1])
         return Input(command, press.text, press.key, action, press.shift, press.control)
 
     def settle(self) -> None:

@@ -18,7 +18,7 @@ from planetcraft.ui.style import NIGHT, unit_for
 
 _IDLE_WAIT = 1 / 40
 _DOUBLE_CLICK, _SLIP = 0.5, 6  # seconds and pixels
-_QUICK_CLICK = 0.3  # slower than this, a stack that was picked up is being put back
+_QUICK_CLICK = 0.4  # slower than this, a stack that was picked up is being put back
 _BUTTONS = frozenset(("mouse_left", "mouse_right"))
 _IN_MENUS_TOO = ("screenshot", "fullscreen")
 

@@ -89,7 +89,7 @@ class SurvivorHud:
     def banner(self) -> Banner | None:
         player = self._player
         if player.ride and player.ride.seconds < COUNTDOWN:
-            return Banner(str(math.ceil(COUNTDOWN - player.ride.seconds)), points=64)
+            return Banner(str(math.ceil(COUNTDOWN - player.ride.seconds)), points=56, height=0.21)
         if not self._left("die", _DEATH):
             return None
         cause, has_grave = self._death

@@ -13,7 +13,7 @@ from planetcraft.ui.style import ACCENT, BACKING, FAINT, NIGHT, TEXT, Color, pla
 
 HEIGHT = 50
 WIDTH, _DEGREES_SHOWN = 280, 150
-_REACH = WIDTH / 2 - 15
+_REACH, _GLYPH = WIDTH / 2 - 15, 18
 
 
 class Bearings(NamedTuple):
@@ -41,9 +41,11 @@ def compass_panels(bearings: Bearings, middle: int, top: int, unit: float) -> li
         if abs(aside := across(heading)) < _REACH:
             panels.append(centred(picture, aside, 17))
     # One that is out of view waits at the end that it lies beyond.
+    low, high = -_REACH, _REACH
     for heading, name in bearings.landmarks:
-        aside = min(max(across(heading), -_REACH), _REACH)
-        panels.append(centred(glyph(name, round(18 * unit)), aside, 17))
+        aside = min(max(across(heading), low), high)
+        low, high = low + _GLYPH * (aside == low), high - _GLYPH * (aside == high)
+        panels.append(centred(glyph(name, round(_GLYPH * unit)), aside, 17))
     return [*panels, centred(_text(bearings.caption, unit, 14, TEXT), 0, 38)]
 
 

@@ -35,7 +35,7 @@ def survivor_hints(named: Named) -> Rows:
 def rocket_hints(player: PlayerState, named: Named) -> Rows:
     if not (ride := player.ride):
         return ()
-    view = named("third_person"), "Change the view"
+    view = "Mouse", "Look around"
     if ride.seconds < COUNTDOWN:
         return (named("sneak"), "Climb out"), view
     if player.body.name != ride.goal:

@@ -39,52 +39,55 @@ class Hud(NamedTuple):
     markers: tuple[Marker, ...] = ()
     status: Status | None = None  # of a survivor
     banner: Banner | None = None
-    is_aiming: bool = True
+    has_hands: bool = True  # not in a rocket, or asleep
 
 
 @lru_cache(maxsize=1)
 def hud_panels(textures: Textures, hud: Hud, size: Size, unit: float) -> Sequence[Panel]:
-    (width, height), margin = size, round(12 * unit)
-    status, cross = hud.status, _crosshair(unit)
-    bar = _hotbar(
-        textures,
-        status.art if status else None,
-        status.hotbar if status else hud.hotbar,
-        hud.slot,
-        unit,
-    )
-    left, top = (width - bar.width) // 2, height - bar.height - margin
-    panels = [
-        *(tint_panels(status, size) if status else ()),
-        *marker_panels(hud.markers, size, unit),
-        Panel(bar, left, top),
-        *[Panel(cross, (width - cross.width) // 2, (height - cross.height) // 2)] * hud.is_aiming,
-    ]
+    (width, height), margin, status = size, round(12 * unit), hud.status
 
-    def below_compass(picture: Image.Image) -> int:
-        """The top of what stands in a corner, which gives way in a narrow window."""
+    def corner_top(picture: Image.Image) -> int:
+        """In a narrow window, what stands in a corner gives way to the compass."""
         is_crowded = picture.width + 2 * margin > (width - compass.WIDTH * unit) / 2
         return margin + is_crowded * round((compass.HEIGHT + 8) * unit)
 
-    if status:
-        inset = round(4 * unit)
-        meters = meters_picture(status.meters, max(bar.width - 2 * inset, 1), unit)
-        panels.append(Panel(meters, left + inset, top := top - meters.height - inset))
-        panels += pickup_panels(status, width - margin, top, unit)
-        if any(status.card) and not hud.stats:
-            card = goal_picture(status.card, unit)
-            panels.append(Panel(card, margin, below_compass(card)))
+    panels = [
+        *(tint_panels(status, size) if status else ()),
+        *marker_panels(hud.markers, size, unit),
+        *(_hand_panels(textures, hud, size, unit) if hud.has_hands else ()),
+    ]
     if hud.bearings:
         panels += compass_panels(hud.bearings, width // 2, margin, unit)
     if hud.stats:
         panels.append(Panel(label(hud.stats, unit, 15), margin, margin))
+    elif status and any(status.card):
+        card = goal_picture(status.card, unit)
+        panels.append(Panel(card, margin, corner_top(card)))
     if hud.controls:
         controls = label(hud.controls, unit, 15)
-        panels.append(Panel(controls, width - controls.width - margin, below_compass(controls)))
+        panels.append(Panel(controls, width - controls.width - margin, corner_top(controls)))
     if hud.banner:
         banner = banner_picture(hud.banner, unit, width)
-        top = max(round(0.33 * height) - banner.height // 2, 0)
+        top = max(round(hud.banner.height * height) - banner.height // 2, 0)
         panels.append(Panel(banner, (width - banner.width) // 2, top))
+    return panels
+
+
+def _hand_panels(textures: Textures, hud: Hud, size: Size, unit: float) -> list[Panel]:
+    """The hotbar and the crosshair, and what stands on a survivor's hotbar."""
+    (width, height), margin, status = size, round(12 * unit), hud.status
+    art, held = (status.art, status.hotbar) if status else (None, hud.hotbar)
+    bar, cross = _hotbar(textures, art, held, hud.slot, unit), _crosshair(unit)
+    left, top, inset = (width - bar.width) // 2, height - bar.height - margin, round(4 * unit)
+    panels = [
+        Panel(bar, left, top),
+        Panel(cross, (width - cross.width) // 2, (height - cross.height) // 2),
+    ]
+    if status:
+        meters = meters_picture(status.meters, max(bar.width - 2 * inset, 1), unit)
+        top -= meters.height + inset
+        panels.append(Panel(meters, left + inset, top))
+        panels += pickup_panels(status, width - margin, top, unit)
     return panels
 
 

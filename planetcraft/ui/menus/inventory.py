@@ -103,7 +103,8 @@ class InventoryMenu(Menu):
             width, height = tip.size
             # A recipe's goes beside the list, so that it hides no other.
             x = x + 14 if _slot_of(target.name) is not None else LEFT - width - 6
-            x, y = min(x, self.size[0] - width), min(y + 14, self.size[1] - height)
+            y = y + 14 if y + 14 + height < self.size[1] - 20 else y - height - 24
+            x = min(x, self.size[0] - width)
             panels.append(self.panel(Box(x, y, width, height), tip))
         return panels
 
@@ -157,14 +158,16 @@ class InventoryMenu(Menu):
         elif not all(0 <= it <= 1 for it in Box(0, 0, *self.size).share(self.pointer)):
             if self._player.slots[CURSOR]:
                 self._send(c.DropItem(CURSOR, whole=not splits))
+        elif splits:
+            return
         elif under and (way := "quick" if given.shift else "double" * given.double) in under.on:
             under.on[way]()
-        elif not splits:
+        else:
             super().obey(given._replace(action=""))
 
     def _slot_key(self, given: Input, target: Widget | None) -> bool:
         """Return whether it was a number or the drop key, over a slot."""
-        if not target or (slot := _slot_of(target.name)) is None or given.command in WAYS:
+        if not target or (slot := _slot_of(target.name)) is None:
             return False
         if given.action.startswith("slot_"):
             self._send(c.SwapSlots(slot, int(given.action[-1]) - 1))
@@ -182,7 +185,10 @@ class InventoryMenu(Menu):
             return True
         # The key that closes the menu is a letter too, and one that is held for walking repeats.
         begins = given.key and (given.action != self.toggle or given.text.isupper())
+        begins = begins and not given.text.isdigit()
         if given.command in ("type", "erase") and (self.focus == SEARCH or begins):
+            if self.focus != SEARCH:
+                self._crafting.search.edit("select_all")
             self._crafting.search.edit(given.command, given.text)
             self.focus = SEARCH
             return True

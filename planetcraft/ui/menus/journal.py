@@ -4,7 +4,7 @@ from functools import partial
 
 from planetcraft.game.items.scope import current_goal, goals_of
 from planetcraft.game.state import GameState, PlayerState
-from planetcraft.ui.menus.base import MARGIN, Box, Menu, Widget
+from planetcraft.ui.menus.base import MARGIN, Box, Handlers, Menu, Widget
 from planetcraft.ui.menus.visuals import Background, Button, Text
 from planetcraft.ui.style import ACCENT, FAINT, GOOD, SUNKEN
 from planetcraft.ui.survival.goals import GoalText, Named, describe_goal
@@ -35,8 +35,8 @@ class JournalMenu(Menu):
             box = Box(MARGIN + width * column, _TOP + _PITCH * row, width - 6, _PITCH - 5)
             if goal is current or goal.name in player.goals_met:
                 visual = Button(goal.title, ACCENT if goal is current else GOOD, 16)
-                on = {"accept": partial(self.focus_on, goal.name)}
-                widgets.append(Widget(box, visual, goal.name, {**on}))
+                on: Handlers = {"accept": partial(self.focus_on, goal.name)}
+                widgets.append(Widget(box, visual, goal.name, on))
             else:
                 widgets.append(Widget(box, Background(SUNKEN, 7)))
         met = f"{sum(it.name in player.goals_met for it in goals)} of {len(goals)} met"

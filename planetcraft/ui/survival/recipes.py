@@ -27,7 +27,7 @@ def offers_for(game: GameState, player: PlayerState, shop: Workshop, station: st
     for number, recipe in enumerate(recipes_of(game)):
         offers.append(Offer(number, recipe, choices[recipe.item], tuple(shop.lacking(recipe))))
         choices[recipe.item] += 1
-    wanted = list(_steps_to(_goal_needs(game, player), offers, shop, _STEPS_BACK))
+    wanted = list(_steps_to(_goal_needs(game, player), offers, shop))
     for number in wanted:
         offers[number] = offers[number]._replace(is_wanted=True)
 
@@ -48,16 +48,16 @@ def matching(game: GameState, offers: Sequence[Offer], text: str) -> list[Offer]
     blocks = game.registry.blocks
     alike = {blocks.names[it] for it in find_blocks(blocks, text)}
 
-    def has_words(name: str, start: str = "_") -> bool:
-        return all(f"{start}{it.removesuffix('s') or it}" in f"_{name}" for it in words)
+    def has_words(name: str) -> bool:
+        return all((it.removesuffix("s") or it) in name for it in words)
 
     def rank(offer: Offer) -> int:
         recipe = offer.recipe
-        uses = (*(it.name.replace(" ", "_") for it in recipe.needs), recipe.station or "")
+        uses = (*(it.name for it in recipe.needs), recipe.station or "")
         tests = (
             recipe.item == "_".join(words),
-            has_words(recipe.item),
-            recipe.item in alike or has_words(recipe.item, ""),
+            all(f"_{it}" in f"_{recipe.item}" for it in words),
+            recipe.item in alike or has_words(recipe.item),
             any(map(has_words, uses)),
         )
         return tests.index(True) + 1 if any(tests) else 0
@@ -77,22 +77,34 @@ def _goal_needs(game: GameState, player: PlayerState) -> Sequence[Need]:
 
 
 def _steps_to(
-    needs: Sequence[Need], offers: Sequence[Offer], shop: Workshop, depth: int
+    needs: Sequence[Need], offers: Sequence[Offer], shop: Workshop, later: tuple[str, ...] = ()
 ) -> Iterator[int]:
-    """The recipes on the way to those, each after the ones for what it lacks."""
+    """The recipes on the way to those, each after the ones for what it lacks.
+
+    `later` are the items that those are needed for.
+    """
     for need in needs:
-        if not depth or shop.carried(need) >= need.amount:
+        if len(later) == _STEPS_BACK or shop.carried(need) >= need.amount:
             continue
-        ways = [
-            it
-            for it in offers
-            if it.recipe.item in need.items
-            and (not it.lacking or it.recipe.item == need.items[0])
-            # Dyeing wool is no way to get wool.
-            and not any(set(other.items) & set(need.items) for other in it.recipe.needs)
-        ]
+        ways = [it for it in offers if it.recipe.item in need.items and _adds_to(need, it, offers)]
+        ways = [it for it in ways if not any(part.name in later for part in it.recipe.needs)]
         if way := min(ways, key=lambda it: bool(it.lacking), default=None):
             station = way.recipe.station
             more = [Need(station, (station,), 1)] if station and station in way.lacking else []
-            yield from _steps_to([*way.recipe.needs, *more], offers, shop, depth - 1)
+            yield from _steps_to(
+                [*way.recipe.needs, *more], offers, shop, (*later, way.recipe.item)
+            )
             yield way.number
+
+
+def _adds_to(need: Need, way: Offer, offers: Sequence[Offer]) -> bool:
+    """Dyeing wool is no way to get wool, nor is unpacking a block that has yet to be packed."""
+    parts, item = way.recipe.needs, way.recipe.item
+    if any(set(it.items) & set(need.items) for it in parts):
+        return False
+    if not way.lacking:
+        return True
+    if item != need.items[0] or any(it.name == f"any {item}" for it in parts):
+        return False
+    made_of = (it.recipe.needs for it in offers if it.recipe.item == parts[0].name)
+    return way.recipe.amount == 1 or not any(item in it.items for needs in made_of for it in needs)

@@ -31,6 +31,7 @@ class Banner(NamedTuple):
     title: str
     text: str = ""
     points: int = 30
+    height: float = 0.33  # of its middle, as a share of the way down the screen
 
 
 class Status(NamedTuple):
