@@ -27,7 +27,8 @@ from planetcraft.planet.lattice import (
 )
 from planetcraft.planet.noise import mix, smoothstep
 from planetcraft.planet.orbit import CLEAR_OF_SPACE
-from planetcraft.planet.vectors import Vector, advanced, cross, dot, length, leveled, unit
+from planetcraft.planet.orientation import orientation_of
+from planetcraft.planet.vectors import Vector, advanced, cross, dot, length, leveled, scaled, unit
 from planetcraft.render.view import GLOWS, Boxes
 from planetcraft.scene.entity_models import rigid_model
 from planetcraft.scene.models.basis import (
@@ -52,8 +53,13 @@ _MOST_GLANCE = 0.8
 def model_scale(lattice: Lattice, position: Vector) -> float:
     """Metres to a layer. In space it is 1, so that it does not matter which body is underfoot."""
     scale = scale_at(lattice, min(layer_from_position(lattice, position), LAYERS))
+    return mix(scale, 1.0, _depth_in_space(lattice, position))
+
+
+def _depth_in_space(lattice: Lattice, position: Vector) -> float:
+    """It is 1 from well before a change of body."""
     out = length(position) / edge_of_space(lattice) if is_round(lattice) else 0.0
-    return mix(scale, 1.0, smoothstep(0.9, (1 + CLEAR_OF_SPACE) / 2, out))
+    return smoothstep(0.9, (1 + CLEAR_OF_SPACE) / 2, out)
 
 
 class Avatar:
@@ -98,16 +104,20 @@ class Avatar:
     def basis(self) -> Basis:
         """At their feet, or at the foot of their rocket."""
         player, lattice = self.player, self.player.body.lattice
-        eye = player.gaze(self._game.progress).eye
-        up, scale = up_at(lattice, eye), model_scale(lattice, eye)
-        feet = advanced(eye, up, -scale * (EYE_HEIGHT if player.flying else player.eye_height))
+        eye = (gaze := player.gaze(self._game.progress)).eye
+        up, scale, ahead = up_at(lattice, eye), model_scale(lattice, eye), self._heading()
+        height = EYE_HEIGHT if player.flying else player.eye_height
+        # In space nothing may depend on which way is up, since that changes with the body.
+        free = _depth_in_space(lattice, eye)
         if ride := player.ride:
-            middle = advanced(feet, up, scale * ROCKET_MIDDLE)
-            feet, up = advanced(middle, ride.nose, -scale * ROCKET_MIDDLE), ride.nose
-        ahead = leveled(self._heading(), up)
-        return basis_at(
-            feet, unit(ahead) if length(ahead) > 1e-6 else parked_heading(up), up, scale
-        )
+            eye = advanced(eye, up, scale * (ROCKET_MIDDLE - height) * (1 - free))
+            up, height = ride.nose, ROCKET_MIDDLE
+        elif free:
+            looks, right = orientation_of(up, gaze.forward, gaze.pitch, gaze.roll)
+            up = unit(advanced(scaled(up, 1 - free), cross(right, looks), free))
+            ahead = advanced(scaled(ahead, 1 - free), looks, free)
+        ahead = unit(level) if length(level := leveled(ahead, up)) > 1e-6 else parked_heading(up)
+        return basis_at(advanced(eye, up, -scale * height), ahead, up, scale)
 
     def boxes(self, textures: Textures) -> list[Boxes]:
         player, registry, basis = self.player, self._game.registry, self.basis()
@@ -148,8 +158,9 @@ class Avatar:
         blow, bow = math.sin(math.pi * self.swing), flinch - 0.5 * crouch - 0.05 * pace
         trunk = moved(basis, (0.0, 0.0, -0.14 * crouch), 1.0)
         trunk = rotated(trunk, _in_layers(joints.hip, 0), (0.25 * blow, bow, 0.0))
-        glance = _bearing(self._ahead, self.player.up, gaze.forward) - 0.25 * blow
-        nod = min(max(gaze.pitch - lean - bow, -1.1), 1.1)
+        grounded = 1 - _depth_in_space(self.player.body.lattice, gaze.eye)
+        glance = grounded * _bearing(self._ahead, self.player.up, gaze.forward) - 0.25 * blow
+        nod = min(max(grounded * gaze.pitch - lean - bow, -1.1), 1.1)
         limbs: dict[tuple[Limb, int], Basis] = {
             ("trunk", 1): trunk,
             ("head", 1): rotated(trunk, _in_layers(joints.neck), (glance, nod, 0.0)),
