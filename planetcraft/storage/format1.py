@@ -82,7 +82,11 @@ class Format1Tables(Tables):
             return self.stored_record(_RENAMED[name])
         if name == _TERRAIN:
             recipe = decoded(self.database, self.stored_record("recipe"), Recipe, "recipe")
-            _, size, seed, _, heightmap = msgspec.structs.astuple(self._metadata)
+            size, seed, heightmap = (
+                self._metadata.size,
+                self._metadata.seed,
+                self._metadata.heightmap,
+            )
             return msgspec.json.encode(
                 records.SavedBody(size, seed, recipe, bool(heightmap), _GRAVITY)
             )
