@@ -19,3 +19,11 @@ class IncompleteError(PlanetcraftError):
 
 class BusyError(PlanetcraftError):
     """Another game or script has a world open for writing."""
+
+
+class ProtocolError(PlanetcraftError):
+    """The other end of a link has sent what it must not, so that link ends."""
+
+
+class DisconnectedError(PlanetcraftError):
+    """A server has refused this player or sent them away, so trying again would be no use."""

@@ -15,3 +15,8 @@ LONGEST_NAME = 60
 MOST_WAYPOINTS = 500
 # Items, at one call.
 MOST_GIVEN = 10_000
+# In a shared world.
+LONGEST_PLAYER_NAME, LONGEST_CHAT = 24, 256
+MOST_MEMBERS = 2000
+AREA_RADII, MOST_AREAS, AREAS_A_BUILDER = range(2, 129), 1000, 8
+MOST_SHARED_CELLS = 2**22  # in a remote player's model or selection

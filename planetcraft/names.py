@@ -1,10 +1,13 @@
-"""The names that players give to worlds and waypoints."""
+"""The names that players give to worlds, waypoints and themselves, and their chat."""
 
 import unicodedata
 from collections.abc import Iterable
 
 from planetcraft.errors import PlanetcraftError
-from planetcraft.limits import LONGEST_NAME
+from planetcraft.limits import LONGEST_NAME, LONGEST_PLAYER_NAME
+
+# They could move a terminal's cursor, break a line, or turn the text round.
+_UNSHOWN = "Cc", "Cs", "Cf", "Zl", "Zp"
 
 
 def tidy_name(text: str) -> str:
@@ -23,3 +26,19 @@ def folded(title: str) -> str:
 def find_name(typed: str, names: Iterable[str]) -> str:
     """The one that differs from it at most in case and spacing, or else nothing."""
     return next((name for name in names if folded(name) == folded(typed)), "")
+
+
+def plain_text(text: str) -> str:
+    """As one line that can be shown anywhere."""
+    return "".join(it for it in " ".join(text.split()) if unicodedata.category(it) not in _UNSHOWN)
+
+
+def player_name(text: str) -> str:
+    name = unicodedata.normalize("NFKC", " ".join(text.split()))
+    if not 0 < len(name) <= LONGEST_PLAYER_NAME:
+        raise PlanetcraftError(
+            f"a player's name needs 1 to {LONGEST_PLAYER_NAME} characters, not {len(name)}"
+        )
+    if name != plain_text(name):
+        raise PlanetcraftError(f"the name {name!a} has a character that cannot be shown")
+    return name

@@ -12,6 +12,14 @@ def settings_path() -> Path:
     return (_home() or platformdirs.user_config_path(_NAME, appauthor=False)) / "settings.toml"
 
 
+def keys_folder() -> Path:
+    return settings_path().with_name("keys")
+
+
+def servers_path() -> Path:
+    return settings_path().with_name("servers.json")
+
+
 def worlds_folder() -> Path:
     return _data_folder() / "worlds"
 

@@ -1,6 +1,7 @@
 """A script's player."""
 
 from collections.abc import Iterable
+from typing import Protocol
 
 from planetcraft import arguments
 from planetcraft.api.cells import checked_cell
@@ -9,17 +10,29 @@ from planetcraft.game import commands as c
 from planetcraft.game.constants import OPERATOR
 from planetcraft.game.controls import Controls
 from planetcraft.game.items.stacks import counts_in
-from planetcraft.game.simulation import Simulation
-from planetcraft.game.state import PlayerState
+from planetcraft.game.state import GameState, PlayerState
 from planetcraft.limits import MOST_GIVEN
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.vectors import Vector
 
 
-class Player:
-    """Made by `World.spawn`. Positions are in metres, and directions have unit length."""
+class _Simulation(Protocol):
+    """This machine's, or a server's."""
 
-    def __init__(self, simulation: Simulation, player: PlayerState) -> None:
+    @property
+    def game(self) -> GameState: ...
+
+    def send(self, sender: int, command: c.Command) -> int: ...
+
+    def execute(self, sender: int, command: c.Command) -> str: ...
+
+    def finish(self) -> None: ...
+
+
+class Player:
+    """From `World.spawn` or a `Client`. Positions are in metres, and directions of unit length."""
+
+    def __init__(self, simulation: _Simulation, player: PlayerState) -> None:
         self._simulation, self._player = simulation, player
 
     @property

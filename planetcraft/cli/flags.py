@@ -14,6 +14,7 @@ from planetcraft.content.recipe import recipe_names
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.constants import BODIES, MODES
 from planetcraft.limits import DEFAULT_SIZE, FLAT_REACH, PICTURE_SIDES, SEEDS, SIZES
+from planetcraft.net.invite import USUAL_PORT
 from planetcraft.settings import QUALITIES, STYLES, VIEW_DISTANCES, VIEWS, RenderSettings
 
 _MAP_WIDTHS = range(2, 16001)
@@ -42,8 +43,12 @@ def parse(words: Sequence[str]) -> Namespace:
     if getattr(flags, "heightmap", None) and flags.flat:
         parser.error("--heightmap makes a planet, so it cannot go with --flat")
     for name in ("ocean", "left_longitude"):
-        if getattr(flags, name, None) is not None and not (flags.heightmap or flags.world):
+        if getattr(flags, name, None) is not None and not (
+            flags.heightmap or flags.world or getattr(flags, "named_world", None)
+        ):
             parser.error(f"--{name.replace('_', '-')} needs --heightmap")
+    if command == "serve" and flags.named_world and flags.world:
+        parser.error("name the world once, with or without --world")
     if command == "shot" and flags.at and not (flags.flat or flags.world) and abs(flags.at[0]) > 90:
         parser.error(f"argument --at: the latitude must be from -90 to 90, not {flags.at[0]:g}")
     return flags
@@ -53,7 +58,8 @@ def _play_parser() -> _Parser:
     parser = _Parser(
         prog="planetcraft",
         description="Play in a voxel sandbox on a round planet. It resumes the last one.",
-        epilog="Other commands, each with its own --help: `planetcraft shot` takes a picture, "
+        epilog="Other commands, each with a --help: `planetcraft join` plays in a friend's "
+        "world, `planetcraft serve` runs one for friends, `planetcraft shot` takes a picture, "
         "`planetcraft map` draws a map, `planetcraft worlds` lists the saved worlds, and "
         "`planetcraft bench` measures the speed.",
         allow_abbrev=False,
@@ -64,6 +70,38 @@ def _play_parser() -> _Parser:
     parser.add_argument("--fullscreen", action="store_true", help="start on the whole screen")
     _add_world(parser, "random")
     _add_look(parser, "suited to the graphics device")
+    return parser
+
+
+def _join_parser() -> _Parser:
+    parser = _Parser(
+        prog="planetcraft join", description="Play in a friend's world.", allow_abbrev=False
+    )
+    parser.add_argument("invite", metavar="INVITE", help="planetcraft://HOST:PORT/SECRET")
+    parser.add_argument("--name", help="what others see you as (default: the last one)")
+    parser.add_argument("--fullscreen", action="store_true", help="start on the whole screen")
+    _add_look(parser, "suited to the graphics device")
+    return parser
+
+
+def _serve_parser() -> _Parser:
+    parser = _Parser(
+        prog="planetcraft serve",
+        description="Run a world for others to join. It needs no display, and prints the invite. "
+        "Type help in it for its console's commands.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("named_world", nargs="?", metavar="WORLD", help="as --world (default: Server)")
+    add("--bind", default="0.0.0.0", metavar="ADDRESS", help="to listen on (default: all of IPv4)")
+    add(
+        "--port",
+        type=_whole(range(2**16), "from 0 to 65535"),
+        default=USUAL_PORT,
+        metavar="N",
+        help=f"of TCP; 0 picks one (default: {USUAL_PORT})",
+    )
+    _add_world(parser, "random")
     return parser
 
 
@@ -123,7 +161,7 @@ def _bench_parser() -> _Parser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("--scene", type=str.lower, choices=BENCH_SCENES, help="(default: all but the last five)")
+    add("--scene", type=str.lower, choices=BENCH_SCENES, help="(default: the quick ones)")
     add("--quality", type=str.lower, choices=QUALITIES, help="(default: suited to the device)")
     add("--seconds", type=_real(0, 3600), default=8, metavar="S", help="to time each (default: 8)")
     add("--pictures", type=Path, metavar="FOLDER", help="save a picture of each scene there")
@@ -134,6 +172,8 @@ def _bench_parser() -> _Parser:
 
 _PARSERS = {
     "play": _play_parser,
+    "join": _join_parser,
+    "serve": _serve_parser,
     "shot": _shot_parser,
     "map": _map_parser,
     "worlds": _worlds_parser,

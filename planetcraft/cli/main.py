@@ -15,6 +15,8 @@ _INTERRUPTED = 130
 _STARTING_THRESHOLD = 500_000
 _COMMANDS = {
     "play": ("play", "launch"),
+    "join": ("play", "launch"),
+    "serve": ("serve", "serve"),
     "shot": ("shot", "take_shot"),
     "map": ("map", "write_map"),
     "bench": ("bench.command", "run_bench"),

@@ -54,7 +54,7 @@ class Screens:
         commands = [
             *TravelCommands(session.game, player, self._send_typed).all(),
             weather_command(session.game, player, lambda: frontend.preferences.settings.weather),
-            *mode_commands(session.game, player, self._send_typed),
+            *mode_commands(session.game, lambda: player.mode, self._send_typed),
             *(it._replace(is_creative=True) for it in building),
             ConsoleCommand("save [PATH]", "Save now, or go on in a copy at that path", self._save),
         ]

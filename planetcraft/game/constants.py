@@ -21,3 +21,7 @@ Mode = Literal["creative", "survival"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 Difficulty = Literal["peaceful", "easy", "normal", "hard"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+Role = Literal["owner", "builder", "visitor"]
+ROLES: tuple[Role, ...] = get_args(Role)
+SEATS = 4
+"""In a rocket."""

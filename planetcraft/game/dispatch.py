@@ -3,22 +3,28 @@
 from planetcraft import arguments
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game import commands as c
+from planetcraft.game.community import social
+from planetcraft.game.community.guard import ONLY_LOOKS
 from planetcraft.game.constants import DIFFICULTIES
+from planetcraft.game.controls import Controls
 from planetcraft.game.editing import editor, models, selections, tools
 from planetcraft.game.editing.builder import Builder, Job
+from planetcraft.game.events import ChatLine
 from planetcraft.game.game import Game
 from planetcraft.game.players import interaction, motion, presence, travel
 from planetcraft.game.players.player import Player
 from planetcraft.game.survival import actions, hands
+from planetcraft.game.survival.system import move
 
 
 def carry_out(game: Game, sender: Builder, command: c.Command) -> str | Job:
     """Return what to tell the sender, or the job that the command starts. A refusal is raised."""
-    if isinstance(sender, Player) and isinstance(command, c.CreativeCommand):
-        if sender.mode == "survival":
-            raise PlanetcraftError("that is not possible in survival")
-        if sender.ride:
-            raise PlanetcraftError("that is not possible in a rocket")
+    if isinstance(command, c.OperatorCommand):
+        if sender is not game.operator:
+            raise PlanetcraftError("only a script or the host can do that")
+        return _for_operator(game, command)
+    if isinstance(sender, Player):
+        _check_rights(sender, command)
     match command:
         case c.Undo():
             return editor.undo(sender.history)
@@ -31,15 +37,23 @@ def carry_out(game: Game, sender: Builder, command: c.Command) -> str | Job:
             arguments.one_of("the difficulty", difficulty, DIFFICULTIES)
             game.difficulty = difficulty
             return f"Difficulty: {difficulty}"
-    if isinstance(command, c.OperatorCommand):
-        if sender is not game.operator:
-            raise PlanetcraftError("only a script or the host can do that")
-        return _for_operator(game, command)
+        case c.SetMode(mode):
+            return actions.set_mode(game, mode)
+    if isinstance(command, c.SocialCommand):
+        return social.carry_out(game, sender, command)
     if not isinstance(sender, Player):
         raise PlanetcraftError("only a player can do that")
-    if isinstance(command, c.SetMode):
-        return actions.set_mode(game, sender, command.mode)
     return _for_player(game, sender, command)
+
+
+def _check_rights(player: Player, command: c.Command) -> None:
+    if player.role != "owner" and isinstance(command, c.OwnerCommand):
+        raise PlanetcraftError("only an owner of this world can do that")
+    if player.role == "visitor" and isinstance(command, c.BuilderCommand):
+        raise PlanetcraftError(ONLY_LOOKS)
+    if (player.mode == "survival" or player.ride) and isinstance(command, c.CreativeCommand):
+        where = "survival" if player.mode == "survival" else "a rocket"
+        raise PlanetcraftError(f"that is not possible in {where}")
 
 
 def _for_player(game: Game, player: Player, command: c.PlayerCommand) -> str | Job:
@@ -54,7 +68,7 @@ def _for_player(game: Game, player: Player, command: c.PlayerCommand) -> str | J
     if isinstance(command, c.HandCommand):
         if player.mode == "survival" or player.ride:
             return actions.by_hand(game, player, command)
-        if isinstance(command, c.Use) and game.rockets() and hands.use_entity(game, player):
+        if isinstance(command, c.Use) and _has_rockets(game) and hands.use_entity(game, player):
             return ""
         return interaction.carry_out(game, player, command)
     if isinstance(command, c.SelectionCommand):
@@ -66,13 +80,26 @@ def _for_player(game: Game, player: Player, command: c.PlayerCommand) -> str | J
     return models.carry_out(player, command)
 
 
+def _has_rockets(game: Game) -> bool:
+    return bool(game.rockets()) or any(it.ride for it in game.players.values())
+
+
 def _for_operator(game: Game, command: c.OperatorCommand) -> str | Job:
     history = game.operator.history
     match command:
+        case c.Advance(number, lag, is_idle) if mover := game.players.get(number):
+            held, mover.lag = mover.controls, lag
+            mover.controls = Controls(sneak=held.sneak and not mover.flying) if is_idle else held
+            move(game, mover)
+            mover.controls = held
+        case c.Share(world_id, alias):
+            social.share(game, world_id, alias)
+        case c.Announce(text):
+            game.events.emit(ChatLine("", text))
         case c.SetDayLength(seconds):
             game.day_seconds = seconds
-        case c.Join(name, at):
-            presence.join(game, name, at)
+        case c.Join(name, at, key):
+            presence.join(game, name, at, key)
         case c.Leave(player):
             presence.leave(game, player)
         case c.SetBlock(body, cell, state, data):

@@ -81,7 +81,24 @@ class Refusal(NamedTuple):
     error: PlanetcraftError
 
 
-GameEvent = BlockEvent | SurvivalEvent | AnimalCall | SignOpened | Reply | Refusal
+class ChatLine(NamedTuple):
+    """For everyone. With no name it is news, such as who has joined."""
+
+    name: str
+    text: str
+
+
+class HostEvent(NamedTuple):
+    """What an owner has asked for, and only the server can do."""
+
+    action: Literal["kick", "ban", "invite", "admit", "refuse"]
+    sender: int
+    name: str = ""
+
+
+GameEvent = (
+    BlockEvent | SurvivalEvent | AnimalCall | SignOpened | Reply | Refusal | ChatLine | HostEvent
+)
 
 
 class EventReader:

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from planetcraft.content.registry import Registry
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
+from planetcraft.game.community.areas import Area
+from planetcraft.game.community.edit_log import EditLog
+from planetcraft.game.community.members import Members
 from planetcraft.game.constants import DAY_SECONDS, MOON, OPERATOR, PLANET, TICK, Difficulty, Mode
 from planetcraft.game.editing.builder import Builder
 from planetcraft.game.entities.store import EntityStore
 from planetcraft.game.events import EventLog, EventReader
 from planetcraft.game.players.player import Player
+from planetcraft.game.pose import Pose
 from planetcraft.game.state import Entities
 from planetcraft.game.survivor import Landmark, Place
 from planetcraft.physics.collider import overlaps
@@ -38,6 +42,10 @@ class Game:
         """Of a new player."""
         self.difficulty: Difficulty = "normal"
         self.beacons: list[Place] = []
+        self.start: Pose | None = None
+        """Once it is chosen it stays, whatever is built there."""
+        self.members, self.edit_log = Members(), EditLog(registry.blocks)
+        self.areas: list[Area] = []
 
     @property
     def progress(self) -> float:

@@ -1,10 +1,11 @@
 """The one door into a game: commands wait here, and the tick carries them out."""
 
+import logging
 from concurrent.futures import Executor
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from planetcraft.errors import DamagedError, PlanetcraftError
-from planetcraft.game.commands import Command, Join
+from planetcraft.errors import DamagedError, PlanetcraftError, ProtocolError
+from planetcraft.game.commands import Advance, Command, Join
 from planetcraft.game.constants import OPERATOR, TICK
 from planetcraft.game.dispatch import carry_out
 from planetcraft.game.editing.builder import Builder, Job
@@ -13,7 +14,7 @@ from planetcraft.game.events import Refusal, Reply
 from planetcraft.game.game import Game
 from planetcraft.game.players.motion import chunks_on_path
 from planetcraft.game.players.player import Player
-from planetcraft.game.survival.system import SurvivalSystem
+from planetcraft.game.survival.system import SurvivalSystem, move
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.seams import ChunkKey
 
@@ -32,14 +33,24 @@ class RecordedTick(NamedTuple):
     advances_jobs: bool
 
 
+class TickListener(Protocol):
+    """Of the ticks in which time passes."""
+
+    def before_tick(self) -> None: ...
+
+    def after_tick(self) -> None: ...
+
+
 class Simulation:
     def __init__(self, game: Game) -> None:
         self.game, self._animals = game, AnimalSystem(game)
         self._survival = SurvivalSystem(game)
         self.recording: list[RecordedTick] | None = None
         """If it is a list, each tick is added to it. `replay` makes the same game of that."""
+        self.server: TickListener | None = None
+        """A world that has one is never paused."""
         self._queue: list[Sent] = []
-        self._sent, self._paused_seconds = 0, 0.0
+        self._sent, self._paused_seconds, self._job_turns = 0, 0.0, 0
 
     def load_on(self, executor: Executor) -> None:
         """From now on, have the chunks round each player made ahead of need."""
@@ -59,7 +70,7 @@ class Simulation:
         """
         # The margin keeps sixty steps of a sixtieth from rounding down to fifty-nine ticks.
         due, game, firsts = TICK * (1 - 1e-6), self.game, iter([True])
-        if paused:
+        if paused and not self.server:
             self._paused_seconds += seconds
             while self._paused_seconds > due:
                 self._paused_seconds -= TICK
@@ -99,16 +110,27 @@ class Simulation:
             self.tick(*how)
 
     def tick(self, passes_time: bool = True, advances_jobs: bool = True) -> None:
+        if server := self.server if passes_time else None:
+            server.before_tick()
         commands, self._queue = self._queue, []
         if self.recording is not None:
             self.recording.append(RecordedTick(commands, passes_time, advances_jobs))
-        for builder in self._builders():
-            if builder.job and advances_jobs:
+        if advances_jobs and (busy := [it for it in self._builders() if it.job]):
+            # In turn, so that many builders make a tick no longer than one does.
+            self._job_turns += 1
+            builder = busy[self._job_turns % len(busy)]
+            try:
                 self._advance(builder)
+            except Exception as error:
+                if not _is_remote(builder):
+                    raise
+                self._refuse(builder, builder.job_number, error)
         for sent in commands:
             self._carry_out(sent)
         if passes_time:
             self._pass_time()
+        if server:
+            server.after_tick()
 
     def _builders(self) -> list[Builder]:
         return [self.game.operator, *self.game.players.values()]
@@ -125,10 +147,19 @@ class Simulation:
                 self._advance(builder)
             elif outcome:
                 game.events.emit(Reply(sender, number, outcome))
-        except DamagedError:
-            raise
-        except PlanetcraftError as error:
-            game.events.emit(Refusal(sender, number, error))
+        except Exception as error:
+            moved = game.players.get(command.player) if isinstance(command, Advance) else None
+            self._refuse(moved or builder, number, error)
+
+    def _refuse(self, builder: Builder, number: int, error: Exception) -> None:
+        """A fault of ours that a remote player has met costs them their link, and nobody else."""
+        is_fault = not isinstance(error, PlanetcraftError)
+        if isinstance(error, DamagedError) or (is_fault and not _is_remote(builder)):
+            raise error
+        if not isinstance(error, PlanetcraftError):
+            logging.getLogger(__name__).error("A command failed", exc_info=error)
+            error = ProtocolError("the server could not carry out a command")
+        self.game.events.emit(Refusal(builder.id, number, error))
 
     def _advance(self, builder: Builder) -> None:
         if text := builder.advance():
@@ -142,7 +173,8 @@ class Simulation:
         if game.ticks % _TICKS_BETWEEN_LOADS == 1:
             self._load_round_players()
         for player in game.players.values():
-            self._survival.move(player)
+            if not player.is_remote:
+                move(game, player)
         for body in game.bodies.values():
             body.updates.tick()
         self._animals.tick()
@@ -159,3 +191,7 @@ class Simulation:
             chunks.receive(lambda: True)
             for key in keys:
                 chunks.prefetch_around(key)
+
+
+def _is_remote(builder: Builder) -> bool:
+    return isinstance(builder, Player) and builder.is_remote

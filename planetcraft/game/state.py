@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planetcraft.content.registry import Registry
-from planetcraft.game.constants import Difficulty, Mode
+from planetcraft.game.constants import Difficulty, Mode, Role
 from planetcraft.game.controls import Controls
 from planetcraft.game.events import EventReader
 from planetcraft.game.items.stacks import Stack
@@ -60,6 +60,8 @@ class PlayerState(Protocol):
     def id(self) -> int: ...
     @property
     def name(self) -> str: ...
+    @property
+    def role(self) -> Role: ...
     @property
     def body(self) -> BodyState: ...
     @property

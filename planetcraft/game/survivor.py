@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from planetcraft.game.pose import Point
+from planetcraft.planet.lattice import Cell
 from planetcraft.planet.vectors import Vector
 
 FULL = 20.0
@@ -45,10 +46,15 @@ class Ride(Struct, frozen=True):
     seconds: _Seconds = 0.0
     """Since boarding. It lifts off after `COUNTDOWN`."""
     thrust: _Share = 0.0
+    pilot: int = 0
+    """The id of whoever steers it and leaves it standing at the end, if that is someone else."""
+    waits: bool = False
+    """For friends who are near and not aboard."""
+    hovers: bool = False
 
 
 class Digging(NamedTuple):
-    cell: tuple[int, int, int, int]
+    cell: Cell
     state: int
     share: float
 

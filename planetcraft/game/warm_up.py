@@ -8,6 +8,7 @@ from planetcraft.game.body import Body
 from planetcraft.game.commands import Pick, SetBlock, Spawn
 from planetcraft.game.constants import OPERATOR, PLANET
 from planetcraft.game.entities.kinds import media_of
+from planetcraft.game.entities.packing import MOST_PACKED, PACKED, Viewer, pack_entities
 from planetcraft.game.entities.swarming import move_swarms, swarm_surroundings
 from planetcraft.game.game import Game
 from planetcraft.game.simulation import Simulation
@@ -48,6 +49,9 @@ def warm_up_swarms(registry: Registry, terrain: Terrain) -> GameState:
     store, media = game.entities, media_of(registry.blocks)
     move_swarms(swarm_surroundings(body, 0, 0, np.zeros((0, 4)), media, store.traits), store.rows)
     store.spawn(store.kinds[0], body, _CELL)
+    ids = np.zeros(MOST_PACKED, np.int64)
+    viewer = Viewer(0, (0.0, 0.0, 0.0), 0.0, 0, 0, ids[:0], ids, ids)
+    pack_entities(store.rows, store.traits, viewer, np.zeros(MOST_PACKED, PACKED))
     return game
 
 

@@ -66,6 +66,8 @@ class SurfaceDiffs:
         self._within: defaultdict[Node, dict[ChunkKey, SurfaceDiff]] = defaultdict(dict)
         self.unread = set(chunks.edited())
         """The chunks that have been edited since they were last looked at."""
+        self.distant: set[ChunkKey] = set()
+        """Those for which a server has sent a new view from above."""
 
     def within(self, node: Node) -> Iterator[SurfaceDiff]:
         """Any thread may go through these. The saved ones are read as it does."""
@@ -74,6 +76,14 @@ class SurfaceDiffs:
             first = ChunkKey(node.face, node.i << node.level, node.j << node.level)
             yield from self._chunks.saved_diffs(first, 1 << node.level, fresh)
         yield from (diff for _, diff in sorted(fresh.items()))
+
+    def take_distant(self) -> set[Node]:
+        """Return the tiles that now need to be made again."""
+        tiles = {(node, key) for key in self.distant for node in _tiles_over(key, self._coarsest)}
+        for node, key in tiles:
+            self._within.get(node, {}).pop(key, None)
+        self.distant = set()
+        return {node for node, _ in tiles}
 
     def read_one(self) -> list[Node]:
         """Look at an edited chunk. Return the tiles that now need to be made again."""

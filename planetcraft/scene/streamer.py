@@ -118,6 +118,8 @@ class ChunkStreamer:
         # Each look makes tiles be built again, so land that keeps changing waits for a lull.
         if self.diffs.unread and not (self._jobs or self.chunks.loading) and has_time():
             self._outdate(self.diffs.read_one())
+        elif self.diffs.distant and not (self._jobs or self._missing):
+            self._outdate(self.diffs.take_distant())
         self._start_jobs(has_time)
         if self._changed:
             self._publish()
@@ -137,6 +139,7 @@ class ChunkStreamer:
     def update_diffs(self) -> None:
         """Bring the view from above up to date with every edit, now."""
         self.show_edits()
+        self._outdate(self.diffs.take_distant())
         while self.diffs.unread:
             self._outdate(self.diffs.read_one())
 
@@ -200,7 +203,10 @@ class ChunkStreamer:
     def show_edits(self) -> None:
         changes = self._changes.take()
         self.revision += bool(changes.edited)
+        self.diffs.unread -= changes.distant
         self.diffs.unread |= changes.edited
+        self.diffs.distant -= changes.edited
+        self.diffs.distant |= changes.distant - changes.edited
         # Nobody notices a flow that shows a frame or two late, but their own edit must not wait.
         self._outdate(Node(0, *key) for key in changes.by_updates - changes.by_players)
         for key in changes.by_players:

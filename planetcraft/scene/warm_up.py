@@ -35,6 +35,7 @@ from planetcraft.world.padding import PADDED_SHAPE
 from planetcraft.world.volume import CHUNK_SHAPE
 
 SURVIVAL = "survival"
+SERVER_JOBS = "terrain", "light", "rules", "swarms", SURVIVAL
 
 
 def warm_up(registry: Registry, jobs: Iterable[str]) -> None:

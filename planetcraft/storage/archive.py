@@ -14,6 +14,7 @@ from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.storage.file import WorldFile
 from planetcraft.storage.records import (
     KEYS_A_ROW,
+    Origin,
     SavedChunk,
     SavedSurface,
     chunk_from_number,
@@ -34,15 +35,43 @@ def chunk_row(
     body: str, terrain: Terrain, key: ChunkKey, contents: Volume, names: set[str]
 ) -> ChunkRow:
     """The name of each state that it uses is added to `names`."""
-    palette, indices = _paletted(terrain.blocks, contents.states)
-    data = [(*at, held) for at, held in sorted(contents.data.items())]
-    chunk = SavedChunk(palette, indices.astype(_index_type(palette)).tobytes(), data)
-    diff = surface_diff(terrain, key, contents.states)
+    chunk, diff = saved_chunk(terrain.blocks, contents), surface_diff(terrain, key, contents.states)
     columns = np.array([diff.i % CHUNK, diff.j % CHUNK, *diff.values], "<u2")
     tops, columns[_TOP] = _paletted(terrain.blocks, columns[_TOP])
-    names.update(palette)
+    names.update(chunk.palette)
     surface = SavedSurface(tops, columns.tobytes())
     return ChunkRow(body, chunk_number(*key), packed(chunk), packed(surface))
+
+
+def saved_chunk(blocks: Blocks, contents: Volume) -> SavedChunk:
+    palette, indices = _paletted(blocks, contents.states)
+    data = [(*at, held) for at, held in sorted(contents.data.items())]
+    return SavedChunk(palette, indices.astype(_index_type(palette)).tobytes(), data)
+
+
+def read_chunk(origin: Origin, blocks: Blocks, stored: bytes, described: str) -> Volume:
+    chunk = unpacked(origin, stored, SavedChunk, described)
+    kind, data = _index_type(chunk.palette), {(i, j, up): it for i, j, up, it in chunk.data}
+    indices = np.frombuffer(chunk.indices, kind, len(chunk.indices) // kind.itemsize)
+    if len(indices) != _CELLS or indices.max() >= len(chunk.palette):
+        raise origin.damaged(f"{described} does not hold {_CELLS:,} blocks")
+    for at, held in data.items():
+        inside = all(0 <= part < side for part, side in zip(at, CHUNK_SHAPE, strict=True))
+        if not inside or len(held) > LONGEST_BLOCK_DATA:
+            raise origin.damaged(f"{described} has block data that makes no sense")
+    return Volume(_states(origin, blocks, chunk.palette)[indices].reshape(CHUNK_SHAPE), data)
+
+
+def read_surface(origin: Origin, blocks: Blocks, key: ChunkKey, data: bytes) -> SurfaceDiff | None:
+    """None if it makes no sense. It only repeats what the chunk holds, so nothing is lost."""
+    with suppress(PlanetcraftError, IndexError, ValueError):
+        surface = unpacked(origin, data, SavedSurface, "a far view")
+        stored = np.frombuffer(surface.columns, "<u2").reshape(_SURFACE_ROWS, -1)[:, : CHUNK**2]
+        columns = np.minimum(stored, LAYERS).astype(np.int32)
+        columns[_TOP] = _states(origin, blocks, surface.palette)[stored[_TOP]]
+        i, j = columns[:2].astype(np.int64) % CHUNK
+        return SurfaceDiff(key.i * CHUNK + i, key.j * CHUNK + j, columns[2:])
+    return None
 
 
 class FileArchive:
@@ -56,20 +85,8 @@ class FileArchive:
 
     def contents(self, key: ChunkKey) -> Volume:
         described = f"the chunk at face {key.face}, i {key.i * CHUNK}, j {key.j * CHUNK}"
-        row, database = (
-            self.file.chunk(self._body, chunk_number(*key), described),
-            self.file.database,
-        )
-        chunk = unpacked(database, row.data, SavedChunk, described)
-        kind, data = _index_type(chunk.palette), {(i, j, up): it for i, j, up, it in chunk.data}
-        indices = np.frombuffer(chunk.indices, kind, len(chunk.indices) // kind.itemsize)
-        if len(indices) != _CELLS or indices.max() >= len(chunk.palette):
-            raise database.damaged(f"{described} does not hold {_CELLS:,} blocks")
-        for at, held in data.items():
-            inside = all(0 <= part < side for part, side in zip(at, CHUNK_SHAPE, strict=True))
-            if not inside or len(held) > LONGEST_BLOCK_DATA:
-                raise database.damaged(f"{described} has block data that makes no sense")
-        return Volume(self._states(chunk.palette)[indices].reshape(CHUNK_SHAPE), data)
+        row = self.file.chunk(self._body, chunk_number(*key), described)
+        return read_chunk(self.file.database, self._blocks, row.data, described)
 
     def surface_diffs(
         self, first: ChunkKey, side: int, skipped: Container[ChunkKey]
@@ -78,25 +95,17 @@ class FileArchive:
         keys = keys[slice(*np.searchsorted(keys, [low, low + side * KEYS_A_ROW]))]
         for number in keys[(keys - low) % KEYS_A_ROW < side].tolist():
             if (key := ChunkKey(*chunk_from_number(number))) not in skipped:
-                # It only repeats what the chunk holds, so nothing is lost with it.
-                with suppress(PlanetcraftError, IndexError, ValueError):
-                    yield self._surface_diff(key, self.file.surface(self._body, number))
+                with suppress(PlanetcraftError):
+                    data = self.file.surface(self._body, number)
+                    if diff := read_surface(self.file.database, self._blocks, key, data):
+                        yield diff
 
-    def _surface_diff(self, key: ChunkKey, data: bytes) -> SurfaceDiff:
-        surface = unpacked(self.file.database, data, SavedSurface, "a far view")
-        stored = np.frombuffer(surface.columns, "<u2").reshape(_SURFACE_ROWS, -1)
-        columns = np.minimum(stored, LAYERS).astype(np.int32)
-        columns[_TOP] = self._states(surface.palette)[stored[_TOP]]
-        i, j = columns[:2].astype(np.int64) % CHUNK
-        return SurfaceDiff(key.i * CHUNK + i, key.j * CHUNK + j, columns[2:])
 
-    def _states(self, palette: list[str]) -> States:
-        # The placeholders were made on opening, so this is something that a writer has added since.
-        if unknown := [name for name in palette if name not in self._blocks]:
-            raise PlanetcraftError(
-                f"{self.file.path} has a block that its palette lacks: {unknown[0][:60]!a}"
-            )
-        return np.array([self._blocks.id_of(name) for name in palette], np.uint16)
+def _states(origin: Origin, blocks: Blocks, palette: list[str]) -> States:
+    # The placeholders were made on opening, so this is something that a writer has added since.
+    if unknown := [name for name in palette if name not in blocks]:
+        raise PlanetcraftError(f"{origin} has a block that its palette lacks: {unknown[0][:60]!a}")
+    return np.array([blocks.id_of(name) for name in palette], np.uint16)
 
 
 def _paletted(blocks: Blocks, states: States) -> tuple[list[str], States]:

@@ -85,6 +85,9 @@ class Database:
                 return inflated
         raise self.damaged(f"{described} does not unpack to {limit:,} bytes or fewer")
 
+    def __str__(self) -> str:
+        return str(self.path)
+
     def damaged(self, cause: str) -> DamagedError:
         return DamagedError(f"{self.path} is damaged: {cause}")
 

@@ -12,6 +12,7 @@ from planetcraft.game.game import Game
 from planetcraft.game.items.stacks import OWN_SLOTS
 from planetcraft.game.players.player import Player
 from planetcraft.game.survivor import Place
+from planetcraft.names import folded
 from planetcraft.planet.lattice import LAYERS, Cell, has_cell, lattice_of
 from planetcraft.planet.terrain.elevations import NO_ELEVATIONS
 from planetcraft.planet.terrain.generator import Terrain
@@ -20,6 +21,7 @@ from planetcraft.storage.real_planets import elevation_records, read_elevations
 from planetcraft.storage.records import (
     LoadedRecords,
     SavedBody,
+    SavedCommunity,
     SavedPlayer,
     SavedState,
     SavedTimers,
@@ -33,7 +35,13 @@ from planetcraft.storage.records import (
 def records_of(game: Game, entities: EntityRecords) -> dict[str, bytes | Callable[[], bytes]]:
     ceilings = {name: body.chunks.ceiling for name, body in game.bodies.items()}
     state = SavedState(
-        game.ticks, game.hour, ceilings, game.next_player_id, game.entities.next_id, game.beacons
+        game.ticks,
+        game.hour,
+        ceilings,
+        game.next_player_id,
+        game.entities.next_id,
+        game.beacons,
+        game.start,
     )
     records: dict[str, bytes | Callable[[], bytes]] = {
         "state": encoded(state),
@@ -42,20 +50,29 @@ def records_of(game: Game, entities: EntityRecords) -> dict[str, bytes | Callabl
     for player in (*game.absent.values(), *game.players.values()):
         if player.name:
             records[f"players/{player.id}"] = encoded(_saved_player(player))
-    for name, body in game.bodies.items():
-        terrain = body.chunks.terrain
-        has_elevations = terrain.elevations.size > 0
-        saved = SavedBody(
-            body.lattice.size, terrain.seed, terrain.recipe, has_elevations, body.gravity
+    if (members := game.members).world_id or game.areas:
+        listed = list(members.by_name.values())
+        records["community"] = encoded(
+            SavedCommunity(members.world_id, members.invites, listed, game.areas)
         )
-        records[f"{name}/terrain"] = partial(encoded, saved)
-        records |= elevation_records(name, terrain.elevations)
+    records |= {f"log/{number:08}": it for number, it in game.edit_log.records().items()}
+    for name, body in game.bodies.items():
+        records |= terrain_records(body)
         records |= update_records(name, SavedUpdates(*body.updates.pending()))
         if due := body.timers.due:
             records[f"{name}/timers"] = msgspec.json.encode(
                 SavedTimers([it[::-1] for it in due.items()])
             )
     return records
+
+
+def terrain_records(body: Body) -> dict[str, Callable[[], bytes]]:
+    """All that its untouched land depends on."""
+    terrain = body.chunks.terrain
+    has_elevations = terrain.elevations.size > 0
+    saved = SavedBody(body.lattice.size, terrain.seed, terrain.recipe, has_elevations, body.gravity)
+    records = elevation_records(body.name, terrain.elevations)
+    return {f"{body.name}/terrain": partial(encoded, saved), **records}
 
 
 def read_game(file: LoadedRecords, registry: Registry, palette: list[str]) -> Game:
@@ -68,12 +85,13 @@ def read_game(file: LoadedRecords, registry: Registry, palette: list[str]) -> Ga
         *(it.hotbar for it in players), *(it.recipe.block_names() for it in bodies.values())
     )
     registry = registry.with_placeholders(used)
-    stored = [_body(file, registry, name, saved) for name, saved in bodies.items()]
+    stored = [read_body(file, registry, name, saved) for name, saved in bodies.items()]
     game = Game(registry, with_moon(registry, stored))
     state = read_record(file, "state", SavedState)
     game.ticks, game.hour, game.entities.next_id = state.ticks, state.hour, state.next_entity
     game.next_player_id = max([state.next_player, *(player.id + 1 for player in players)])
     game.beacons = [it for it in state.beacons if _exists(game, it)]
+    game.start = state.start
     game.absent = {saved.name: _player(game, saved) for saved in players}
     for body in game.bodies.values():
         # A moon that is new to this world has nothing built on it, unless the state was lost too.
@@ -85,6 +103,13 @@ def read_game(file: LoadedRecords, registry: Registry, palette: list[str]) -> Ga
                 _resume(file, game.body(name), read_record(file, "/".join(path), SavedUpdates))
             case [name, "entities", key] if key.isdecimal():
                 restore_entities(file, game, game.body(name), int(key))
+            case ["community"]:
+                community, members = read_record(file, "community", SavedCommunity), game.members
+                members.world_id, members.invites = community.world_id, community.invites
+                members.by_name = {folded(it.name): it for it in community.members}
+                game.areas = community.areas
+            case ["log", number] if number.isdecimal():
+                game.edit_log.sealed[int(number)] = file.record("/".join(path))
             case [name, "timers"]:
                 for tick, cell in read_record(file, "/".join(path), SavedTimers).due:
                     if _exists(game, Place(name, cell)):
@@ -92,7 +117,7 @@ def read_game(file: LoadedRecords, registry: Registry, palette: list[str]) -> Ga
     return game
 
 
-def _body(file: LoadedRecords, registry: Registry, name: str, saved: SavedBody) -> Body:
+def read_body(file: LoadedRecords, registry: Registry, name: str, saved: SavedBody) -> Body:
     elevations = read_elevations(file, name) if saved.has_elevations else NO_ELEVATIONS
     terrain = Terrain(lattice_of(saved.size), saved.recipe, registry.blocks, saved.seed, elevations)
     return Body(name, terrain, saved.gravity)

@@ -10,12 +10,13 @@ from msgspec import Meta, Struct
 from planetcraft.content.recipe import Recipe
 from planetcraft.content.registry import Registry
 from planetcraft.errors import PlanetcraftError
+from planetcraft.game.community.areas import Area
+from planetcraft.game.community.members import Member
 from planetcraft.game.constants import HOTBAR_SLOTS, Difficulty, Mode
 from planetcraft.game.items.stacks import OWN_SLOTS, Stack
 from planetcraft.game.pose import Point, Pose
 from planetcraft.game.survivor import Place, Ride, Vitals
 from planetcraft.limits import MOST_WAYPOINTS, SEEDS, SIZES
-from planetcraft.storage.database import Database
 
 _Record = TypeVar("_Record")
 Count = Annotated[int, Meta(ge=0, le=2**53)]
@@ -79,6 +80,16 @@ class SavedState(Struct):
     next_player: _Id = 1
     next_entity: _Id = 1
     beacons: list[Place] = []
+    start: Pose | None = None
+
+
+class SavedCommunity(Struct):
+    """The record `community`, of a world that has been shared. It holds no secret."""
+
+    world_id: str
+    invites: Count
+    members: list[Member]
+    areas: list[Area]
 
 
 class SavedPlayer(Struct):
@@ -144,16 +155,24 @@ class SavedSurface(Struct, array_like=True):
     columns: bytes
 
 
+class Origin(Protocol):
+    """Where bytes that cannot be trusted have come from: a file, or a server."""
+
+    def inflate(self, data: bytes, described: str) -> bytes: ...
+
+    def damaged(self, cause: str) -> PlanetcraftError: ...
+
+
 class HasRecords(Protocol):
     def record(self, name: str) -> bytes: ...
 
     @property
-    def database(self) -> Database: ...
+    def database(self) -> Origin: ...
 
 
 class LoadedRecords(NamedTuple):
     records: Mapping[str, bytes]
-    database: Database
+    database: Origin
 
     def record(self, name: str) -> bytes:
         if name not in self.records:
@@ -198,7 +217,7 @@ def encoded(record: Struct) -> bytes:
     return data
 
 
-def decoded(database: Database, data: Any, kind: type[_Record], name: str) -> _Record:
+def decoded(database: Origin, data: Any, kind: type[_Record], name: str) -> _Record:
     try:
         return msgspec.json.decode(data, type=kind)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
@@ -213,7 +232,7 @@ def packed(row: SavedChunk | SavedSurface) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(row))
 
 
-def unpacked(database: Database, data: bytes, kind: type[_Record], described: str) -> _Record:
+def unpacked(database: Origin, data: bytes, kind: type[_Record], described: str) -> _Record:
     try:
         return msgspec.msgpack.decode(database.inflate(data, described), type=kind)
     except (msgspec.MsgspecError, UnicodeError) as error:

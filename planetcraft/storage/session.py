@@ -22,11 +22,15 @@ from planetcraft.storage.world_list import WorldRequest
 _MOST_WORKERS = 4
 
 
+def worker_count() -> int:
+    return min(max((os.cpu_count() or 1) - 1, 1), _MOST_WORKERS)
+
+
 class Session:
     def __init__(self, save: Save) -> None:
         self._save, self._simulation, self._saver = save, save.simulation, ThreadPoolExecutor(1)
         self.game: GameState = save.game
-        self.workers = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), _MOST_WORKERS))
+        self.workers = ThreadPoolExecutor(worker_count())
         self.autosave = Autosave(save, self._saver)
         self._simulation.load_on(self.workers)
 
@@ -39,6 +43,11 @@ class Session:
         self.workers.shutdown(cancel_futures=True)
         self._saver.shutdown()
         self._save.close()
+
+    @property
+    def saved(self) -> Save:
+        """For a server to share."""
+        return self._save
 
     @cached_property
     def player(self) -> PlayerState:

@@ -62,6 +62,10 @@ class BlockUpdates:
         due = [(max(at - self._now, 0), cell) for it in self._queues for cell, at in it.due.items()]
         return [cell for queue in self._queues for cell in queue.disturbed], due
 
+    def clear(self) -> None:
+        self._queues = self._prompt, self._bulk = _Queue(), _Queue()
+        self._queue = self._prompt
+
     def resume(self, disturbed: Iterable[Cell], due: Iterable[tuple[int, Cell]] = ()) -> None:
         self._bulk.disturbed.extend(disturbed)
         for delay, cell in due:

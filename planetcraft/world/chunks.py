@@ -16,7 +16,7 @@ from planetcraft.content.blocks.tables import AIR, BlockTable
 from planetcraft.planet.lattice import CHUNK, LAYERS, Cell
 from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
 from planetcraft.planet.terrain.generator import Terrain
-from planetcraft.world.changes import ChangeLog, ChangeReader
+from planetcraft.world.changes import CellReader, ChangeLog, ChangeReader
 from planetcraft.world.columns import column_in_slot
 from planetcraft.world.light_engine import LightEngine
 from planetcraft.world.light_flood import BLOCK, SKY, level_of, light_alone
@@ -24,7 +24,7 @@ from planetcraft.world.padding import pad_chunk
 from planetcraft.world.source import ChunkSource
 from planetcraft.world.store import ChunkStore
 from planetcraft.world.surface_diff import SurfaceDiff
-from planetcraft.world.volume import BlockData, Offset, Volume
+from planetcraft.world.volume import BlockData, Offset, Replaced, Volume
 
 
 class _Loaded(NamedTuple):
@@ -95,6 +95,10 @@ class Chunks:
     def subscribe(self) -> ChangeReader:
         return self._log.subscribe()
 
+    def subscribe_to_cells(self) -> CellReader:
+        self._log.cell_readers.add(reader := CellReader())
+        return reader
+
     def edited(self) -> Iterable[ChunkKey]:
         return self.source.versions.keys()
 
@@ -114,6 +118,7 @@ class Chunks:
         if old == state and self.block_data(cell) == data:
             return
         self.require_around(key)
+        self._log.record_cell(Replaced(cell, old, self.block_data(cell)))
         column = self._column(cell)
         self.store.columns.blocks[column, cell.layer] = state
         self.store.data[key].pop(_offset(cell), None)
@@ -127,12 +132,13 @@ class Chunks:
 
     def set_data(self, cell: Cell, data: BlockData) -> None:
         """For data that does not show, so nothing is lit or meshed again."""
-        if self.block_data(cell) != data:
+        if (old := self.block_data(cell)) != data:
+            self._log.record_cell(Replaced(cell, self.block(cell), old))
             self.store.data[key := chunk_of(cell)][_offset(cell)] = data
             self.source.note_edit(key)
             self._log.record((key,), (), by_player=True)
 
-    def put(self, chunks: Mapping[ChunkKey, Volume]) -> None:
+    def put(self, chunks: Mapping[ChunkKey, Volume], by_player: bool = True) -> None:
         """Replace whole chunks."""
         for key, contents in chunks.items():
             self._require(key)
@@ -141,7 +147,32 @@ class Chunks:
             self.source.note_edit(key)
         around = {other for key in chunks for other in chunks_around(self.lattice, key)}
         self._light.relight_chunks([key for key in around if key in self])
-        self._log.record(chunks, around, by_player=True)
+        self._log.record(chunks, around, by_player)
+        for reader in self._log.cell_readers:
+            reader.whole.update(chunks)
+
+    def contents(self, key: ChunkKey) -> Volume:
+        """A copy, without loading it."""
+        return self.snapshot(key) if key in self else self.source.job(key)()
+
+    def replace(self, key: ChunkKey, contents: Volume) -> None:
+        """With a server's copy, without loading it."""
+        if key in self:
+            self.put({key: contents}, by_player=False)
+            return
+        self._jobs.pop(key, None)
+        self.source.note_edit(key, contents.packed())
+        self._raise_ceiling(contents.states)
+        self._log.record((key,), chunks_around(self.lattice, key), by_player=False)
+
+    def forget(self, key: ChunkKey) -> None:
+        """Drop a server's copy that is out of date. Its archive has the view from above."""
+        if key in self.source.versions:
+            if key in self:
+                self.unload(key)
+            self._jobs.pop(key, None)
+            self.source.forget(key)
+        self._log.record_distant(key)
 
     @property
     def loading(self) -> int:

@@ -49,8 +49,14 @@ class ChunkSource:
             return partial(self.archive.contents, key)
         return lambda: Volume(self._terrain.generate(key))
 
-    def note_edit(self, key: ChunkKey) -> None:
-        self.versions[key], self._unsaved[key] = self.versions.get(key, 0) + 1, None
+    def note_edit(self, key: ChunkKey, unloaded: PackedVolume | None = None) -> None:
+        self.versions[key], self._unsaved[key] = self.versions.get(key, 0) + 1, unloaded
+
+    def forget(self, key: ChunkKey) -> None:
+        del self.versions[key], self._unsaved[key]
+
+    def is_unsaved(self, key: ChunkKey) -> bool:
+        return key in self._unsaved
 
     def keep_if_unsaved(self, key: ChunkKey, copy: Callable[[ChunkKey], Volume]) -> None:
         """Call it before a chunk is unloaded."""

@@ -6,15 +6,15 @@ from typing import TypeVar
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.commands import Command, CreativeCommand, Send, SetDifficulty, SetMode
 from planetcraft.game.console.interpreter import ONLY_CREATIVE, ConsoleCommand, UsageError
-from planetcraft.game.constants import DIFFICULTIES, MODES
+from planetcraft.game.constants import DIFFICULTIES, MODES, Mode
 from planetcraft.game.state import GameState, PlayerState
 
 _Word = TypeVar("_Word", bound=str)
 
 
-def mode_commands(game: GameState, player: PlayerState, send: Send) -> list[ConsoleCommand]:
+def mode_commands(game: GameState, mode: Callable[[], Mode], send: Send) -> list[ConsoleCommand]:
     return [
-        _choice("mode", MODES, lambda: player.mode, lambda it: send(SetMode(it))),
+        _choice("mode", MODES, mode, lambda it: send(SetMode(it))),
         _choice(
             "difficulty", DIFFICULTIES, lambda: game.difficulty, lambda it: send(SetDifficulty(it))
         ),

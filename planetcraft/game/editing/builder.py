@@ -1,15 +1,17 @@
 """Whoever edits blocks: their own history, and the one large edit that they may have under way."""
 
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+from planetcraft.content.arrays import Bools
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
 from planetcraft.game.state import JobProgress
+from planetcraft.planet.lattice import Cell
 from planetcraft.planet.seams import ChunkKey
-from planetcraft.world.volume import PackedVolume, Replaced
+from planetcraft.world.volume import PackedVolume, Replaced, Volume
 
 STEPS_KEPT = 100_000
 # By a count and never by the clock, so that a replay is exact.
@@ -24,9 +26,28 @@ class UndoStep(NamedTuple):
     stencils: dict[ChunkKey, PackedVolume]
 
 
+class EditGuard(Protocol):
+    """Says where a builder may edit, and keeps a log of what they do."""
+
+    def check(self, body: Body, cells: Iterable[Cell]) -> None:
+        """Raise, if any of them is not theirs to change."""
+
+    def closed_columns(self, body: Body, key: ChunkKey) -> Bools | None:
+        """[i, j], or None if there are none."""
+
+    def log_cells(self, body: Body, before: Iterable[Replaced]) -> None: ...
+
+    def log_chunk(self, body: Body, key: ChunkKey, before: Volume, after: Volume) -> None: ...
+
+
 class History:
-    def __init__(self) -> None:
+    def __init__(self, guard: EditGuard | None = None) -> None:
+        self.guard = guard
         self.done, self.undone = deque[UndoStep](maxlen=STEPS_KEPT), deque[UndoStep]()
+
+    def check(self, body: Body, cells: Iterable[Cell]) -> None:
+        if self.guard:
+            self.guard.check(body, cells)
 
     def add(self, step: UndoStep) -> None:
         self.done.append(step)

@@ -66,15 +66,20 @@ def set_blocks(
                 raise PlanetcraftError(f"{chunks.blocks.names[old]} cannot be replaced")
             wanted.append(new)
     if wanted:
-        history.add(UndoStep(body, _set_each(body, wanted, cascades=True), {}))
+        history.check(body, states)
+        history.add(UndoStep(body, _set_each(history, body, wanted, cascades=True), {}))
 
 
-def _set_each(body: Body, cells: Iterable[Replaced], cascades: bool) -> list[Replaced]:
+def _set_each(
+    history: History, body: Body, cells: Iterable[Replaced], cascades: bool
+) -> list[Replaced]:
     """Return what was there first. It works upwards, so that a plant has its support."""
     before: dict[Cell, Replaced] = {}
     for new in sorted(cells, key=lambda it: it.cell.layer):
         for old in body.updates.set_block(*new, cascades=cascades):
             before.setdefault(old.cell, old)
+    if history.guard:
+        history.guard.log_cells(body, before.values())
     return list(before.values())
 
 
@@ -84,6 +89,7 @@ def paste(history: History, body: Body, corner: Cell, volume: Volume, name: str)
         volume = volume.layers(0, max(room, volume.filled_layers().stop))
     box = Box(corner, volume.extent)
     check_writable(body, box, name)
+    history.check(body, ())
 
     def work() -> Generator[float, None, str]:
         yield from write(history, body, (box, volume.part))
@@ -104,10 +110,16 @@ def write(history: History, body: Body, *boxes: tuple[Box, Parts]) -> Writing:
     for box, parts in boxes:
         for piece in pieces_of(body.lattice, box):
             pieces[piece.key].append((piece, parts))
+    stencils = {key: partial(_stencil, body.chunks.blocks, its) for key, its in pieces.items()}
+    return (yield from write_stencils(history, body, stencils))
+
+
+def write_stencils(
+    history: History, body: Body, stencils: Mapping[ChunkKey, Callable[[], Volume]]
+) -> Writing:
     back, changed = UndoStep(body, [], {}), list[int]()
     try:
-        stencils = {key: partial(_stencil, body.chunks.blocks, its) for key, its in pieces.items()}
-        yield from _apply(stencils, back, changed, cascades=True)
+        yield from _apply(history, stencils, back, changed, cascades=True)
     finally:
         if changed:
             history.add(back)
@@ -115,28 +127,32 @@ def write(history: History, body: Body, *boxes: tuple[Box, Parts]) -> Writing:
 
 
 def undo(history: History) -> Job:
-    return Job("Undoing", _reverse(history.done, history.undone, "Undone", "undo"))
+    return Job("Undoing", _reverse(history, history.done, history.undone, "Undone", "undo"))
 
 
 def redo(history: History) -> Job:
-    return Job("Redoing", _reverse(history.undone, history.done, "Redone", "redo"))
+    return Job("Redoing", _reverse(history, history.undone, history.done, "Redone", "redo"))
 
 
 def _reverse(
-    source: deque[UndoStep], goal: deque[UndoStep], done: str, verb: str
+    history: History, source: deque[UndoStep], goal: deque[UndoStep], done: str, verb: str
 ) -> Generator[float, None, str]:
     if not source:
         return f"There is nothing to {verb}"
     step = source.pop()
+    history.check(step.body, (it.cell for it in step.cells))
     # Nothing cascades, or it would take with it what the step never touched.
-    goal.append(back := UndoStep(step.body, _set_each(step.body, step.cells, cascades=False), {}))
+    goal.append(
+        back := UndoStep(step.body, _set_each(history, step.body, step.cells, cascades=False), {})
+    )
     yield from _apply(
-        {key: it.unpacked for key, it in step.stencils.items()}, back, [], cascades=False
+        history, {key: it.unpacked for key, it in step.stencils.items()}, back, [], cascades=False
     )
     return done
 
 
 def _apply(
+    history: History,
     stencils: Mapping[ChunkKey, Callable[[], Volume]],
     back: UndoStep,
     changed: list[int],
@@ -149,6 +165,9 @@ def _apply(
         batch, written = keys[first : first + CHUNKS_A_TICK], {}
         for key in batch:
             before, stencil = body.chunks.snapshot(key), stencils[key]()
+            closed = history.guard.closed_columns(body, key) if history.guard else None
+            if closed is not None:
+                stencil = Volume(np.where(closed[..., None], KEEP, stencil.states), stencil.data)
             after = stencilled(body.chunks.blocks, before, stencil)
             differs = after.states != before.states
             # With the cells that did not change, since the model's water may flow into them.
@@ -160,12 +179,14 @@ def _apply(
             if count or after.data != before.data:
                 written[key] = after
                 changed.append(count)
+                if history.guard:
+                    history.guard.log_chunk(body, key, before, after)
         body.chunks.put(written)
         yield from [_WRITING_SHARE * first / len(keys)] * len(batch)
     for done, key in enumerate(touched := cleanup.keys):
         padded = body.chunks.padded(key)[0]
         for orphan in cleanup.orphans(key, padded) if cascades else ():
-            back.cells.extend(body.updates.set_block(*orphan))
+            back.cells.extend(_set_each(history, body, [Replaced(*orphan, b"")], cascades=True))
         cleanup.wake(key, padded)
         yield _WRITING_SHARE + (1 - _WRITING_SHARE) * done / len(touched)
 

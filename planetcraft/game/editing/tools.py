@@ -1,5 +1,6 @@
 """The tools that work on what is in a player's selection."""
 
+import math
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
 
@@ -18,6 +19,7 @@ from planetcraft.game.editing.figures import cells_of
 from planetcraft.game.players.interaction import check_placeable
 from planetcraft.game.players.player import Player
 from planetcraft.game.state import Clipboard, Selection
+from planetcraft.limits import MOST_SHARED_CELLS
 from planetcraft.planet.box import Box, Slices, describe_extent
 from planetcraft.planet.lattice import CORE_LAYERS, Cell
 from planetcraft.world.reader import read_box
@@ -28,7 +30,13 @@ _Work = Generator[float, None, str]
 
 
 def carry_out(player: Player, command: c.ToolCommand) -> Job:
-    blocks = player.body.chunks.blocks
+    blocks, is_around = player.body.chunks.blocks, isinstance(command, c.FillAround)
+    if (
+        player.is_remote
+        and not is_around
+        and math.prod(aim.selected(player).extent) > MOST_SHARED_CELLS
+    ):
+        raise PlanetcraftError(f"in another's world the limit is {MOST_SHARED_CELLS:,} cells")
     match command:
         case c.Fill(state):
             check_placeable(blocks, state)

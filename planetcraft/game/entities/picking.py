@@ -19,15 +19,18 @@ _LEEWAY = 0.15
 def entity_ahead(store: EntityStore, player: Player) -> Any:
     """The row of the nearest that is in reach and before any block, or None."""
     rows, collider = store.rows, player.collider
-    is_near = np.abs(rows["ground"] - collider.ground).max(axis=1, initial=0) < 2 * REACH
-    is_near &= np.abs(rows["layer"] - collider.layer) < 3 * REACH
+    is_near = np.abs(rows["ground"] - collider.ground).max(axis=1, initial=0) < 2 * aim.REACH
+    is_near &= np.abs(rows["layer"] - collider.layer) < 2 * aim.REACH
     is_near &= (rows["body"] == store.bodies.index(player.body.name)) & ~rows["leaves"]
     found = [
-        (_distance_to(player, rows[it], store.type_of(rows[it])), it)
+        (_distance_to(player, rows[it], store.type_of(rows[it]), ago), it)
         for it in np.flatnonzero(is_near & (rows["health"] > 0)).tolist()
+        # A remote player has aimed at where it was.
+        for ago in {0.0, player.lag}
     ]
     distance, index = min(found, default=(math.inf, 0))
-    if distance > REACH:
+    # A rocket can be boarded from as far as it can be put down.
+    if not found or distance > (aim.REACH if store.type_of(rows[index]).gait == "stand" else REACH):
         return None
     # Grass does not shield what stands in it.
     hit, chunks = aim.target(player), player.body.chunks
@@ -39,11 +42,12 @@ def entity_ahead(store: EntityStore, player: Player) -> Any:
     )
 
 
-def _distance_to(player: Player, row: Any, kind: EntityType) -> float:
+def _distance_to(player: Player, row: Any, kind: EntityType, seconds_ago: float) -> float:
     """Along the gaze, in layers, to an upright cylinder round its model."""
     radius = max(kind.width / 2, *(abs(it.at[0]) + it.size[0] / 2 for it in kind.parts), 0) / 16
     height = max(kind.height, *(it.at[2] + it.size[2] / 2 for it in kind.parts), 0) / 16
-    step = subtract(tuple(row["ground"].tolist()), player.collider.ground)
+    ground = row["ground"] - row["velocity"] * seconds_ago
+    step = subtract(tuple(ground.tolist()), player.collider.ground)
     ahead = dot(step, player.collider.forward)
     if (inside := (radius + _LEEWAY) ** 2 - (dot(step, step) - ahead**2)) < 0:
         return math.inf

@@ -47,6 +47,8 @@ _STEERING = 5.0
 def drive(game: Game, player: Player) -> Collider:
     ride, collider, up = player.ride, player.collider, player.up
     assert ride
+    if ride.waits:
+        return collider._replace(velocity=(0.0, 0.0, 0.0), rise=0.0)
     flown = ride.seconds + TICK - COUNTDOWN
     if flown <= 0:
         player.ride = replace(
@@ -54,7 +56,7 @@ def drive(game: Game, player: Player) -> Collider:
         )
         return collider._replace(velocity=(0.0, 0.0, 0.0), rise=0.0)
     height, is_arriving = _height(player), player.body.name == ride.goal
-    ride = _steered(player, ride, height) if is_arriving else ride
+    ride = _steered(player, ride, height) if is_arriving and not ride.pilot else ride
     way = _way(game, player, ride, height)
     speed = min(
         flight.cruising_speed(game, player), 3 * math.expm1(min(0.3 * flown + 0.02 * flown**2, 30))
@@ -62,7 +64,7 @@ def drive(game: Game, player: Player) -> Collider:
     if is_arriving:
         speed = min(speed, _TOUCHDOWN + max(_BRAKING, flight.climb_rate(game)) * height)
     wanted = scaled(way, speed)
-    if is_arriving and player.controls.jump and height < player.body.lattice.radius:
+    if is_arriving and ride.hovers and height < player.body.lattice.radius:
         wanted = advanced(leveled(wanted, up), up, _STEERING)
     is_braking = is_arriving and (
         ride.goal == MOON or length(player.position) < 3 * player.body.lattice.radius

@@ -47,6 +47,10 @@ def carry_out(player: Player, command: c.MotionCommand) -> str:
             player.pitch = min(max(player.pitch + upward, -math.pi / 2), math.pi / 2)
         case c.Face(direction):
             face(player, direction)
+        case c.Look(forward, pitch, roll, player.body.name, player.teleports):
+            if length(level := leveled(forward, player.up)) > 0.5:
+                player.collider = player.collider._replace(forward=unit(level))
+                player.pitch, player.roll = pitch, roll
         case c.SetFlying(flying):
             player.flying = not player.flying if flying is None else flying
             return "Flying" if player.flying else "Walking"
@@ -80,6 +84,7 @@ def chunks_on_path(player: Player) -> list[ChunkKey]:
 
 def move_player(game: Game, player: Player) -> None:
     chunks, controls, before = player.body.chunks, player.controls, player.collider
+    player.moves += 1
     player.note_eye()
     foot = _column(player)
     collider = _driven(game, player, foot)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.game.body import Body
-from planetcraft.game.constants import EYE_HEIGHT, Mode
+from planetcraft.game.constants import EYE_HEIGHT, Mode, Role
 from planetcraft.game.controls import Controls
 from planetcraft.game.editing.builder import Builder
 from planetcraft.game.items.stacks import OWN_SLOTS, Slots, Stack
@@ -43,6 +43,11 @@ class Player(Builder):
     selection: Selection = field(default_factory=Selection)
     clipboard: Clipboard | None = None
 
+    role: Role = "owner"
+    alias: str = ""
+    is_remote: bool = False
+    lag: float = 0.0
+
     mode: Mode = "creative"
     slots: Slots = field(default_factory=lambda: [None] * OWN_SLOTS)
     vitals: Vitals = field(default_factory=Vitals)
@@ -54,10 +59,11 @@ class Player(Builder):
     digging: Digging | None = None
     asleep: float = 0.0
     hurt_by: str = ""
-    # The ticks from which they can next strike, and be struck by a monster.
+    moves: int = 0
+    """The ticks that they have moved through. Their hands keep to it, so they can be predicted."""
     strikes_at: int = 0
-    struck_at: int = 0
     dug_at: int = -1
+    struck_at: int = 0  # the game's tick from which a monster can hurt them again
 
     collider: Collider = _NOWHERE
     pitch: float = 0.0
@@ -71,6 +77,10 @@ class Player(Builder):
     thrust: float = 0.0
     since_step: float = 0.0
     underfoot: int = AIR
+
+    @property
+    def shown_name(self) -> str:
+        return self.alias or self.name
 
     @property
     def held(self) -> int:

@@ -1,27 +1,33 @@
 """Players joining and leaving."""
 
 from planetcraft.errors import PlanetcraftError
+from planetcraft.game.community.guard import Guard
 from planetcraft.game.constants import PLANET, STARTING_HOUR
 from planetcraft.game.controls import Controls
 from planetcraft.game.game import Game
-from planetcraft.game.players.motion import face
+from planetcraft.game.players.crew import hand_over
 from planetcraft.game.players.player import HEIGHT, RADIUS, STARTING_HOTBAR, Player
-from planetcraft.game.players.start import starting_place
+from planetcraft.game.players.start import world_start
 from planetcraft.game.pose import Pose
+from planetcraft.game.state import Selection
 from planetcraft.physics.collider import standing_in
-from planetcraft.planet.horizon import horizon_dip
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.sun import prime_hour
 
+# So that undo outlasts a dropped link, but those who have left do not fill the memory.
+_STEPS_KEPT_AWAY = 32
 
-def join(game: Game, name: str, at: tuple[str, Cell] | None) -> None:
+
+def join(game: Game, name: str, at: tuple[str, Cell] | None, key: str) -> None:
     if name and any(player.name == name for player in game.players.values()):
         raise PlanetcraftError(f"{name} is already playing")
+    role = game.members.enrol(name, key).role if key else "owner"
     player = game.absent.get(name) or _new_player(game, name)
     if at:
         _stand(game, player, *at)
     elif name not in game.absent:
         _start(game, player)
+    player.role, player.is_remote, player.history.guard = role, bool(key), Guard(game, player)
     game.absent.pop(name, None)
     game.players[player.id] = player
 
@@ -33,6 +39,11 @@ def leave(game: Game, number: int) -> None:
             player.job.work.close()
         player.job, player.job_progress, player.controls = None, None, Controls()
         player.opened, player.digging, player.asleep = (), None, 0.0
+        player.clipboard, player.selection = None, Selection()
+        player.history.undone.clear()
+        while len(player.history.done) > _STEPS_KEPT_AWAY:
+            player.history.done.popleft()
+        hand_over(game, player)
         if player.name:
             game.absent[player.name] = player
 
@@ -57,11 +68,8 @@ def _stand(game: Game, player: Player, body_name: str, cell: Cell) -> None:
 def _start(game: Game, player: Player) -> None:
     """The starting place becomes home, and for a world's first player it is morning there."""
     lattice = player.body.lattice
-    cell, heading = starting_place(player.body.chunks)
-    _stand(game, player, player.body.name, cell)
-    face(player, heading)
-    # On a small planet the horizon lies well below level.
-    player.pitch = -0.08 - 0.7 * horizon_dip(lattice, player.gaze().eye)
+    player.place(player.body, world_start(game))
+    player.collider = player.collider._replace(on_ground=True)
     player.home = player.pose
     if not (game.players or game.absent):
         game.hour = prime_hour(lattice, player.position, STARTING_HOUR)

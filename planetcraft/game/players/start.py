@@ -1,5 +1,6 @@
 """Chooses where a new player begins: on dry land, facing something worth seeing."""
 
+import math
 from collections.abc import Iterator
 from itertools import product
 
@@ -7,11 +8,17 @@ import numpy as np
 
 from planetcraft.content.arrays import Floats
 from planetcraft.content.blocks.entries import MAX_LIGHT
+from planetcraft.game.constants import EYE_HEIGHT, PLANET
+from planetcraft.game.game import Game
+from planetcraft.game.pose import Pose
+from planetcraft.physics.collider import standing_in
+from planetcraft.planet.horizon import horizon_dip
 from planetcraft.planet.lattice import (
     SEA_LEVEL,
     Cell,
     ground_from_grid,
     is_round,
+    position_from_ground,
 )
 from planetcraft.planet.seams import NO_FACE, unfold
 from planetcraft.planet.terrain.generator import Terrain
@@ -24,6 +31,18 @@ _SAMPLES = 48
 _LUSH, _SHUT_IN = 18, 25
 _SIGHT = 9  # samples
 _HEADINGS = [(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b]
+
+
+def world_start(game: Game) -> Pose:
+    if not game.start:
+        chunks = game.body(PLANET).chunks
+        cell, heading = starting_place(chunks)
+        ground, layer = standing_in(chunks.lattice, cell, 0.0, 0.0)[:2]
+        eye = position_from_ground(chunks.lattice, ground, layer + EYE_HEIGHT)
+        # On a small planet the horizon lies well below level.
+        pitch = -0.08 - 0.7 * horizon_dip(chunks.lattice, eye)
+        game.start = Pose(ground, layer, heading, max(pitch, -math.pi / 2))
+    return game.start
 
 
 def starting_place(chunks: ChunkReader) -> tuple[Cell, Vector]:

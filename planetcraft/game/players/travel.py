@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game import commands as c
+from planetcraft.game.body import Body
 from planetcraft.game.constants import EYE_HEIGHT
 from planetcraft.game.game import Game
 from planetcraft.game.players.flight import highest_layer
 from planetcraft.game.players.player import Player
 from planetcraft.game.pose import Pose
-from planetcraft.limits import MOST_WAYPOINTS
+from planetcraft.limits import FLAT_REACH, MOST_WAYPOINTS
 from planetcraft.names import find_name, tidy_name
 from planetcraft.physics.ray import cast_ray
 from planetcraft.planet.lattice import (
@@ -31,7 +32,7 @@ from planetcraft.planet.lattice import (
 from planetcraft.planet.places import describe_place, forward_from_heading, heading_from_forward
 from planetcraft.planet.seams import NO_FACE, unfold
 from planetcraft.planet.terrain.ground import Patch
-from planetcraft.planet.vectors import advanced, cross, length, leveled, subtract, unit
+from planetcraft.planet.vectors import Vector, advanced, cross, length, leveled, subtract, unit
 from planetcraft.world.chunks import Chunks
 
 Column = tuple[int, int, int]
@@ -42,7 +43,8 @@ _CLEAR_VIEW, _FAR_VIEW, _VIEW_SLOPE = 10.0, 40.0, 0.3
 def carry_out(game: Game, player: Player, command: c.TravelCommand) -> str:
     match command:
         case c.Teleport(pose):
-            player.place(game.body(pose.body), pose)
+            _check_place(game, body := game.body(pose.body), pose.ground, pose.layer)
+            player.place(body, pose)
             return ""
         case c.Travel(altitude=altitude):
             _travel(game, player, command)
@@ -68,6 +70,12 @@ def carry_out(game: Game, player: Player, command: c.TravelCommand) -> str:
             return f"Removed {name}"
 
 
+def _check_place(game: Game, body: Body, ground: Vector, layer: float) -> None:
+    is_ground = length(ground) > 1e-6 if body.lattice.size else max(map(abs, ground)) <= FLAT_REACH
+    if not (is_ground and 0 <= layer <= 2 * highest_layer(game, body)):
+        raise PlanetcraftError("that place is outside the world")
+
+
 def _travel(game: Game, player: Player, travel: c.Travel) -> None:
     """Arrive on top of whatever is there but foliage, with the same heading if that is clear.
 
@@ -76,6 +84,7 @@ def _travel(game: Game, player: Player, travel: c.Travel) -> None:
     ground, altitude, faces_onward = travel.ground, travel.altitude, travel.faces_onward
     body, (start, _, ahead) = game.body(travel.body or player.body.name), player.collider[:3]
     chunks, lattice = body.chunks, body.lattice
+    _check_place(game, body, ground, 0)
     heading, goal = (
         heading_from_forward(lattice, start, ahead),
         column_from_position(lattice, ground),

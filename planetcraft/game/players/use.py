@@ -22,6 +22,7 @@ def use(game: Game, player: Player, cell: Cell) -> bool:
         case "open":
             _open(game, player, cell, not blocks.values(state)["open"])
         case "lit":
+            player.history.check(player.body, [cell])
             player.body.updates.set_block(
                 cell, blocks.changed(state, lit=not blocks.values(state)["lit"])
             )

@@ -49,15 +49,15 @@ def by_hand(game: Game, player: Player, command: c.HandCommand) -> str:
 def attack(game: Game, player: Player) -> None:
     """One tick of the left button."""
     if (row := entity_ahead(game.entities, player)) is not None:
-        if game.ticks >= player.strikes_at:
+        if player.moves >= player.strikes_at:
             combat.strike(game, player, row)
     elif player.mode == "creative":
-        if game.ticks >= player.strikes_at:
-            player.strikes_at = game.ticks + combat.TICKS_A_SWING
+        if player.moves >= player.strikes_at:
+            player.strikes_at = player.moves + combat.TICKS_A_SWING
             interaction.carry_out(game, player, c.Attack())
     # However many commands come in one tick, digging goes no faster.
-    elif player.dug_at < game.ticks:
-        player.dug_at = game.ticks
+    elif player.dug_at < player.moves:
+        player.dug_at = player.moves
         mining.dig(game, player)
 
 
@@ -82,11 +82,20 @@ def give(game: Game, command: c.Give) -> None:
         drops.give(game, player, stacks_of(items, items.checked(command.item), command.count))
 
 
-def set_mode(game: Game, player: Player, mode: Mode) -> str:
+def set_mode(game: Game, mode: Mode) -> str:
     arguments.one_of("the mode", mode, MODES)
-    player.check_idle()
+    for player in game.players.values():
+        player.check_idle()
+    for player in (*game.players.values(), *game.absent.values()):
+        if player.mode != mode:
+            _change_mode(game, player, mode)
+    game.mode = mode
+    return f"Mode: {mode}"
+
+
+def _change_mode(game: Game, player: Player, mode: Mode) -> None:
     slots.close(game, player)
-    if mode == "survival" and player.mode != mode:
+    if mode == "survival":
         if player.collider.layer > LAYERS and not player.ride:
             stand_in(player, *death.waking_place(game, player))
         player.vitals = replace(player.vitals, safe=death.SAFE_SECONDS)
@@ -94,8 +103,7 @@ def set_mode(game: Game, player: Player, mode: Mode) -> str:
         # What was built or taken since would be made again out of nothing.
         player.history.done.clear()
         player.history.undone.clear()
-    game.mode, player.mode, player.digging, player.asleep = mode, mode, None, 0.0
-    return f"Mode: {mode}"
+    player.mode, player.digging, player.asleep = mode, None, 0.0
 
 
 def _craft(game: Game, player: Player, command: c.Craft) -> None:
@@ -112,8 +120,10 @@ def _craft(game: Game, player: Player, command: c.Craft) -> None:
     if not made or (wanted and len(made) < wanted):
         lacking = ", ".join(shop.lacking(recipes[0])).replace("_", " ")
         raise PlanetcraftError(f"to make that you need: {lacking}")
+    if is_smelting := any(it.station == FURNACE for it in made):
+        player.history.check(player.body, [shop.stations[FURNACE]])
     player.slots = shop.slots
-    if any(it.station == FURNACE for it in made):
+    if is_smelting:
         body, cell = player.body, shop.stations[FURNACE]
         lit = body.chunks.blocks.changed(body.chunks.block(cell), lit=True)
         body.updates.set_block(cell, lit, shop.furnace.encoded())

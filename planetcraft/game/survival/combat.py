@@ -14,7 +14,7 @@ from planetcraft.game.pose import Pose
 from planetcraft.game.survival import drops, vitals
 from planetcraft.game.survival.reports import report
 from planetcraft.game.survival.wear import wear
-from planetcraft.planet.lattice import position_from_ground
+from planetcraft.planet.lattice import Cell, column_from_position, position_from_ground
 from planetcraft.planet.vectors import advanced, length, leveled, scaled, unit
 
 TICKS_A_SWING = 24
@@ -29,11 +29,14 @@ def strike(game: Game, player: Player, row: Any) -> None:
     """A player's blow at an entity."""
     store, items, stack = game.entities, game.registry.survival.items, player.held_stack
     kind, name, collider = store.type_of(row), store.kinds[row["kind"]], store.collider_of(row)
-    player.strikes_at, player.digging = game.ticks + TICKS_A_SWING, None
+    player.strikes_at, player.digging = player.moves + TICKS_A_SWING, None
     report(game, player, "swing")
     # A rocket is never taken apart where it is the only air and the only way home.
     if kind.gait == "stand" and player.body.name == MOON:
         return
+    if not kind.is_monster:
+        column = column_from_position(player.body.lattice, collider.ground)
+        player.history.check(player.body, [Cell(*column, 0)])
     weapon, away = items[stack.item if stack else ""], player.collider.forward
     row["health"], row["hurt"] = max(row["health"] - weapon.damage, 0.0), _TICKS_REELING
     if kind.gait != "stand":

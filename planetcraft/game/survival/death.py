@@ -9,7 +9,7 @@ from planetcraft.game.game import Game
 from planetcraft.game.items.containers import Contents, contents_at
 from planetcraft.game.items.stacks import CURSOR, OWN_SLOTS, PACK
 from planetcraft.game.players.player import Player
-from planetcraft.game.players.start import starting_place
+from planetcraft.game.players.start import world_start
 from planetcraft.game.survival.harvest import forget, spill
 from planetcraft.game.survival.reports import report, tell
 from planetcraft.game.survival.shelter import safe_cell, stand_in
@@ -46,8 +46,9 @@ def waking_place(game: Game, player: Player) -> tuple[Body, Cell]:
         if game.registry.survival.rules[body.chunks.block(cell)].use == "bed":
             return body, safe_cell(game, body, cell)
         player.bed = None
-    body = game.body(PLANET)
-    return body, safe_cell(game, body, starting_place(body.chunks)[0])
+    body, start = game.body(PLANET), world_start(game)
+    cell = Cell(*column_from_position(body.lattice, start.ground), math.floor(start.layer))
+    return body, safe_cell(game, body, cell)
 
 
 def empty_grave(game: Game, player: Player, cell: Cell) -> None:

@@ -10,7 +10,7 @@ from planetcraft.game.events import SignOpened
 from planetcraft.game.game import Game
 from planetcraft.game.items.containers import Contents
 from planetcraft.game.items.stacks import WORN
-from planetcraft.game.players import use
+from planetcraft.game.players import crew, use
 from planetcraft.game.players.placement import placement
 from planetcraft.game.players.player import Player
 from planetcraft.game.survival import (
@@ -24,11 +24,13 @@ from planetcraft.game.survival import (
     vitals,
 )
 from planetcraft.game.survival.harvest import change_blocks
-from planetcraft.game.survival.reports import report
+from planetcraft.game.survival.reports import report, tell
 from planetcraft.game.survival.wear import spend_held
 from planetcraft.game.survivor import FULL
+from planetcraft.physics.collider import overlaps
 from planetcraft.physics.ray import Hit
 from planetcraft.planet.lattice import Cell
+from planetcraft.world.joins import form_at
 
 # Below this, a carrot that is aimed at grass is meant to be eaten rather than planted.
 _HUNGRY = 14.0
@@ -62,6 +64,7 @@ def right_click(game: Game, player: Player, progress: float) -> None:
         _scoop(game, player, item, progress)
     elif hit and item.vehicle:
         gives_way = not game.registry.blocks.table.solid[player.body.chunks.block(hit.cell)]
+        player.history.check(player.body, [hit.cell])
         rocket.stand(game, player.body, item.vehicle, hit.cell if gives_way else hit.before)
         spend_held(game, player)
     elif hit and item.places:
@@ -69,6 +72,9 @@ def right_click(game: Game, player: Player, progress: float) -> None:
 
 
 def use_entity(game: Game, player: Player) -> bool:
+    if pilot := crew.pilot_ahead(game, player):
+        rocket.join_crew(game, player, pilot)
+        return True
     if (row := entity_ahead(game.entities, player)) is None:
         return False
     if game.entities.type_of(row).gait == "stand":
@@ -81,6 +87,7 @@ def _use_block(game: Game, player: Player, cell: Cell) -> bool:
     chunks, state = player.body.chunks, player.body.chunks.block(cell)
     match game.registry.survival.rules[state].use:
         case "container" | "furnace":
+            player.history.check(player.body, [cell])
             halves = (
                 it
                 for it in (cell, other_half(chunks, cell))
@@ -95,6 +102,7 @@ def _use_block(game: Game, player: Player, cell: Cell) -> bool:
         case "bed":
             sleep.lie_down(game, player, cell)
         case "grave" if chunks.block_data(cell):
+            slots.check_may_open(player, cell)
             death.empty_grave(game, player, cell)
         case _:
             if not use.use(game, player, cell):
@@ -121,7 +129,7 @@ def _scoop(game: Game, player: Player, item: Item, progress: float) -> None:
         return
     state = player.body.chunks.block(hit.cell)
     if blocks.rules.source[state] and (filled := item.scoops.get(blocks.names[state])):
-        change_blocks(game, player.body, {hit.cell: AIR})
+        change_blocks(game, player, {hit.cell: AIR})
         use.report(game, player, "splash", hit.cell, state)
         spend_held(game, player, filled)
 
@@ -133,15 +141,20 @@ def _place(game: Game, player: Player, item: Item, hit: Hit, progress: float) ->
     cell, states = placed
     rule, under = rules[states[cell]], cell._replace(layer=cell.layer - 1)
     if any(game.is_occupied(body, *it) for it in states.items()):
+        if overlaps(
+            body.lattice, player.collider, cell, form_at(body.chunks, cell, states[cell]).solid
+        ):
+            tell(game, player, "You are standing in the way")
         return
     if (rule.grows_into or rule.tree) and not rules[body.chunks.block(under)].soil:
         raise PlanetcraftError("that needs soil to grow in")
+    player.history.check(body, states)
     if rule.grows_into:
         body.updates.set_block(under, blocks.id_of(_FARMLAND))
     # An empty chest that had no data would be taken for an untouched one.
     is_marked = rule.slots and rule.use != "grave"
     data = Contents([]).encoded() if is_marked else growth.PLACED if rule.decays else b""
-    change_blocks(game, body, states, {cell: data})
+    change_blocks(game, player, states, {cell: data})
     spend_held(game, player, item.leaves)
     use.report(game, player, "place", cell, states[cell])
     if rule.grows_into or rule.tree:

@@ -9,6 +9,7 @@ from planetcraft.game.editing.builder import History
 from planetcraft.game.game import Game
 from planetcraft.game.items.containers import contents_of
 from planetcraft.game.items.stacks import Stack, rolled
+from planetcraft.game.players.player import Player
 from planetcraft.game.pose import Pose
 from planetcraft.game.survival.drops import scatter
 from planetcraft.game.survivor import Place
@@ -18,9 +19,13 @@ from planetcraft.world.volume import BlockData, Replaced
 
 
 def change_blocks(
-    game: Game, body: Body, states: Mapping[Cell, int], data: Mapping[Cell, BlockData] | None = None
+    game: Game,
+    player: Player,
+    states: Mapping[Cell, int],
+    data: Mapping[Cell, BlockData] | None = None,
 ) -> None:
-    editor.set_blocks(history := History(), body, states, data)
+    body = player.body
+    editor.set_blocks(history := History(player.history.guard), body, states, data)
     owner, replaced = body.chunks.blocks.rules.block, history.done[0].cells if history.done else []
     spill(
         game, body, (it for it in replaced if owner[it.state] != owner[body.chunks.block(it.cell)])

@@ -29,7 +29,7 @@ def seconds_to_break(rule: BlockRule, tool: Item) -> float:
 def dig(game: Game, player: Player) -> None:
     """One tick of it."""
     before, player.digging = player.digging, None
-    if game.ticks < player.strikes_at or not (hit := aim.target(player)):
+    if player.moves < player.strikes_at or not (hit := aim.target(player)):
         return
     catalog, state = game.registry.survival, player.body.chunks.block(hit.cell)
     rule, stack = catalog.rules[state], player.held_stack
@@ -38,6 +38,8 @@ def dig(game: Game, player: Player) -> None:
     share = 0.0 if not before or is_new else before.share
     if game.registry.blocks.rules.unbreakable[state]:
         return
+    if is_new:
+        player.history.check(player.body, [hit.cell])
     if rule.tier <= tool.tier:
         share += TICK / seconds_to_break(rule, tool)
     elif is_new:
@@ -46,17 +48,17 @@ def dig(game: Game, player: Player) -> None:
         _break(game, player, hit.cell, state)
         return
     player.digging = Digging(hit.cell, state, share)
-    if is_new or game.ticks % _TICKS_A_BLOW == 0:
+    if is_new or player.moves % _TICKS_A_BLOW == 0:
         report_block(game, player, "dig", hit.cell, state)
 
 
 def _break(game: Game, player: Player, cell: Cell, state: int) -> None:
     body, rule = player.body, game.registry.survival.rules[state]
-    player.strikes_at = game.ticks + _TICKS_BETWEEN_BLOCKS
+    player.strikes_at = player.moves + _TICKS_BETWEEN_BLOCKS
     # If this is refused, the block is still there.
     contents_at(game, body.chunks, cell)
     liquid = int(game.registry.blocks.table.liquid[state])
-    change_blocks(game, body, with_other_halves(body.chunks, cell, liquid))
+    change_blocks(game, player, with_other_halves(body.chunks, cell, liquid))
     report_block(game, player, "break", cell, state)
     if rule.trunk or rule.decays:
         growth.loosen_leaves(game, body, cell)

@@ -9,6 +9,7 @@ from planetcraft.errors import PlanetcraftError
 from planetcraft.game.body import Body
 from planetcraft.game.constants import MOON, PLANET, TICK
 from planetcraft.game.game import Game
+from planetcraft.game.players import crew
 from planetcraft.game.players.motion import face
 from planetcraft.game.players.player import Player
 from planetcraft.game.pose import Pose
@@ -38,7 +39,8 @@ def board(game: Game, player: Player, row: Any) -> None:
     if not game.orbit:
         raise PlanetcraftError("a flat world has no moon to fly to")
     ground, layer = store.collider_of(row)[:2]
-    _check_sky(body, Cell(*column_from_position(body.lattice, ground), math.ceil(layer)))
+    _check_sky(body, cell := Cell(*column_from_position(body.lattice, ground), math.ceil(layer)))
+    player.history.check(body, [cell])
     if body.name == PLANET:
         goal, spot, pad = MOON, _landing_site(game), ground
     else:
@@ -47,10 +49,20 @@ def board(game: Game, player: Player, row: Any) -> None:
         pad = tuple(row["pad"].tolist()) if row["pad"].any() else home
         goal, spot = PLANET, ground_from_position(game.body(PLANET).lattice, pad)
     store.remove(store.rows["id"] == row["id"])
-    player.place(body, Pose(ground, layer, player.collider.forward, player.pitch, flying=True))
-    player.ride, player.opened = Ride(goal, spot, pad, up_at(body.lattice, ground)), ()
+    ride = Ride(goal, spot, pad, up_at(body.lattice, ground), waits=crew.is_awaited(game, player))
+    _take_seat(game, player, ground, layer, ride)
+
+
+def join_crew(game: Game, player: Player, pilot: Player) -> None:
+    assert pilot.ride
+    _take_seat(game, player, *pilot.collider[:2], replace(pilot.ride, pilot=pilot.id))
+
+
+def _take_seat(game: Game, player: Player, ground: Vector, layer: float, ride: Ride) -> None:
+    player.place(player.body, Pose(ground, layer, player.collider.forward, player.pitch, True))
+    player.ride, player.opened = ride, ()
     report(game, player, "board")
-    if goal == MOON and not is_protected(game, player, "vacuum"):
+    if ride.goal == MOON and not is_protected(game, player, "vacuum"):
         tell(game, player, "You are not wearing a space helmet")
 
 
@@ -62,8 +74,11 @@ def follow(game: Game, player: Player, was_on: Body) -> None:
         player.ride = replace(
             ride, nose=transform(game, body.name, was_on.name).direction(ride.nose)
         )
+    if not ride.pilot:
+        crew.steer_for_all(game, player)
     is_afloat = body.chunks.blocks.table.liquid[body.chunks.block(player.cell)]
     if ride.seconds < COUNTDOWN and player.controls.sneak:
+        crew.hand_over(game, player)
         climb_out(game, player)
     elif COUNTDOWN <= ride.seconds < COUNTDOWN + TICK:
         report(game, player, "lift_off")
@@ -77,9 +92,13 @@ def climb_out(game: Game, player: Player) -> None:
     ride, body, store = player.ride, player.body, game.entities
     assert ride
     pose = Pose(*player.collider[:3])
-    store.add(store.next_id, "rocket", body, pose)["pad"] = ride.pad
+    if not ride.pilot:
+        store.add(store.next_id, "rocket", body, pose)["pad"] = ride.pad
+        for it in crew.passengers_of(game, player):
+            # They are a moment behind, and have only to come down.
+            it.ride = it.ride and replace(it.ride, pilot=-1, hovers=False)
     player.ride = None
-    stand_in(player, body, safe_cell(game, body, player.cell, beyond=2.5))
+    stand_in(player, body, safe_cell(game, body, player.cell, beyond=3.5))
     face(
         player,
         subtract(pose.ground, player.collider.ground)

@@ -21,6 +21,7 @@ from planetcraft.game.items.stacks import (
 )
 from planetcraft.game.players.player import Player
 from planetcraft.game.survival import drops
+from planetcraft.game.survivor import Place
 from planetcraft.planet.lattice import Cell, center_of, has_cell, scale_at
 
 
@@ -123,6 +124,12 @@ def can_open(game: Game, player: Player, cell: Cell) -> bool:
     return bool(rule.slots) and (rule.use != "grave" or bool(body.chunks.block_data(cell)))
 
 
+def check_may_open(player: Player, cell: Cell) -> None:
+    """One's own grave is one's own, wherever it is."""
+    if Place(player.body.name, cell) not in player.graves:
+        player.history.check(player.body, [cell])
+
+
 def shut_if_gone(game: Game, player: Player) -> None:
     if not all(can_open(game, player, it) for it in player.opened):
         player.opened = ()
@@ -157,6 +164,7 @@ def rearrange(game: Game, player: Player, command: c.SlotCommand | c.DropItem) -
 def transfer(game: Game, player: Player, command: c.Transfer) -> None:
     if not can_open(game, player, command.cell):
         raise PlanetcraftError("there is no container in reach there")
+    check_may_open(player, command.cell)
     with rearranging(game, player, [command.cell]) as view:
         sources, goals = (PACK, view.container) if command.stores else (view.container, PACK)
         left = command.count

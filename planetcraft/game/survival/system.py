@@ -26,27 +26,28 @@ from planetcraft.planet.seams import chunk_of
 _TICKS_A_PICKUP, _TICKS_A_ROUND = 5, 30
 
 
+def move(game: Game, player: Player) -> None:
+    """Any player, with what may come of it."""
+    body, before = player.body, player.collider
+    move_player(game, player)
+    if player.ride:
+        rocket.follow(game, player, body)
+    elif player.mode == "survival" and player.collider.on_ground and not before.on_ground:
+        vitals.land(game, player, max(-before.rise, 0.0))
+    if not player.controls.attack or player.ride or player.asleep:
+        player.digging = None
+        return
+    try:
+        actions.attack(game, player)
+    except DamagedError:
+        raise
+    except PlanetcraftError as error:
+        game.events.emit(Refusal(player.id, 0, error))
+
+
 class SurvivalSystem:
     def __init__(self, game: Game) -> None:
         self._game, self._monsters, self._growth = game, MonsterSystem(game), GrowthSystem(game)
-
-    def move(self, player: Player) -> None:
-        """Any player, with what may come of it."""
-        game, body, before = self._game, player.body, player.collider
-        move_player(game, player)
-        if player.ride:
-            rocket.follow(game, player, body)
-        elif player.mode == "survival" and player.collider.on_ground and not before.on_ground:
-            vitals.land(game, player, max(-before.rise, 0.0))
-        if not player.controls.attack or player.ride or player.asleep:
-            player.digging = None
-            return
-        try:
-            actions.attack(game, player)
-        except DamagedError:
-            raise
-        except PlanetcraftError as error:
-            game.events.emit(Refusal(player.id, 0, error))
 
     def tick(self) -> None:
         game = self._game

@@ -1,0 +1,1 @@
+"""Plays in another's world. `session.py` is the way in."""

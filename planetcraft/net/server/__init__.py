@@ -1,0 +1,1 @@
+"""Shares a running world. `server.py` is its part of a tick."""
