@@ -28,6 +28,7 @@ ACTIONS = {
     "drop": Action("Drop an item", ("q",)),
     "journal": Action("Journal", ("j",)),
     "map": Action("Map", ("m",)),
+    "chat": Action("Chat", ("t",)),
     "console": Action("Console", ("slash",)),
     "select": Action("Select a corner", ("c",)),
     "turn": Action("Turn a model", ("r",)),
@@ -46,7 +47,7 @@ ACTIONS = {
 DEFAULT_KEYS: Keys = {name: action.keys for name, action in ACTIONS.items()}
 WITH_CONTROL = ("undo", "redo")
 # A settings file from before these existed may have given their keys to something else.
-_LATECOMERS = ("drop", "journal", "third_person")
+_LATECOMERS = ("drop", "journal", "third_person", "chat")
 
 # Physical places, named as on a US keyboard. Escape is left out: it always opens the menu.
 KEY_NAMES = (

@@ -46,6 +46,7 @@ class Settings:
     interface_scale: float = 1.0
     reduced_motion: bool = False
     weather: bool = True
+    name: str = ""
     keys: Keys = field(default_factory=lambda: DEFAULT_KEYS)
 
     def for_rendering(self, suited_quality: str, view: str = "lit") -> RenderSettings:
@@ -123,4 +124,5 @@ OPTIONS = {
     "weather": Option("Weather", _SWITCH),
     "interface_scale": Option("Interface scale", _hundredths(50, 200, 10), "{:.0%}"),
     "reduced_motion": Option("Reduced motion", _SWITCH),
+    "name": Option("Your name", (), zero="None"),
 }

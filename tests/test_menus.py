@@ -82,7 +82,7 @@ def every_menu():
     saved("W" * 60)
     preferences = Preferences(Settings())
     return [
-        PauseMenu("W" * 60, [("Settings", print)]),
+        PauseMenu("W" * 60, lambda: [("Settings", print)]),
         Question("Title", "words " * 200, "No", [("Yes", print)]),
         Naming("Rename", "世界" * 30, print),
         SettingsMenu(preferences, str, []),

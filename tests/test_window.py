@@ -18,7 +18,7 @@ from planetcraft.storage.records import WorldMetadata
 from planetcraft.storage.saves import Save
 from planetcraft.storage.settings_file import read_settings
 
-POINT_AT_RESUME = "mousemove 200 100 sleep 0.1 mousemove 240 98"
+POINT_AT_RESUME = "mousemove 200 100 sleep 0.1 mousemove 240 72"
 LOOK_DOWN = "mousemove_relative 0 1 sleep 0.3" + " mousemove_relative 0 50 sleep 0.1" * 5
 
 
@@ -44,7 +44,7 @@ def test_a_player_builds_quits_and_finds_the_build_again(shape):
         before = game.middle()
         game.do(f"key Escape sleep 0.3 {POINT_AT_RESUME} sleep 0.2 click 1 sleep 0.5")
         assert game.middle() == pytest.approx(before, abs=3)
-        game.do("key Escape sleep 0.3 key Down Down Down Return")
+        game.do("key Escape sleep 0.3 key shift+Tab Return")
         assert game.process.wait(PATIENCE) == 0
     with playing(shape) as game:
         assert game.middle() == pytest.approx(before, abs=6)

@@ -31,6 +31,8 @@ EARSHOT, _ROAR_REACH = 32.0, 200.0  # layers
 _FULL_VOLUME_WITHIN = 3.0
 _SECONDS_BETWEEN_LOOKS = 0.4
 _AMBIENCE = 0.55
+# Each rider reports these, a moment apart, and there is only one rocket.
+_OF_A_CREW, _CREW_SECONDS = ("lift_off", "land"), 2.0
 _ASLEEP_AT_NIGHT = ("birds", "meadow")
 
 
@@ -42,6 +44,7 @@ class Soundscape:
         self._gaze: Gaze | None = None
         self._loops: dict[str, float] = {}
         self._scale, self._last_look = 1.0, -math.inf
+        self._seconds, self._heard_at = 0.0, dict.fromkeys(_OF_A_CREW, -math.inf)
 
     def listen(
         self,
@@ -54,6 +57,7 @@ class Soundscape:
         """Those of the `players` who ride rockets are heard."""
         chunks, cell = self._chunks, cell_from_position(self._chunks.lattice, gaze.eye)
         self._gaze, self._scale = gaze, scale_at(chunks.lattice, min(cell.layer, LAYERS))
+        self._seconds = seconds
         submerged = bool(chunks.blocks.table.liquid[chunks.block(cell)])
         # With no air, only what comes through the ground or a hull is heard.
         has_air = chunks.terrain.recipe.air
@@ -83,6 +87,10 @@ class Soundscape:
         distance = length(offset) / self._scale
         fade = smoothstep(EARSHOT, 0.6 * EARSHOT, distance)
         fade *= math.sqrt(_FULL_VOLUME_WITHIN / max(distance, _FULL_VOLUME_WITHIN))
+        if isinstance(event, SurvivalEvent) and event.action in _OF_A_CREW and fade:
+            if abs(self._seconds - self._heard_at[event.action]) < _CREW_SECONDS:
+                return
+            self._heard_at[event.action] = self._seconds
         right = cross(self._gaze.forward, up_at(self._chunks.lattice, self._gaze.eye))
         pan = 0.85 * dot(offset, right) / (self._scale * max(distance, 1.0))
         for cue in cues_of(event, self._chunks.blocks):

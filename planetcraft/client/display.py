@@ -5,13 +5,18 @@ from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 
 from planetcraft.client.frontend import Frontend
+from planetcraft.client.multiplayer.chat import ChatLog
+from planetcraft.client.multiplayer.friends import Friends
 from planetcraft.client.navigation import Navigation
 from planetcraft.client.screenshots import save_screenshot
+from planetcraft.client.session import GameSession, saved_here
 from planetcraft.client.stats import Stats
 from planetcraft.client.survivor_hud import SurvivorHud
 from planetcraft.errors import PlanetcraftError
 from planetcraft.formats.packs import read_pack
+from planetcraft.game.constants import TICK
 from planetcraft.limits import PICTURE_SIDES
+from planetcraft.render.camera import camera_for
 from planetcraft.render.gl.context import Framebuffer, Size, Target
 from planetcraft.render.gl.raw import flush
 from planetcraft.render.passes.overlay import Panel
@@ -21,7 +26,6 @@ from planetcraft.scene.player_view import PlayerView
 from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.streamer import ChunkStreamer
 from planetcraft.settings import VIEWS, RenderSettings, Settings
-from planetcraft.storage.session import Session
 from planetcraft.ui.hints import (
     editing_hints,
     first_hints,
@@ -31,11 +35,12 @@ from planetcraft.ui.hints import (
 )
 from planetcraft.ui.hud import Hud, Rows, hud_panels
 from planetcraft.ui.loading import loading_panel
+from planetcraft.ui.markers import Mark, Marker, NameTag, name_panels
 from planetcraft.ui.menus.base import sentence
 from planetcraft.ui.survival import meters
 
 _HINT_SECONDS = 25.0
-_HUD_SECONDS = 0.005
+_HUD_SECONDS, _HIDDEN_WAIT = 0.005, 0.1
 # After a teleport the last frame stays up for this long, and then a progress bar takes its place.
 _PATIENCE, _PROGRESS_SECONDS = 0.8, 0.15
 # Clouds and shadows are refreshed in slices, so a changed view takes this many frames to settle.
@@ -47,7 +52,7 @@ class Display:
     def __init__(
         self,
         frontend: Frontend,
-        session: Session,
+        session: GameSession,
         scenery: Scenery,
         renderer: Renderer,
         writer: Executor,
@@ -66,7 +71,12 @@ class Display:
         self._frames_unchanged, self._pack = 0, ""
         self._chosen: tuple[Settings, str] | None = None
         self.survivor = SurvivorHud(session.game, session.player, frontend.keys_of)
-        self._navigation = Navigation(session.game, session.player, self.survivor.landmarks.marks)
+        self.chat = ChatLog(session.game, session.player)
+        self._friends = Friends(session.game, session.player)
+        self._navigation = Navigation(session.game, session.player, self.marks)
+        self._saved, self._had_menu = saved_here(session), False
+        # A friend's world is new to this player, however old it is.
+        self._hints_end = _HINT_SECONDS + (0.0 if self._saved else session.game.seconds)
         self._view: View | None = None
         self._panels: Sequence[Panel] = ()
         self._hud_ends = self._patience_ends = 0.0
@@ -82,6 +92,9 @@ class Display:
             self._chosen = chosen
             self._settings = chosen[0].for_rendering(self._frontend.device.quality, self.view_name)
         return self._settings
+
+    def marks(self) -> list[Mark]:
+        return self.survivor.landmarks.marks() + self._friends.marks()
 
     def act(self, action: str) -> None:
         frontend = self._frontend
@@ -132,7 +145,8 @@ class Display:
             frontend.tell(notice := self._saving.pop(0).result())
             print(notice, flush=True)
         if not (screen := frontend.window.screen()):
-            frontend.window.wait_a_moment()
+            # Friends feel any wait that is longer than a tick.
+            frontend.window.wait_a_moment(TICK / 2 if self._session.is_shared else _HIDDEN_WAIT)
             return False
         if self.streamer.is_arriving:
             if time.perf_counter() > self._patience_ends:
@@ -164,14 +178,14 @@ class Display:
                 (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)), lap
             )
             frontend.overlay.stretch(target, canvas.texture)
-        self._wants_thumbnail = False
+        self._wants_thumbnail, self._had_menu = False, bool(frontend.menus)
         frontend.lay_over(target, self._hud(target), quiet or not self._shows_hud)
         if lap:
             frontend.window.gl.finish()
             lap("hud")
 
     def _fresh_canvas(self, size: Size, lap: Stopwatch | None) -> Target:
-        """Behind a menu the world stands still, and is drawn again only when it changes."""
+        """Behind a menu the world is drawn again only when it changes."""
         frontend, game = self._frontend, self._session.game
         if self._canvas is None or self._canvas.texture.size != size:
             self._canvas, self._painted = Target(frontend.window.gl, size), ()
@@ -188,13 +202,14 @@ class Display:
         self._frames_unchanged = self._frames_unchanged + 1 if unchanged else 0
         if self._frames_unchanged < _REFRESH_FRAMES:
             self._paint_world(self._canvas.framebuffer, lap)
-        if self._wants_thumbnail or (frontend.menus and state[2:] != self._painted[2:]):
+        is_news = not self._had_menu if self._session.is_shared else state[2:] != self._painted[2:]
+        if self._saved and (self._wants_thumbnail or (frontend.menus and is_news)):
             small = Target(
                 frontend.window.gl,
                 (_THUMBNAIL_WIDTH, min(max(_THUMBNAIL_WIDTH * size[1] // size[0], 1), 960)),
             )
             frontend.overlay.stretch(small.framebuffer, self._canvas.texture)
-            self._session.autosave.thumbnail = small.picture()
+            self._saved.autosave.thumbnail = small.picture()
         self._painted = state
         return self._canvas
 
@@ -209,33 +224,44 @@ class Display:
             self._stats.report(view, self.streamer, self.renderer.triangles)
 
     def _hud(self, target: Framebuffer) -> Sequence[Panel]:
-        if self._frontend.menus or not self._shows_hud:
+        if not self._shows_hud or any(it.hides_world for it in self._frontend.menus):
             return []
+        if self._frontend.menus:
+            size = target.viewport[2:]
+            return name_panels(self._friends_in_view(size)[0], size, self._frontend.unit(target))
         if (now := time.perf_counter()) > self._hud_ends:
             self._panels, self._hud_ends = self._new_hud(target), now + _HUD_SECONDS
         return self._panels
 
     def _new_hud(self, target: Framebuffer) -> Sequence[Panel]:
         player, size = self._session.player, target.viewport[2:]
+        names, far_friends = self._friends_in_view(size)
         hud = Hud(
             tuple(player.hotbar),
             player.slot,
             self._navigation.bearings(),
             self._stats.rows if self._stats else (),
             self._hints(),
-            self._navigation.markers(self._view, size) if self._view else (),
+            self._navigation.markers(self._view, size) + far_friends if self._view else (),
             self.survivor.status(self.textures),
             self.survivor.banner(),
             not (player.ride or player.asleep),
+            names,
+            self.chat.fading(),
         )
         self._frontend.notice_lift = meters.HEIGHT if hud.status else 0
         return hud_panels(self.textures, hud, size, self._frontend.unit(target))
 
+    def _friends_in_view(self, size: Size) -> tuple[tuple[NameTag, ...], tuple[Marker, ...]]:
+        if not self._view or len(self._session.game.players) < 2:
+            return (), ()
+        return self._friends.in_view(camera_for(self._view, size))
+
     def _hints(self) -> Rows:
         frontend, game, player = self._frontend, self._session.game, self._session.player
-        named, is_early = frontend.keys_of, game.seconds < _HINT_SECONDS and not frontend.warning
+        named, is_early = frontend.keys_of, game.seconds < self._hints_end and not frontend.warning
         if player.ride:
-            return rocket_hints(player, named)
+            return rocket_hints(player, named, [it.name for it in self._friends.crew()])
         if player.mode == "survival":
             return survivor_hints(named) if is_early else ()
         return (

@@ -30,7 +30,10 @@ class Frontend:
         self.device = profile_of(window.gl)
         self.menus: list[Menu] = []
         self.history: list[str] = []
+        self.chat_history: list[str] = []
         self.warning, self.is_first_start = "", False
+        self.prompt = ""
+        """Something calm that shows for as long as it lasts."""
         self._notice, self._notice_ends = "", 0.0
         self.notice_lift = 0.0
         """In units, to clear whatever stands on the hotbar."""
@@ -44,6 +47,10 @@ class Frontend:
 
     def tell(self, notice: str) -> None:
         self._notice, self._notice_ends = notice, time.perf_counter() + 1.5 + len(notice) / 15
+
+    def copy(self, text: str, what: str) -> None:
+        self.window.copy(text)
+        self.tell(f"The {what} is copied. Paste it to your friends")
 
     def read(self, act: Callable[[str], object], busy: bool = True) -> InputEvents:
         """Give each stroke to the top menu, or else as actions to `act`."""
@@ -85,7 +92,7 @@ class Frontend:
         notice = self._notice if time.perf_counter() < self._notice_ends and not quiet else ""
         self._fit()
         menu = self.menus[-1].panels(size) if self.menus else []
-        messages = message_panels(notice, self.warning, size, unit, self.notice_lift)
+        messages = message_panels(notice, self.warning, size, unit, self.notice_lift, self.prompt)
         self.overlay.draw(target, [*panels, *menu, *messages])
 
     def show_frame(self) -> None:

@@ -10,18 +10,20 @@ from planetcraft.client.frontend import Frontend
 from planetcraft.client.model_files import ModelFiles
 from planetcraft.client.player_input import PlayerInput
 from planetcraft.client.screens import Screens
+from planetcraft.client.session import GameSession, saved_here
+from planetcraft.content.registry import Registry
 from planetcraft.errors import DamagedError, PlanetcraftError
-from planetcraft.game.constants import DAY_SECONDS
+from planetcraft.game.constants import TICK
 from planetcraft.game.events import (
     AnimalCall,
     BlockEvent,
+    ChatLine,
     GameEvent,
     Refusal,
     Reply,
     SignOpened,
     SurvivalEvent,
 )
-from planetcraft.storage.session import Session
 from planetcraft.ui.menus.base import sentence
 from planetcraft.ui.menus.dialogs import Question
 
@@ -34,8 +36,16 @@ _FILE_SECONDS = 0.01
 
 class GameLoop:
     def __init__(
-        self, frontend: Frontend, session: Session, display: Display, writer: Executor, mixer: Mixer
+        self,
+        frontend: Frontend,
+        session: GameSession,
+        display: Display,
+        writer: Executor,
+        mixer: Mixer,
+        registry: Registry,
     ) -> None:
+        """`registry` is for the next world, and has none of this one's placeholders."""
+        self._saved = saved_here(session)
         self.frontend, self.session, self.display, self._mixer = frontend, session, display, mixer
         self._game, self._player, self._events = (
             session.game,
@@ -44,11 +54,11 @@ class GameLoop:
         )
         self._input = PlayerInput(session, frontend.bindings)
         self.files = ModelFiles(self._game, self._player, session.send, writer, frontend.tell)
-        self._screens = Screens(frontend, session, display, self.files)
+        self._screens = Screens(frontend, session, display, self.files, registry)
         self._soundscape = Soundscape(self._player.body.chunks, mixer)
         self._heard, self._teleports = (-1, False), self._player.teleports
 
-    def run(self) -> Session | None:
+    def run(self) -> GameSession | None:
         """Return the world that is to be played next. However it ends, the world is saved."""
         frontend, screens, last = self.frontend, self._screens, time.perf_counter()
         frontend.window.poll()
@@ -63,9 +73,11 @@ class GameLoop:
                     screens.leave()
         finally:
             frontend.menus.clear()
-            frontend.warning, frontend.is_first_start, self._mixer.loops = "", False, {}
-            saved = screens.finished or self.session.flush()
-            if news := self.session.take_news():
+            frontend.warning = frontend.prompt = ""
+            frontend.is_first_start, self._mixer.loops = False, {}
+            screens.multiplayer.close()
+            saved = screens.finished or not self._saved or self._saved.flush()
+            if news := self._saved and self._saved.take_news():
                 print(news, flush=True)
         self.files.finish()
         if not saved:
@@ -84,13 +96,14 @@ class GameLoop:
         # These take place while the frame is being drawn.
         self._stream(seconds)
         self._save()
+        self._screens.multiplayer.update()
         if is_drawn:
             self.frontend.show_frame()
 
     def _read_input(self, seconds: float) -> None:
         frontend, was_playing = self.frontend, not self.frontend.menus
         is_busy = self.display.scenery.pending or self.files.is_busy or self._player.job_progress
-        events = frontend.read(self._act, was_playing or bool(is_busy))
+        events = frontend.read(self._act, was_playing or self.session.is_shared or bool(is_busy))
         for path in events.dropped[:1]:
             try:
                 self._screens.take_dropped(path)
@@ -102,11 +115,13 @@ class GameLoop:
             self._screens.pause()
         if frontend.menus:
             self._input.release()
-            if was_playing:
-                self.session.autosave.hurry()
+            self._input.guide_view(seconds * self.session.is_shared, is_looking=False)
+            if was_playing and self._saved:
+                self._saved.autosave.hurry()
         else:
             intent = frontend.bindings.hold(events, seconds)
             self._input.hold(intent, events.notches)
+            self._input.guide_view(seconds, any(intent.turn))
             for action in filter(self._input.may_repeat, intent.repeats):
                 self._act(action)
         frontend.window.capture(not frontend.menus)
@@ -123,10 +138,9 @@ class GameLoop:
 
     def _simulate(self, seconds: float) -> None:
         frontend, ticks = self.frontend, self._game.ticks
-        paused = bool(frontend.menus) or self.display.streamer.is_arriving
-        day = 60 * frontend.preferences.settings.day_length
-        # Survival cannot be finished without nights.
-        self.session.set_day_length(day or DAY_SECONDS * (self._player.mode == "survival"))
+        is_held_up = bool(frontend.menus) or self.display.streamer.is_arriving
+        paused = is_held_up and not self.session.is_shared
+        self.session.follow(frontend.preferences.settings)
         self.session.step(seconds, paused)
         if not paused:
             self.display.player_view.animate(seconds)
@@ -143,16 +157,19 @@ class GameLoop:
         game, player, frontend = self._game, self._player, self.frontend
         self._mixer.volume = frontend.preferences.settings.volume
         self._soundscape.has_weather = frontend.preferences.settings.weather
-        events, heard = list(self._events.take()), (game.ticks, bool(frontend.menus))
+        paused = bool(frontend.menus) and not self.session.is_shared
+        events, heard = list(self._events.take()), (game.ticks, paused)
         if events or heard != self._heard:
             self._heard = heard
             gaze, players = player.gaze(game.progress), game.players.values()
-            self._soundscape.listen(gaze, game.hour, game.seconds, heard[1], players)
+            self._soundscape.listen(gaze, game.hour, game.seconds, paused, players)
         for event in events:
             self._show_and_sound(event)
             match event:
-                case Reply(player.id, _, text) if not self._screens.shows_hotbar:
-                    frontend.tell(text)
+                case Reply(player.id, _, text):
+                    self._screens.show_reply(text)
+                case ChatLine():
+                    self._screens.multiplayer.hear(event)
                 case Refusal(player.id):
                     self._screens.show_refusal(event)
                 case SignOpened(player.id, cell):
@@ -181,7 +198,14 @@ class GameLoop:
 
     def _stream(self, seconds: float) -> None:
         streamer = self.display.streamer
-        share = _ARRIVAL_SECONDS if streamer.is_arriving else _STREAMING_SHARE * seconds
+        hurries = streamer.is_arriving and not self.session.is_shared
+        share = (
+            _ARRIVAL_SECONDS
+            if hurries
+            else TICK / 2
+            if streamer.is_arriving
+            else _STREAMING_SHARE * seconds
+        )
         deadline = time.perf_counter() + max(share, _LEAST_STREAMING)
         self.display.scenery.work(lambda: time.perf_counter() < deadline)
         if streamer.is_arriving:
@@ -189,10 +213,12 @@ class GameLoop:
             time.sleep(_LEAST_STREAMING)
 
     def _save(self) -> None:
-        self.session.save_when_due()
-        problem = self.session.problem
+        if not (saved := self._saved):
+            return
+        saved.save_when_due()
+        problem = saved.problem
         self.frontend.warning = (
             problem and f"{sentence(problem)}. Your edits are kept; trying again."
         )
-        if news := self.session.take_news():
+        if news := saved.take_news():
             self.frontend.open(Question("About this world's file", news, "OK"))

@@ -1,13 +1,11 @@
 """Plays one world after another, and offers the list of worlds when one cannot be played."""
 
 import gc
-import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from itertools import chain
-from pathlib import Path
 from threading import Event, Lock
 
 from planetcraft.audio.mixer import Mixer
@@ -15,11 +13,13 @@ from planetcraft.client.display import Display
 from planetcraft.client.frontend import Frontend
 from planetcraft.client.game_loop import GameLoop
 from planetcraft.client.loading import KERNELS_SHARE, LoadingScreen, in_background
+from planetcraft.client.lobby import Lobby
+from planetcraft.client.session import GameSession, saved_here
 from planetcraft.content.registry import Registry
 from planetcraft.content.sounds import read_sounds
 from planetcraft.desktop.audio_device import AudioDevice
 from planetcraft.desktop.heap import return_large_blocks
-from planetcraft.errors import BusyError, DamagedError, PlanetcraftError
+from planetcraft.errors import BusyError, DamagedError, DisconnectedError, PlanetcraftError
 from planetcraft.limits import DEFAULT_SIZE
 from planetcraft.planet.lattice import planet_lattice
 from planetcraft.render.factory import make_renderer
@@ -32,9 +32,6 @@ from planetcraft.scene.streamer import ChunkStreamer
 from planetcraft.scene.warm_up import SURVIVAL, jobs_for, warm_up
 from planetcraft.storage.session import Session
 from planetcraft.storage.world_list import WorldRequest
-from planetcraft.ui.menus.base import sentence
-from planetcraft.ui.menus.dialogs import Question
-from planetcraft.ui.menus.worlds import WorldList
 
 # In seconds: for the first frames, and for a thread that is still loading kernels at the end.
 _HEAD_START, _LONGEST_WAIT, _POLL = 1.0, 3.0, 0.1
@@ -72,26 +69,37 @@ class Launcher:
             self.loading_kernels.result()  # for its exception, if it has one
 
     def run(self, request: WorldRequest, is_named: bool) -> None:
-        session: Session | None
+        session: GameSession | None
         try:
             session = self._loading.wait_for(lambda: Session.open(request, self.registry))
         except PlanetcraftError as error:
             if is_named or isinstance(error, BusyError):
                 raise
-            session = self._choose_another(error, request.path)
+            session = self._lobby().after_failure(error, request.path)
+        self._play(session)
+
+    def join(self, invite: str, name: str) -> None:
+        self._play(self._lobby().join(invite, name))
+
+    def _lobby(self) -> Lobby:
+        return Lobby(self._frontend, self.registry)
+
+    def _play(self, session: GameSession | None) -> None:
         while session:
-            path = session.path
+            path = saved.path if (saved := saved_here(session)) else None
             try:
                 with closing(session), self.playing(session) as loop:
                     session.remember()
                     session = loop.run()
                 # Or the whole world would outlive the collection before the next.
-                del loop
+                del loop, saved
             except DamagedError as error:
-                session = self._choose_another(error, path)
+                session = self._lobby().after_failure(error, path)
+            except DisconnectedError as error:
+                session = self._lobby().after_disconnection(error)
 
     @contextmanager
-    def playing(self, session: Session) -> Iterator[GameLoop]:
+    def playing(self, session: GameSession) -> Iterator[GameLoop]:
         """Load what the first frame needs."""
         frontend, game = self._frontend, session.game
         scenery = Scenery(frontend.window.gl, game, session.workers)
@@ -120,7 +128,7 @@ class Launcher:
             # Starting leaves enough objects behind that scanning them again would drop a frame.
             gc.freeze()
             gc.set_threshold(_USUAL_THRESHOLD)
-            loop = GameLoop(frontend, session, display, writer, self._audio.mixer)
+            loop = GameLoop(frontend, session, display, writer, self._audio.mixer, self.registry)
             self.loading_kernels = self.loading_kernels or in_background(self._load_kernels)
             yield loop
 
@@ -152,26 +160,3 @@ class Launcher:
             time.sleep(0 if is_warming else 0.002)
             if streamer.is_arriving:
                 streamer.work(lambda: True)
-
-    def _choose_another(self, error: PlanetcraftError, path: Path | None) -> Session | None:
-        frontend, chosen = self._frontend, list[Session]()
-        print(f"planetcraft: {error}", file=sys.stderr, flush=True)
-        is_damaged = isinstance(error, DamagedError)
-        frontend.open(
-            WorldList(
-                self.registry,
-                lambda it: chosen.append(Session.open(it, self.registry)),
-                damaged=path if is_damaged else None,
-            )
-        )
-        remedy = " Recover makes a copy from what is whole, and from its backups." * is_damaged
-        text = f"{sentence(str(error))}. The file has been left as it is.{remedy}"
-        frontend.open(Question("This world cannot be played", text, "OK"))
-        frontend.window.capture(False)
-        while frontend.menus and not (
-            chosen or frontend.window.signal or frontend.window.take_close_request()
-        ):
-            frontend.show_alone()
-            frontend.read(lambda action: None, busy=False)
-        frontend.menus.clear()
-        return chosen[0] if chosen else None

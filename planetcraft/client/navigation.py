@@ -11,16 +11,16 @@ from planetcraft.game.survivor import COUNTDOWN
 from planetcraft.planet.lattice import altitude_from_position, position_from_ground, scale_at
 from planetcraft.planet.places import describe_distance, describe_place, heading_from_forward
 from planetcraft.planet.sun import describe_hour, local_hour
-from planetcraft.planet.vectors import Vector, dot, subtract
+from planetcraft.planet.vectors import Vector, subtract
 from planetcraft.render.camera import camera_for
 from planetcraft.render.gl.context import Size
 from planetcraft.render.view import View
 from planetcraft.ui.compass import Bearings
-from planetcraft.ui.markers import Mark, Marker
+from planetcraft.ui.markers import Mark, Marker, on_screen
 
 # Painting text is slow, and nobody reads digits that change faster.
 _TEXT_SECONDS = 0.2
-_WAYPOINTS_ON_COMPASS = 12
+_WAYPOINTS_ON_COMPASS, _MARKS_ON_COMPASS = 12, 8
 
 
 class Navigation:
@@ -45,8 +45,13 @@ class Navigation:
                 if it.ground != here
             ),
             tuple(
-                (round(heading_from_forward(lattice, here, subtract(it.ground, here)), 1), it.glyph)
-                for it in self._marks
+                (
+                    round(heading_from_forward(lattice, here, subtract(it.ground, here)), 1),
+                    it.glyph,
+                    it.color,
+                )
+                for it in self._marks[:_MARKS_ON_COMPASS]
+                if it.ground != here
             ),
         )
 
@@ -56,11 +61,8 @@ class Navigation:
         self._refresh_text()
         camera, markers = camera_for(view, size), []
         for name, (position, _) in self._goals().items():
-            offset = subtract(position, camera.eye)
-            right = dot(offset, camera.right) / camera.slopes[0]
-            up = dot(offset, camera.screen_up) / camera.slopes[1]
             text = f"{name}  {self._distances.get(name, '')}"
-            markers.append(Marker(text, right, up, dot(offset, camera.gaze)))
+            markers.append(Marker(text, *on_screen(camera, position)))
         return tuple(markers)
 
     @property

@@ -3,17 +3,19 @@
 from dataclasses import replace
 
 from planetcraft.client.bindings import Bindings, Intent
+from planetcraft.client.rider_view import RiderView
+from planetcraft.client.session import GameSession
 from planetcraft.game import aim
 from planetcraft.game import commands as c
 from planetcraft.game.controls import Controls
 from planetcraft.game.space import is_in_space
-from planetcraft.storage.session import Session
 
 
 class PlayerInput:
-    def __init__(self, session: Session, bindings: Bindings) -> None:
+    def __init__(self, session: GameSession, bindings: Bindings) -> None:
         self._session, self._bindings, self._controls = session, bindings, Controls()
         self._placing = ""  # the item that a survivor's held button goes on putting down
+        self._rider_view = RiderView(session.game, session.player)
 
     def act(self, action: str) -> bool:
         """Return whether the action was one for the game's rules."""
@@ -52,6 +54,10 @@ class PlayerInput:
         if notches:
             holds_model = self._session.player.selection.holds_model
             send(c.LiftModel(-notches) if holds_model else c.ShiftSlot(notches))
+
+    def guide_view(self, seconds: float, is_looking: bool) -> None:
+        if any(turn := self._rider_view.turn(seconds, is_looking)):
+            self._session.send(c.Turn(*turn))
 
     def release(self) -> None:
         self._set_controls(self._with_cruise(Controls()))

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from planetcraft.client.display import Display
 from planetcraft.client.frontend import Frontend
+from planetcraft.client.session import GameSession
 from planetcraft.content.survival.items import title_of
 from planetcraft.game.commands import CloseInventory
 from planetcraft.game.events import SurvivalEvent
 from planetcraft.game.items.stacks import CURSOR
-from planetcraft.storage.session import Session
 from planetcraft.storage.world_list import WorldRequest
 from planetcraft.ui.menus.dialogs import Question
 from planetcraft.ui.menus.inventory import InventoryMenu
@@ -29,7 +29,7 @@ class SurvivalScreens:
     def __init__(
         self,
         frontend: Frontend,
-        session: Session,
+        session: GameSession,
         display: Display,
         play: Callable[[WorldRequest], object],
     ) -> None:

@@ -88,6 +88,11 @@ class SurvivorHud:
 
     def banner(self) -> Banner | None:
         player = self._player
+        if player.ride and player.ride.waits:
+            pilot = self._game.players.get(player.ride.pilot)
+            how = f"{pilot.name} can" if pilot else f"Press {self._named('jump')} to"
+            text = f"They use the rocket to climb in. {how} leave now."
+            return Banner("Waiting for friends", text, height=0.21)
         if player.ride and player.ride.seconds < COUNTDOWN:
             return Banner(str(math.ceil(COUNTDOWN - player.ride.seconds)), points=56, height=0.21)
         if not self._left("die", _DEATH):

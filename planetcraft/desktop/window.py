@@ -85,8 +85,11 @@ class Window:
         events = self._input.take()
         return self._gamepad.add_to(events) if self.focused else events
 
-    def wait_a_moment(self) -> None:
-        glfw.wait_events_timeout(0.1)
+    def wait_a_moment(self, seconds: float = 0.1) -> None:
+        glfw.wait_events_timeout(seconds)
+
+    def copy(self, text: str) -> None:
+        glfw.set_clipboard_string(self._handle, text)
 
     def set_vsync(self, waits: bool) -> None:
         self._swapper.set_vsync(waits)

@@ -39,7 +39,7 @@ class PlayerView:
         self._game, self._player = game, player
         self.third_person = False
         self._stride, self._zoom = 0.0, 1.0
-        self._actors = Actors(game, player.body.name)
+        self._actors = Actors(game, player.body.name, player)
         self._avatar = self._actors.avatar(player)
         self._camera = FollowCamera(game, self._avatar)
         self.follow_to_body()

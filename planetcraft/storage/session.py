@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from planetcraft.content.registry import Registry
 from planetcraft.errors import DamagedError, IncompleteError, PlanetcraftError, ReplacedError
 from planetcraft.game.commands import Command, SetDayLength
-from planetcraft.game.constants import LOCAL_PLAYER, OPERATOR
+from planetcraft.game.constants import DAY_SECONDS, LOCAL_PLAYER, OPERATOR
 from planetcraft.game.state import GameState, PlayerState
 from planetcraft.limits import LONGEST_NAME
+from planetcraft.settings import Settings
 from planetcraft.storage import world_list
 from planetcraft.storage.autosave import Autosave
 from planetcraft.storage.saves import Save
@@ -60,7 +61,13 @@ class Session:
     def step(self, seconds: float, paused: bool = False) -> None:
         self._simulation.step(seconds, paused)
 
-    def set_day_length(self, seconds: float) -> None:
+    @property
+    def is_shared(self) -> bool:
+        return self._simulation.server is not None
+
+    def follow(self, settings: Settings) -> None:
+        # Survival cannot be finished without nights.
+        seconds = 60 * settings.day_length or DAY_SECONDS * (self.player.mode == "survival")
         if seconds != self._save.game.day_seconds:
             self._simulation.send(OPERATOR, SetDayLength(seconds))
 

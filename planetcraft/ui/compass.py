@@ -20,7 +20,9 @@ class Bearings(NamedTuple):
     heading: float
     caption: str
     waypoints: tuple[float, ...] = ()  # the heading of each
-    landmarks: tuple[tuple[float, str], ...] = ()  # the heading and the glyph of each
+    landmarks: tuple[
+        tuple[float, str, Color | None], ...
+    ] = ()  # the heading, glyph and tint of each
 
 
 def compass_panels(bearings: Bearings, middle: int, top: int, unit: float) -> list[Panel]:
@@ -42,10 +44,10 @@ def compass_panels(bearings: Bearings, middle: int, top: int, unit: float) -> li
             panels.append(centred(picture, aside, 17))
     # One that is out of view waits at the end that it lies beyond.
     low, high = -_REACH, _REACH
-    for heading, name in bearings.landmarks:
+    for heading, name, tint in bearings.landmarks:
         aside = min(max(across(heading), low), high)
         low, high = low + _GLYPH * (aside == low), high - _GLYPH * (aside == high)
-        panels.append(centred(glyph(name, round(_GLYPH * unit)), aside, 17))
+        panels.append(centred(glyph(name, round(_GLYPH * unit), tint=tint), aside, 17))
     return [*panels, centred(_text(bearings.caption, unit, 14, TEXT), 0, 38)]
 
 

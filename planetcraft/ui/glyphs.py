@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image
 
-from planetcraft.ui.style import ACCENT, NIGHT
+from planetcraft.ui.style import ACCENT, NIGHT, Color
 
 _SUPERSAMPLE = 4
 _EMPTY = (52, 56, 74, 190)
@@ -19,16 +19,17 @@ _GLYPHS = {
     "heat": ((255, 132, 52), "...#... ..##... ..###.# .###### ###+### ##+++## .#+++#."),
     "grave": ((200, 204, 216), "..###.. .#+-##. .#---#. .##-##. .##-##. .#####. -------"),
     "rocket": ((236, 240, 246), "...#... ..###.. ..#-#.. ..###.. .-###-. .-###-. .-...-."),
+    "friend": ((236, 240, 246), "..###.. ..#+#.. ..###.. ....... .#####. #+####- ######-"),
     "goal": (ACCENT[:3], "...#... ..#+#.. .#+###. #+####- .####-. ..##-.. ...-..."),
 }
 
 
 @lru_cache(maxsize=64)
-def glyph(name: str, pixels: int, halves: int = 2) -> Image.Image:
+def glyph(name: str, pixels: int, halves: int = 2, tint: Color | None = None) -> Image.Image:
     """With so many of its two halves filled, from the left."""
     color, rows = _GLYPHS[name]
     marks = np.pad([list(row) for row in rows.split()], 1, constant_values=".")
-    inside, base = marks != ".", np.array(color)
+    inside, base = marks != ".", np.array(tint[:3] if tint else color)
     texels = np.full((*marks.shape, 4), (*NIGHT[:3], 0), np.uint8)
     for axis in (0, 1):
         texels[np.roll(inside, 1, axis) | np.roll(inside, -1, axis)] = NIGHT

@@ -1,5 +1,7 @@
 """The keys that matter just now, as rows for the HUD."""
 
+from collections.abc import Sequence
+
 from planetcraft.game import aim
 from planetcraft.game.state import PlayerState
 from planetcraft.game.survivor import COUNTDOWN
@@ -32,16 +34,18 @@ def survivor_hints(named: Named) -> Rows:
     )
 
 
-def rocket_hints(player: PlayerState, named: Named) -> Rows:
+def rocket_hints(player: PlayerState, named: Named, crew: Sequence[str] = ()) -> Rows:
     if not (ride := player.ride):
         return ()
-    view = "Mouse", "Look around"
+    always = ("Mouse", "Look around"), *(("With", name) for name in crew)
     if ride.seconds < COUNTDOWN:
-        return (named("sneak"), "Climb out"), view
+        return (named("sneak"), "Climb out"), *always
     if player.body.name != ride.goal:
-        return ("Autopilot", f"To the {ride.goal}"), view
+        return ("Autopilot", f"To the {ride.goal}"), *always
+    if ride.pilot:
+        return ("Pilot", "Landing"), *always
     steer = named("forward", "left", "back", "right"), "Steer"
-    return ("Autopilot", "Landing"), steer, (named("jump"), "Hold it up"), view
+    return ("Autopilot", "Landing"), steer, (named("jump"), "Hold it up"), *always
 
 
 def flight_hints(player: PlayerState, named: Named) -> Rows:

@@ -11,10 +11,11 @@ from planetcraft.game.items.stacks import Stack
 from planetcraft.render.gl.context import Size
 from planetcraft.render.passes.overlay import Panel
 from planetcraft.ui import compass
+from planetcraft.ui.chat import ChatEntry, chat_panels
 from planetcraft.ui.compass import Bearings, compass_panels
 from planetcraft.ui.fonts import font
 from planetcraft.ui.icons import block_icon
-from planetcraft.ui.markers import Marker, marker_panels
+from planetcraft.ui.markers import Marker, NameTag, marker_panels, name_panels
 from planetcraft.ui.style import BACKING, FAINT, TEXT, label, plate
 from planetcraft.ui.survival.items import ItemArt, stack_picture
 from planetcraft.ui.survival.meters import meters_picture
@@ -28,6 +29,7 @@ from planetcraft.ui.survival.status import (
 )
 
 Rows = tuple[tuple[str, ...], ...]
+_CHAT_FOOT = 150  # clear of the hotbar, the meters and a notice
 
 
 class Hud(NamedTuple):
@@ -40,6 +42,8 @@ class Hud(NamedTuple):
     status: Status | None = None  # of a survivor
     banner: Banner | None = None
     has_hands: bool = True  # not in a rocket, or asleep
+    names: tuple[NameTag, ...] = ()
+    chat: tuple[ChatEntry, ...] = ()
 
 
 @lru_cache(maxsize=1)
@@ -53,9 +57,12 @@ def hud_panels(textures: Textures, hud: Hud, size: Size, unit: float) -> Sequenc
 
     panels = [
         *(tint_panels(status, size) if status else ()),
+        *name_panels(hud.names, size, unit),
         *marker_panels(hud.markers, size, unit),
         *(_hand_panels(textures, hud, size, unit) if hud.has_hands else ()),
     ]
+    if hud.chat:
+        panels += chat_panels(hud.chat, width, height // 3, height - round(_CHAT_FOOT * unit), unit)
     if hud.bearings:
         panels += compass_panels(hud.bearings, width // 2, margin, unit)
     if hud.stats:

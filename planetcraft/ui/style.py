@@ -14,6 +14,8 @@ BACKING, NIGHT = (14, 17, 26, 196), (11, 12, 22, 255)
 PANEL, RAISED, SUNKEN = (17, 20, 31, 240), (43, 49, 68, 255), (8, 10, 17, 255)
 LIT, TRACK, ALARM = (62, 71, 98, 255), (88, 97, 124, 255), (255, 138, 122, 255)
 GOOD = (148, 222, 142, 255)
+FADE_STEPS = 8
+"""Of opacity. There are few, since each is a picture of its own."""
 _SMALLEST_UNIT = 0.7
 # Shapes are painted this much larger and shrunk, since Pillow does not smooth their edges.
 _SUPERSAMPLE = 3
@@ -23,6 +25,18 @@ def unit_for(size: Size, scale: float = 1.0) -> float:
     """Pixels per unit, in steps, so that dragging a window's edge does not repaint everything."""
     unit = max(round(min(size[0] / 1280, size[1] / 720) * 8) / 8, _SMALLEST_UNIT) * scale
     return min(unit, max(size[0] // 65, 2) / 8)  # the hotbar is about 520 units wide
+
+
+def legible(color: tuple[int, int, int]) -> Color:
+    """The same hue, light enough to read on a dark plate."""
+    red, green, blue = (round(70 + 185 * it / max(*color, 1)) for it in color)
+    return red, green, blue, 255
+
+
+def faded(picture: Image.Image, opacity: int) -> Image.Image:
+    copy = picture.copy()
+    copy.putalpha(picture.getchannel("A").point([it * opacity // FADE_STEPS for it in range(256)]))
+    return copy
 
 
 def plate(

@@ -20,7 +20,7 @@ from scripts.platform_checks.steps import Command, expect, logged, tail, wait_un
 _WINDOW = (320, 180)
 _FLAGS = "--terrain", "level", "--size", "64", "--view-distance", "32"
 _FIRST_START = 600  # seconds, which may go to compiling
-_QUIT = "key Escape sleep 0.5 key Down Down Down Return"
+_QUIT = "key Escape sleep 0.5 key Down Down Down Down Down Return"
 _REACH = 8
 
 

@@ -4,7 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from planetcraft.errors import PlanetcraftError
-from planetcraft.game.commands import Command, CreativeCommand, Send, SetDifficulty, SetMode
+from planetcraft.game.commands import (
+    Command,
+    CreativeCommand,
+    OwnerCommand,
+    Send,
+    SetDifficulty,
+    SetMode,
+)
 from planetcraft.game.console.interpreter import ONLY_CREATIVE, ConsoleCommand, UsageError
 from planetcraft.game.constants import DIFFICULTIES, MODES, Mode
 from planetcraft.game.state import GameState, PlayerState
@@ -25,6 +32,8 @@ def check_allowed(player: PlayerState, command: Command) -> None:
     """The tick would refuse it too, but only after the console had said that it was done."""
     if player.mode == "survival" and isinstance(command, CreativeCommand):
         raise PlanetcraftError(f"that {ONLY_CREATIVE}")
+    if player.role != "owner" and isinstance(command, OwnerCommand):
+        raise PlanetcraftError("only an owner of this world can do that")
 
 
 def _choice(

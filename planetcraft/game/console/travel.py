@@ -59,6 +59,10 @@ class TravelCommands:
         return list(self._game.bodies) if self._game.orbit else []
 
     @property
+    def _friends(self) -> dict[str, PlayerState]:
+        return {it.name: it for it in self._game.players.values() if it is not self._player}
+
+    @property
     def _from_planet(self) -> Transform:
         return transform(self._game, self._player.body.name, PLANET)
 
@@ -67,9 +71,9 @@ class TravelCommands:
         return [
             ConsoleCommand(
                 f"tp {place} [HEIGHT] | NAME",
-                "Go to a place (HEIGHT metres over its ground), waypoint, body or kind of place",
+                "Go to a place (HEIGHT metres up), waypoint, friend, body or kind of place",
                 self._teleport,
-                lambda _: [*self._player.waypoints, *self._bodies, *self._places],
+                lambda _: [*self._player.waypoints, *self._friends, *self._bodies, *self._places],
                 is_creative=True,
             ),
             ConsoleCommand(
@@ -142,6 +146,8 @@ class TravelCommands:
                 arguments.real("each coordinate", value, -FLAT_REACH // 2, FLAT_REACH // 2)
             self._send(Travel(ground_from_place(self._lattice, a, b), float(match[5] or 0) or None))
             return ""
+        if name := find_name(words, self._friends):
+            return self._go(self._friends[name].pose)
         if re.match(r"[^\W\d]", words):
             close = get_close_matches(
                 kind, [*self._places, *self._bodies, *self._player.waypoints], n=1

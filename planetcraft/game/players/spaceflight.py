@@ -39,6 +39,7 @@ from planetcraft.planet.vectors import (
 _DRAGGING_FROM = 0.3  # of the way from the planet's edge of space to the moon's border
 # The share of a roll that is taken out in a second, and the most radians.
 _LEVELLING, _LEVELLING_IN_SPACE, _FASTEST_LEVELLING = 2.5, 1.2, 1.8
+_RIDERS_LEVELLING = 0.4  # the most radians a second by which their picture turns
 _LEVEL = 1e-4
 
 
@@ -71,7 +72,10 @@ def level_view(player: Player) -> None:
         return
     free = depth_in_space(player.body.lattice, player.position) * player.controls.cruise
     rates = _LEVELLING * (1 - free), _LEVELLING_IN_SPACE * free * math.cos(player.pitch) ** 2
-    most = _FASTEST_LEVELLING / max(sum(rates) * abs(player.roll), _FASTEST_LEVELLING)
+    fastest = _FASTEST_LEVELLING
+    if player.ride:
+        fastest = min(fastest, _RIDERS_LEVELLING / max(math.cos(player.pitch), _LEVEL))
+    most = fastest / max(sum(rates) * abs(player.roll), fastest)
     by_turning, by_rolling = (rate * most * player.roll * TICK for rate in rates)
     # Looking nearly up or down, a roll can be traded for a heading, and the picture hardly moves.
     ahead = player.collider.forward

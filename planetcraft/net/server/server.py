@@ -94,12 +94,15 @@ class Server:
         """Newcomers from the LAN, who wait for an `Admit` command."""
         return [it for it in self._listener.applicants if not it.answer.done()]
 
-    def close(self) -> None:
-        """Clients go on trying to come back, in case it is only being started again."""
+    def close(self, is_final: bool = False) -> None:
+        """Unless it is final, clients go on trying to come back, in case it is started again."""
         self._simulation.server = None
         self._socket.close()
         for peer in list(self.peers.values()):
-            self._drop(peer, "the server has stopped", is_final=False)
+            reason = (
+                "the host has stopped sharing this world" if is_final else "the server has stopped"
+            )
+            self._drop(peer, reason, is_final)
         for arrival in filter(None, (*self._listener.arrivals, self._arriving)):
             arrival.link.close("the server has stopped")
         for greeting in self._listener.greetings:

@@ -26,6 +26,7 @@ from planetcraft.world.joins import form_at
 _PICKUP_SECONDS, _MOST_PICKUPS = 0.22, 24
 # In layers. A player is not drawn round an eye that is nearer than this to their own.
 _INSIDE_HEAD = 0.6
+_SEEN_WITHIN = 160.0  # farther off, a player is a few pixels high
 _LEAST_THRUST = 0.02
 _WISP = PuffStyle("smoke", 0.34, 0.9, 1.3, 3.5, 2.0)
 _GLINT = PuffStyle("glow_amber", 0.08, 0.5, 2.4, 3.0, -3.0)
@@ -55,9 +56,10 @@ class _Pickup(NamedTuple):
 
 
 class Actors:
-    def __init__(self, game: GameState, body: str) -> None:
-        self._game, self._clock = game, 0.0
-        self._avatars: dict[int, Avatar] = {}
+    def __init__(self, game: GameState, body: str, viewer: PlayerState | None = None) -> None:
+        self._game, self._viewer, self._clock = game, viewer, 0.0
+        # Not by id, since a link that comes back brings new records of the same players.
+        self._avatars: dict[PlayerState, Avatar] = {}
         self.move_to(body)
 
     def move_to(self, body: str) -> None:
@@ -68,14 +70,16 @@ class Actors:
         self._pickups: list[_Pickup] = []
 
     def avatar(self, player: PlayerState) -> Avatar:
-        if player.id not in self._avatars:
-            self._avatars[player.id] = Avatar(self._game, player)
-        return self._avatars[player.id]
+        if player not in self._avatars:
+            self._avatars[player] = Avatar(self._game, player)
+        return self._avatars[player]
 
     def react(self, event: BlockEvent | SurvivalEvent, textures: Textures) -> None:
         if event.body != self._body.name:
             return
         player = self._game.players.get(event.player)
+        if player and not self._is_near(player):
+            return
         if isinstance(event, BlockEvent):
             self.particles.react(self._on_the_face(event, player), textures)
         else:
@@ -100,8 +104,8 @@ class Actors:
         self.particles.step(seconds)
         self.puffs.step(seconds)
         self._pickups = [it for it in self._pickups if self._clock - it.since < _PICKUP_SECONDS]
-        if not self._avatars.keys() <= self._game.players.keys():
-            self._avatars = {n: it for n, it in self._avatars.items() if n in self._game.players}
+        for gone in [it for it in self._avatars if self._game.players.get(it.id) is not it]:
+            del self._avatars[gone]
         for player in self._players():
             (avatar := self.avatar(player)).animate(seconds)
             if player is not unseen:
@@ -136,7 +140,24 @@ class Actors:
         return Props(tuple(boxes), tuple(glows), tuple(lights[:1]), tuple(cracks))
 
     def _players(self) -> list[PlayerState]:
-        return [it for it in self._game.players.values() if it.body is self._body]
+        return [
+            it
+            for it in self._game.players.values()
+            if it.body is self._body and (self._has_rocket(it) if it.ride else self._is_near(it))
+        ]
+
+    def _is_near(self, player: PlayerState) -> bool:
+        if not (viewer := self._viewer) or player is viewer:
+            return True
+        reach = _SEEN_WITHIN * model_scale(self._body.lattice, player.position)
+        return math.dist(player.position, viewer.position) < reach
+
+    def _has_rocket(self, rider: PlayerState) -> bool:
+        """A crew's is drawn once: where the viewer is if they are in it, or else the pilot."""
+        viewer = self._viewer
+        if viewer and viewer.ride and viewer.ride.pilot == rider.id:
+            return False
+        return rider is viewer or not (rider.ride and rider.ride.pilot)
 
     def _on_the_face(self, event: BlockEvent, player: PlayerState | None) -> BlockEvent:
         """A digger's chips fly from just before where they strike."""

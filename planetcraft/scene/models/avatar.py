@@ -10,7 +10,7 @@ from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.content.entities import VARIETIES
 from planetcraft.content.player_model import Limb
 from planetcraft.content.registry import Registry
-from planetcraft.content.tiles import Textures
+from planetcraft.content.tiles import Textures, average_color
 from planetcraft.game.constants import EYE_HEIGHT
 from planetcraft.game.items.stacks import WORN
 from planetcraft.game.space import transform
@@ -203,7 +203,7 @@ def limb_models(
     """A player's id chooses their shirt and their face."""
     model, limbs = registry.player, defaultdict[tuple[Limb, int], list[Box]](list)
     variety = (player - 1) % VARIETIES
-    layers = [(model.parts, model.shirts[(player - 1) % len(model.shirts)])] + [
+    layers = [(model.parts, _shirt(registry, player))] + [
         (it.parts, it.items[name])
         for it in model.outfits.values()
         for name in worn
@@ -218,6 +218,17 @@ def limb_models(
                     for it in boxes_of(part, registry.blocks.tile_names, side, skin)
                 ]
     return {limb: model_of(boxes) for limb, boxes in limbs.items()}
+
+
+@lru_cache(maxsize=128)
+def shirt_color(registry: Registry, player: int) -> tuple[int, int, int]:
+    tile = registry.textures.pixels[registry.blocks.tile_names.index(_shirt(registry, player))]
+    red, green, blue = average_color(tile).tolist()
+    return red, green, blue
+
+
+def _shirt(registry: Registry, player: int) -> str:
+    return registry.player.shirts[(player - 1) % len(registry.player.shirts)]
 
 
 def _in_layers(point: Vector, side: int = 1) -> Vector:

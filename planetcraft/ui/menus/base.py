@@ -68,6 +68,7 @@ class Menu:
     title = ""
     toggle = ""
     """The action that opens it, and closes it again."""
+    hides_world = True
 
     def __init__(self) -> None:
         self.stack: list[Menu] = []

@@ -14,10 +14,13 @@ from planetcraft.ui.style import ALARM, TEXT, label
 
 _HINT = "A command, or help. Tab completes"
 _MOST_OFFERED, _MOST_LINES = 40, 28
+_PAGES = {"page_up": -12, "page_down": 12}
 
 
 class Console(Menu):
     """A command that has something to show, or a mistake, leaves it open."""
+
+    hides_world, is_centred = False, True
 
     def __init__(
         self, run: Callable[[str], str], complete: Callable[[str], list[str]], history: list[str]
@@ -26,6 +29,7 @@ class Console(Menu):
         self._run, self._complete, self._history = run, complete, history
         self._line, self._back = TextField(hint=_HINT, longest=1000), 0
         self._answer, self._color = "", TEXT
+        self._first = 0  # of the answer's lines
 
     def widgets(self) -> list[Widget]:
         return []
@@ -33,7 +37,8 @@ class Console(Menu):
     def panels(self, screen: Size) -> list[Panel]:
         unit, margin = self.unit, round(12 * self.unit)
         size = max(min(screen[0] - 2 * margin, round(820 * unit)), 1), max(round(40 * unit), 1)
-        left, top = (screen[0] - size[0]) // 2, screen[1] - size[1] - margin
+        left = (screen[0] - size[0]) // 2 if self.is_centred else margin
+        top = screen[1] - size[1] - margin
         panels = [Panel(painted(self._line.visual, size, unit, True), left, top)]
         if self._answer:
             room, rows = (
@@ -48,12 +53,14 @@ class Console(Menu):
                 )
             else:
                 lines = tuple((line,) for line in wrapped(self._answer, 15 * unit, room))
-            picture = label(lines[:_MOST_LINES], unit, 15, self._color)
+            picture = label(self._page_of(lines), unit, 15, self._color)
             panels.append(Panel(picture, left, top - picture.height - margin // 2))
         return panels
 
     def obey(self, given: Input) -> None:
         match given.command:
+            case _ if given.key in _PAGES:
+                self.scroll(_PAGES[given.key])
             case "back":
                 self.close()
             case "accept":
@@ -66,6 +73,16 @@ class Console(Menu):
                 self._offer(self._complete(self._line.text))
             case _:
                 self._line.edit(given.command, given.text)
+
+    def scroll(self, rows: int) -> None:
+        self._first = max(self._first + rows, 0)
+
+    def _page_of(self, lines: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
+        self._first = min(self._first, max(len(lines) - _MOST_LINES, 0))
+        if len(rest := lines[self._first :]) <= _MOST_LINES:
+            return rest
+        more = f"{len(rest) - _MOST_LINES + 1} more", "The wheel, or Page Down"
+        return *rest[: _MOST_LINES - 1], more[: len(rest[0])]
 
     def show_mistake(self, error: PlanetcraftError) -> None:
         """Of the last line, which is put back to be corrected."""
@@ -84,7 +101,7 @@ class Console(Menu):
     def _submit(self, text: str) -> None:
         if text and [text] != self._history[-1:]:
             self._history.append(text)
-        self._back = 0
+        self._back = self._first = 0
         try:
             self._answer, self._color = self._run(text) if text else "", TEXT
         except PlanetcraftError as error:

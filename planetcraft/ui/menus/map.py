@@ -90,8 +90,12 @@ class MapMenu(Menu):
                 mark(label(((name,),), 0.75 * self.unit), at, -20 * self.unit)
         for landmark in self._marks():
             if at := projection.pixel_of(landmark.ground):
-                mark(glyph(landmark.glyph, round(18 * self.unit)), at)
-                mark(label(((landmark.title,),), 0.75 * self.unit), at, 24 * self.unit)
+                mark(glyph(landmark.glyph, round(18 * self.unit), tint=landmark.color), at)
+                mark(
+                    label(((landmark.title,),), 0.75 * self.unit, 17, landmark.color or TEXT),
+                    at,
+                    24 * self.unit,
+                )
         if at := projection.pixel_of(self._player.ground):
             heading = heading_from_forward(self._lattice, self._player.ground, self._player.forward)
             mark(_arrow(heading, self.unit), at)

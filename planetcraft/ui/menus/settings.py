@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any, Protocol
 
 from planetcraft.keys import ACTIONS, DEFAULT_KEYS, KEY_NAMES, conflicts
+from planetcraft.names import player_name
 from planetcraft.paths import packs_folder
 from planetcraft.settings import OPTIONS, Settings
 from planetcraft.ui.menus.base import MARGIN, Box, Handlers, Input, Menu, Point, Widget
-from planetcraft.ui.menus.dialogs import Question
+from planetcraft.ui.menus.dialogs import Naming, Question
 from planetcraft.ui.menus.visuals import INSET, Choice
 from planetcraft.ui.style import ACCENT, ALARM, TEXT
 
@@ -57,7 +58,8 @@ class SettingsMenu(Menu):
         rows[-1].on["down"] = partial(self.focus_on, "Done")
         hints = {
             "texture_pack": f"Drop a pack on the window, or put it in {packs_folder()}",
-            "day_length": "In survival, time never stands.",
+            "day_length": "In survival, time never stands. A shared world goes by its host's.",
+            "name": "What friends see, from the next time that you invite or join.",
         }
         hint = next((text for name, text in hints.items() if OPTIONS[name].title == self.focus), "")
         return rows + self.footer(keys, ("Done", self.close), hint=hint)
@@ -69,6 +71,10 @@ class SettingsMenu(Menu):
         def put(new: Any) -> None:
             self._preferences.change(**{name: option.accepted(new)})
 
+        if name == "name":
+            naming = partial(Naming, option.title, value, lambda it: put(player_name(it)), "Done")
+            ask: Handlers = {"accept": lambda: naming().open_on(self.stack)}
+            return Widget(box, Choice(option.title, option.describe(value)), option.title, ask)
         if not isinstance(value, str | bool):
             return slider(box, option.title, option.describe(value), steps, value, put)
         index = next((n for n, step in enumerate(steps) if step == value), 0)

@@ -90,11 +90,12 @@ class Choice:
     share: float | None = None
     color: Color = ACCENT
     points: int = 17
+    title_color: Color = TEXT
 
     def paint(self, size: Size, unit: float, focused: bool) -> Image.Image:
         picture, pixels, inset = ground(size, unit, focused), self.points * unit, INSET * unit
         y, room = size[1] * (0.5 if self.share is None else 0.39), size[0] - 2 * inset
-        room -= write(picture, (inset, y), self.title, pixels, room) + inset / 2
+        room -= write(picture, (inset, y), self.title, pixels, room, self.title_color) + inset / 2
         write(picture, (size[0] - inset, y), self.value, pixels, room, self.color, "r")
         if self.share is not None:
             draw, top = ImageDraw.Draw(picture), round(0.77 * size[1])

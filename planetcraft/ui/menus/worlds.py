@@ -58,21 +58,23 @@ class WorldList(Menu):
         playing: Path | None = None,
         rename_playing: Callable[[str], object] | None = None,
         damaged: Path | None = None,
+        join: Callable[[], object] | None = None,
     ) -> None:
         super().__init__()
         self._play, self._playing, self._rename_playing = play, playing, rename_playing
-        self._registry = registry
+        self._registry, self._join = registry, join
         self._damaged, self._first, self._chosen = damaged, 0, 0
         self._refresh(damaged or playing)
 
     def widgets(self) -> list[Widget]:
         shown = range(self._first, min(self._first + _ROWS, len(self._worlds)))
-        leave = "Back" if self._playing else "Quit"
+        leave = "Back" if self._playing or self in self.stack[1:] else "Quit"
         return [
             *map(self._row, shown),
             *scroll_bar(Box(499, 64, 4, _ROWS * _ROW - 6), self._first, _ROWS, len(self._worlds)),
             *(self._details(self._worlds[self._chosen]) if self._worlds else ()),
             *self.footer(
+                *([("Join a friend", self._join)] if self._join else ()),
                 ("New world", lambda: NewWorld(self._registry, self._play).open_on(self.stack)),
                 (leave, self.close),
             ),
