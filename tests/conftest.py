@@ -1,6 +1,6 @@
 import os
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import cache
 
 import numpy as np
@@ -68,3 +68,14 @@ def _gpu_renderer():
 
     with headless_renderer().gl as gl:
         return make_renderer(gl, GPU)
+
+
+@pytest.fixture
+def party(monkeypatch, tmp_path):
+    """Call it for a server to join, with 300 ms of round trip and jitter."""
+    from network import Party
+
+    with ExitStack() as stack:
+        yield lambda *site, **label: stack.enter_context(
+            closing(Party(monkeypatch, tmp_path, *site, **label))
+        )

@@ -4,7 +4,7 @@ import math
 import time
 
 from planetcraft.game import commands as c
-from planetcraft.net.protocol import Input, Model
+from planetcraft.net.protocol import HoldClipboard, Input, Model
 
 POINTS_A_SECOND, MOST_POINTS = 600, 4000
 _CELLS_A_POINT = 5000
@@ -15,7 +15,7 @@ def cost_of(sent: Input, clipboard_cells: int) -> int:
     """In points, by the work that it can make, or the nuisance."""
     if isinstance(sent, Model):
         return 100 + math.prod(sent.extent) // _CELLS_A_POINT
-    if isinstance(sent, c.TurnModel | c.Mirror | c.HoldModel):
+    if isinstance(sent, c.TurnModel | c.Mirror | HoldClipboard):
         return 20 + clipboard_cells // _CELLS_A_POINT
     if isinstance(sent, c.Teleport | c.Travel | c.Who | c.Rollback):
         return 200

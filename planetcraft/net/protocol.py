@@ -97,6 +97,10 @@ class Model(Struct, tag=True, array_like=True):
     data: list[tuple[Count, Count, Count, _Data]]
 
 
+class HoldClipboard(Struct, tag=True, array_like=True):
+    """A `HoldModel` with no model. One that has a model travels as that."""
+
+
 PredictedCommand = (c.MotionCommand | c.HandCommand | c.InventoryCommand | c.SelectionCommand) | (
     c.PutModelAway | c.LiftModel
 )
@@ -109,7 +113,7 @@ Input = (
     | c.InventoryCommand
     | c.SelectionCommand
     | c.ToolCommand
-    | c.HoldModel
+    | HoldClipboard
     | c.PutModelAway
     | c.TurnModel
     | c.LiftModel
@@ -277,16 +281,11 @@ def encode(message: object) -> bytes:
 
 def decode(data: bytes, kind: type[_Decoded] | Any) -> _Decoded:
     if kind not in _DECODERS:
-        _DECODERS[kind] = msgspec.msgpack.Decoder(kind, dec_hook=_refuse)
+        _DECODERS[kind] = msgspec.msgpack.Decoder(kind)
     try:
         return _DECODERS[kind].decode(data)
     except (msgspec.MsgspecError, PlanetcraftError, UnicodeError, RecursionError) as error:
         raise ProtocolError(f"a message made no sense ({str(error)[:120]!a})") from error
-
-
-def _refuse(kind: Any, value: object) -> None:
-    """A command can hold an array only on its own machine. It travels as a `Model`."""
-    raise ValueError("no message holds that")
 
 
 def content_digest(registry: Registry) -> bytes:

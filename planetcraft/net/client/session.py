@@ -141,11 +141,9 @@ class RemoteSession:
         """As the server will read it, so that a slip here never costs the link."""
         if not self._is_playing:
             raise PlanetcraftError(self._ended or self.problem)
-        sent = (
-            model_of(command.model)
-            if isinstance(command, c.HoldModel) and command.model
-            else command
-        )
+        sent: object = command
+        if isinstance(command, c.HoldModel):
+            sent = model_of(command.model) if command.model else p.HoldClipboard()
         try:
             data = p.encode(sent)
             if len(data) > p.LONGEST_INPUTS // 2:

@@ -9,7 +9,7 @@ from planetcraft.game.players.player import Player
 from planetcraft.game.simulation import Simulation
 from planetcraft.net.models import clipboard_of
 from planetcraft.net.pacing import MOST_POINTS, POINTS_A_SECOND, Allowance, JitterBuffer, cost_of
-from planetcraft.net.protocol import MOST_INPUTS, Input, Model, PredictedCommand
+from planetcraft.net.protocol import MOST_INPUTS, HoldClipboard, Input, Model, PredictedCommand
 
 # In ticks. Clocks differ a little, so a client may be 1% fast. More gains it nothing.
 _EARNED, _MOST_SAVED = 1.01, 60.0
@@ -24,7 +24,7 @@ class InputQueue:
         self.done = 0
         """How many the simulation has been given."""
         self.asked: dict[int, tuple[int, bool]] = {}
-        """By the simulation's number for a command: the client's, and whether it was predicted."""
+        """By the simulation's number: the client's, and whether it has foreseen the reply."""
         self._waiting, self._moves, self._buffer = deque[Input](), 0, JitterBuffer()
         self._credit, self._starved = 0.0, 0
 
@@ -64,11 +64,15 @@ class InputQueue:
         self._credit -= 1
         self._simulation.send(OPERATOR, c.Advance(self._player.id, lag, is_idle))
 
-    def _send(self, sent: c.Command | Model) -> None:
+    def _send(self, sent: c.Command | Model | HoldClipboard) -> None:
         if isinstance(sent, Model):
             sent = c.HoldModel(clipboard_of(self._player.body.chunks.blocks, sent))
+        elif isinstance(sent, HoldClipboard):
+            sent = c.HoldModel()
         number = self._simulation.send(self._player.id, sent)
         if not isinstance(sent, c.Look | c.SetControls):
-            self.asked[number] = self.done, isinstance(sent, PredictedCommand)
+            # All that a `Use` ever says is how the paste that it began has ended.
+            is_predicted = isinstance(sent, PredictedCommand) and not isinstance(sent, c.Use)
+            self.asked[number] = self.done, is_predicted
             if len(self.asked) > _ANSWERS_KEPT:
                 del self.asked[next(iter(self.asked))]
