@@ -2,13 +2,14 @@
 
 import gc
 import logging
+import os
 import signal
 import sys
 import threading
 import time
 from argparse import Namespace
 from collections import deque
-from contextlib import closing
+from contextlib import closing, suppress
 from queue import SimpleQueue
 
 import numpy as np
@@ -33,6 +34,7 @@ _USUAL_WORLD = "Server"
 # After a longer stall the world goes on from where it was, rather than racing to catch up.
 _LONGEST_CATCH_UP = 0.5
 _TICKS_TIMED, _LONGEST_LINE = 36_000, 1000
+_BACKGROUND_NICENESS = 12
 _log = logging.getLogger("planetcraft")
 
 
@@ -72,6 +74,15 @@ def serve(flags: Namespace) -> None:
         _log.info("Saved and stopped")
 
 
+def _put_ticks_first() -> None:
+    """On few cores, saving and making land would otherwise take their turns inside a tick."""
+    if sys.platform == "linux":
+        for thread in threading.enumerate():
+            if thread is not threading.current_thread() and thread.native_id:
+                with suppress(OSError):
+                    os.setpriority(os.PRIO_PROCESS, thread.native_id, _BACKGROUND_NICENESS)
+
+
 class _ServerLoop:
     def __init__(self, session: Session, server: Server, stopping: threading.Event) -> None:
         self._session, self._server, self._stopping = session, server, stopping
@@ -99,13 +110,16 @@ class _ServerLoop:
         gc.collect()
         gc.freeze()
         gc.set_threshold(20_000)
-        due = time.perf_counter()
+        due, threads = time.perf_counter(), 0
         while not self._stopping.is_set():
             started = time.perf_counter()
             self._session.step(TICK)
             self._session.save_when_due()
             self._report()
             self._times.append((now := time.perf_counter()) - started)
+            if threading.active_count() != threads:
+                threads = threading.active_count()
+                _put_ticks_first()
             while not self._lines.empty():
                 self._obey(self._lines.get())
             due = max(due + TICK, now - _LONGEST_CATCH_UP)

@@ -1,5 +1,6 @@
 """All that the rules act on. `GameState` is its reading half, and `Simulation` its only writer."""
 
+import math
 from collections.abc import Sequence
 
 from planetcraft.content.registry import Registry
@@ -17,7 +18,7 @@ from planetcraft.game.pose import Pose
 from planetcraft.game.state import Entities
 from planetcraft.game.survivor import Landmark, Place
 from planetcraft.physics.collider import overlaps
-from planetcraft.planet.lattice import Cell
+from planetcraft.planet.lattice import Cell, ground_from_grid
 from planetcraft.planet.noise import HashRandom, hash_point
 from planetcraft.planet.orbit import orbit_of
 from planetcraft.world.joins import form_at
@@ -88,6 +89,10 @@ class Game:
     def is_occupied(self, body: Body, cell: Cell, state: int) -> bool:
         """Whether someone would be inside that state, if it were there."""
         boxes = form_at(body.chunks, cell, state).solid
-        colliders = [player.collider for player in self.players.values() if player.body is body]
-        colliders += map(self.entities.collider_of, self.entities.obstacles_on(body.name))
+        ground = ground_from_grid(body.lattice, *cell[:3])
+        colliders = self.entities.obstacles_near(body.name, ground) + [
+            it.collider
+            for it in self.players.values()
+            if it.body is body and math.dist(it.collider.ground, ground) < 3
+        ]
         return any(overlaps(body.lattice, collider, cell, boxes) for collider in colliders)

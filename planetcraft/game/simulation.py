@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from typing import NamedTuple, Protocol
 
 from planetcraft.errors import DamagedError, PlanetcraftError, ProtocolError
+from planetcraft.game.body import Body
 from planetcraft.game.commands import Advance, Command, Join
 from planetcraft.game.constants import OPERATOR, TICK
 from planetcraft.game.dispatch import carry_out
@@ -50,6 +51,7 @@ class Simulation:
         self.server: TickListener | None = None
         """A world that has one is never paused."""
         self._queue: list[Sent] = []
+        self._paths: dict[int, tuple[Body, set[ChunkKey]]] = {}  # by player
         self._sent, self._paused_seconds, self._job_turns = 0, 0.0, 0
 
     def load_on(self, executor: Executor) -> None:
@@ -170,8 +172,7 @@ class Simulation:
         game.ticks += 1
         if game.day_seconds:
             game.hour = (game.hour + 24 * TICK / game.day_seconds) % 24
-        if game.ticks % _TICKS_BETWEEN_LOADS == 1:
-            self._load_round_players()
+        self._load_round_players()
         for player in game.players.values():
             if not player.is_remote:
                 move(game, player)
@@ -182,15 +183,24 @@ class Simulation:
 
     def _load_round_players(self) -> None:
         """A chunk that is needed before it is ready is waited for, so timing changes nothing."""
-        wanted: dict[str, set[ChunkKey]] = {name: set() for name in self.game.bodies}
-        for player in self.game.players.values():
-            wanted[player.body.name].update(chunks_on_path(player))
-        for name, keys in wanted.items():
-            chunks = self.game.bodies[name].chunks
-            chunks.keep_around("players", keys)
-            chunks.receive(lambda: True)
-            for key in keys:
-                chunks.prefetch_around(key)
+        game, paths, is_changed = self.game, self._paths, False
+        for number in paths.keys() - game.players.keys():
+            del paths[number]
+            is_changed = True
+        for number, player in game.players.items():
+            # Each in a tick of their own, so that a crowd makes no spike.
+            if (game.ticks + number) % _TICKS_BETWEEN_LOADS == 0 or number not in paths:
+                path = player.body, set(chunks_on_path(player))
+                is_changed |= path != paths.get(number)
+                paths[number] = path
+                for key in path[1]:
+                    player.body.chunks.prefetch_around(key)
+        for body in game.bodies.values():
+            if is_changed:
+                kept = set().union(*(keys for on, keys in paths.values() if on is body))
+                body.chunks.keep_around("players", kept)
+            if body.chunks.loading:
+                body.chunks.receive(lambda: False)
 
 
 def _is_remote(builder: Builder) -> bool:

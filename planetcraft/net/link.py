@@ -28,7 +28,7 @@ class Link(asyncio.Protocol):
         self.limits, self.heard_at = limits, time.monotonic()
         self.ended, self.is_broken = "", False
         """Why it is over, and whether that was for breaking the protocol."""
-        self.bytes_sent = self._bytes_received = self._bytes_taken = 0
+        self.bytes_sent = self.bytes_heard = self._bytes_received = self._bytes_taken = 0
         self._deflater = zlib.compressobj(4, zlib.DEFLATED, 13, 6) if is_server else None
         self._inflater = None if is_server else zlib.decompressobj()
         self._buffer, self._inbox, self._news = bytearray(), deque[bytes](), asyncio.Event()
@@ -83,6 +83,7 @@ class Link(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self.heard_at, buffer, limits = time.monotonic(), self._buffer, self.limits
+        self.bytes_heard += len(data)
         buffer += b"" if self.ended else data
         while len(buffer) >= _HEADER and not self.ended:
             if (size := int.from_bytes(buffer[:_HEADER])) > limits.message:

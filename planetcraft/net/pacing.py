@@ -2,6 +2,7 @@
 
 import math
 import time
+from typing import get_args
 
 from planetcraft.game import commands as c
 from planetcraft.net.protocol import HoldClipboard, Input, Model
@@ -11,19 +12,28 @@ _CELLS_A_POINT = 5000
 _WINDOW = 120  # ticks
 
 
+_POINTS: dict[type, int] = {
+    kind: points
+    for points, kinds in (
+        (1, c.MotionCommand | None),
+        (20, c.TurnModel | c.Mirror | HoldClipboard),
+        (100, c.SocialCommand | c.OwnerCommand | c.ToolCommand | c.Craft | Model),
+        (200, c.Teleport | c.Travel | c.Who | c.Rollback),
+    )
+    for kind in get_args(kinds)
+}
+
+
 def cost_of(sent: Input, clipboard_cells: int) -> int:
     """In points, by the work that it can make, or the nuisance."""
+    if (points := _POINTS.get(type(sent), 5)) < 20:
+        return points
+    if isinstance(sent, c.Craft) and sent.times == 1:
+        return 10
     if isinstance(sent, Model):
-        return 100 + math.prod(sent.extent) // _CELLS_A_POINT
-    if isinstance(sent, c.TurnModel | c.Mirror | HoldClipboard):
-        return 20 + clipboard_cells // _CELLS_A_POINT
-    if isinstance(sent, c.Teleport | c.Travel | c.Who | c.Rollback):
-        return 200
-    if isinstance(sent, c.SocialCommand | c.OwnerCommand | c.ToolCommand):
-        return 100
-    if isinstance(sent, c.Craft):
-        return 10 if sent.times == 1 else 100
-    return 1 if isinstance(sent, c.MotionCommand | None) else 5
+        return points + math.prod(sent.extent) // _CELLS_A_POINT
+    is_of_clipboard = isinstance(sent, c.TurnModel | c.Mirror | HoldClipboard)
+    return points + is_of_clipboard * clipboard_cells // _CELLS_A_POINT
 
 
 class Allowance:

@@ -49,7 +49,7 @@ class Autosave:
     def _start(self, leaving: bool = False) -> None:
         self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
         try:
-            snapshot = self._save.snapshot()
+            snapshot = self._save.snapshot(is_exact=leaving)
         except PlanetcraftError as error:
             self.error = error
             return

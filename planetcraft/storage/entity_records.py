@@ -5,6 +5,7 @@ from collections import defaultdict
 import msgspec
 import numpy as np
 
+from planetcraft.content.arrays import Longs
 from planetcraft.game.body import Body
 from planetcraft.game.entities.kinds import SHOOT, TUMBLE
 from planetcraft.game.entities.store import Placeholder
@@ -26,7 +27,10 @@ from planetcraft.storage.records import (
 
 _TICKS = "grown_at", "eats_at", "gives_at"
 _FIELDS = "id", "kind", "body", "group", "ground", "layer", "forward", "health", "kept", "chunk"
-_ByChunk = dict[tuple[str, tuple[int, ...]], list[bytes]]
+_ESSENTIALS = "id", "health", "kept", "count", *_TICKS
+_FEW, _SAVES_A_TURN = 200, 16
+_Place = tuple[str, tuple[int, ...]]
+_ByChunk = dict[_Place, list[bytes]]
 
 
 class EntityRecords:
@@ -35,14 +39,17 @@ class EntityRecords:
     def __init__(self, game: Game) -> None:
         self._store = game.entities
         self._dormant: tuple[Entities | None, _ByChunk] = None, {}
+        self._last: dict[_Place, tuple[list[list[object]], list[bytes]]] = {}
+        self._saves = 0
 
-    def records(self) -> dict[str, bytes]:
+    def records(self, is_exact: bool) -> dict[str, bytes]:
+        """Unless `is_exact`, a few may stand where they stood some saves ago, in the same chunk."""
         store = self._store
         if self._dormant[0] is not store.dormant:
             self._dormant = store.dormant, self._encoded(store.dormant)
         # One that is dead has already dropped its things.
         is_dead = store.rows["leaves"] & (store.rows["health"] == 0)
-        by_chunk = self._encoded(store.rows[~is_dead & ~store.having("gait", SHOOT)])
+        by_chunk = self._live(np.flatnonzero(~is_dead & ~store.having("gait", SHOOT)), is_exact)
         for place, saved in self._dormant[1].items():
             by_chunk[place] += saved
         for body, key, unknown in store.placeholders:
@@ -51,6 +58,27 @@ class EntityRecords:
             f"{body}/entities/{chunk_number(*key)}": b"[%b]" % b",".join(entities)
             for (body, key), entities in by_chunk.items()
         }
+
+    def _live(self, chosen: Longs, is_exact: bool) -> _ByChunk:
+        """A crowd's animals would otherwise be most of the work of every save."""
+        rows, self._saves = self._store.rows, self._saves + 1
+        members = defaultdict(list)
+        columns = (rows[name][chosen].tolist() for name in ("body", "chunk", *_ESSENTIALS))
+        for body, chunk, *essentials in zip(*columns, chosen.tolist(), strict=True):
+            members[self._store.bodies[body], tuple(chunk)].append(essentials)
+        is_exact = is_exact or len(chosen) < _FEW
+        kept, due = {}, list[int]()
+        for place, its in members.items():
+            essentials, last = [it[:-1] for it in its], self._last.get(place)
+            is_turn = is_exact or (self._saves + sum(place[1])) % _SAVES_A_TURN == 0
+            kept[place] = (
+                last if last and last[0] == essentials and not is_turn else (essentials, [])
+            )
+            due += [] if kept[place][1] else [it[-1] for it in its]
+        for place, saved in self._encoded(rows.take(due)).items():
+            kept[place][1].extend(saved)
+        self._last = kept
+        return defaultdict(list, {place: list(it[1]) for place, it in kept.items()})
 
     def _encoded(self, rows: Entities) -> _ByChunk:
         store, by_chunk = self._store, defaultdict(list)

@@ -16,7 +16,7 @@ from planetcraft.names import folded
 from planetcraft.planet.lattice import LAYERS, Cell, has_cell, lattice_of
 from planetcraft.planet.terrain.elevations import NO_ELEVATIONS
 from planetcraft.planet.terrain.generator import Terrain
-from planetcraft.storage.entity_records import EntityRecords, restore_entities
+from planetcraft.storage.entity_records import restore_entities
 from planetcraft.storage.real_planets import elevation_records, read_elevations
 from planetcraft.storage.records import (
     LoadedRecords,
@@ -32,7 +32,7 @@ from planetcraft.storage.records import (
 )
 
 
-def records_of(game: Game, entities: EntityRecords) -> dict[str, bytes | Callable[[], bytes]]:
+def records_of(game: Game, entities: dict[str, bytes]) -> dict[str, bytes | Callable[[], bytes]]:
     ceilings = {name: body.chunks.ceiling for name, body in game.bodies.items()}
     state = SavedState(
         game.ticks,
@@ -45,7 +45,7 @@ def records_of(game: Game, entities: EntityRecords) -> dict[str, bytes | Callabl
     )
     records: dict[str, bytes | Callable[[], bytes]] = {
         "state": encoded(state),
-        **entities.records(),
+        **entities,
     }
     for player in (*game.absent.values(), *game.players.values()):
         if player.name:

@@ -229,7 +229,7 @@ def read_record(file: HasRecords, name: str, kind: type[_Record]) -> _Record:
 
 
 def packed(row: SavedChunk | SavedSurface) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(row))
+    return zlib.compress(msgspec.msgpack.encode(row), 3)
 
 
 def unpacked(database: Origin, data: bytes, kind: type[_Record], described: str) -> _Record:

@@ -117,9 +117,11 @@ class Save:
         if shortfall:
             raise IncompleteError(shortfall)
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, is_exact: bool = True) -> Snapshot:
         self.metadata = replace(self.metadata, mode=self.game.mode, difficulty=self.game.difficulty)
-        records = records_of(self.game, self._entities) | {"label": encoded(self.metadata)}
+        records = records_of(self.game, self._entities.records(is_exact)) | {
+            "label": encoded(self.metadata)
+        }
         chunks = {name: body.chunks for name, body in self.game.bodies.items()}
         return Snapshot(
             records, {name: it.source.unsaved(it.snapshot) for name, it in chunks.items()}

@@ -4,4 +4,4 @@ QUICK_SCENES = (
     *("grassland", "forest", "flat", "cave", "orbit", "night", "moonlit", "walk", "flight", "edit"),
     *("generate", "mesh"),
 )
-BENCH_SCENES = (*QUICK_SCENES, "players", "mobs", "laps", "climb", "earth", "moon")
+BENCH_SCENES = (*QUICK_SCENES, "players", "mobs", "server", "laps", "climb", "earth", "moon")

@@ -17,6 +17,7 @@ from planetcraft.cli.bench.mobs import measure_mobs
 from planetcraft.cli.bench.players import measure_players
 from planetcraft.cli.bench.runner import running
 from planetcraft.cli.bench.scenes import SCENES
+from planetcraft.cli.bench.server.scene import measure_server
 from planetcraft.cli.bench.throughput import measure_throughput
 from planetcraft.cli.main import STARTED
 from planetcraft.client.frontend import Frontend
@@ -30,7 +31,7 @@ from planetcraft.files import picture_bytes, write_whole
 from planetcraft.render.gl.context import Size
 from planetcraft.settings import Settings
 
-_WITHOUT_WINDOW = {"players": measure_players, "mobs": measure_mobs}
+_WITHOUT_WINDOW = {"players": measure_players, "mobs": measure_mobs, "server": measure_server}
 
 
 def run_bench(flags: Namespace) -> None:

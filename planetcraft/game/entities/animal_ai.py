@@ -1,6 +1,6 @@
 """One tick of every animal on a body, and of what all entities have in common."""
 
-from planetcraft.content.arrays import Bools
+from planetcraft.content.arrays import Bools, Floats
 from planetcraft.game.constants import TICK
 from planetcraft.game.entities.kinds import Traits, keeps_hours
 from planetcraft.game.entities.senses import Surroundings, roll
@@ -8,7 +8,7 @@ from planetcraft.game.entities.walking import walk
 from planetcraft.game.state import Entities
 from planetcraft.jit import kernel
 from planetcraft.planet.lattice import up_at
-from planetcraft.planet.vectors import Vector, dot, subtract, vector_of
+from planetcraft.planet.vectors import dot, subtract, vector_of
 
 _TICKS_A_DECISION = 6
 _GROWTH_A_TICK = TICK / 0.6
@@ -41,14 +41,15 @@ def move_animals(around: Surroundings, animals: Entities) -> tuple[int, int]:
 
 
 @kernel
-def find_near(
-    animals: Entities, kinds: Traits, body: int, ground: Vector, layer: float, near: Bools
-) -> None:
-    """Those that a player there keeps in the world. Height counts for half."""
+def find_near(animals: Entities, kinds: Traits, players: Floats, near: Bools) -> None:
+    """Those that some player, given as (ground, layer, body), keeps in the world."""
     for index in range(len(animals)):
-        animal = animals[index]
-        apart, above = subtract(vector_of(animal["ground"]), ground), animal["layer"] - layer
-        near[index] = (
-            animal["body"] == body
-            and dot(apart, apart) + above**2 / 4 < kinds[animal["kind"]]["leaves_beyond"] ** 2
-        )
+        animal, near[index] = animals[index], False
+        ground, reach = vector_of(animal["ground"]), kinds[animal["kind"]]["leaves_beyond"]
+        for player in range(len(players)):
+            apart = subtract(ground, vector_of(players[player]))
+            # Height counts for half.
+            squared = dot(apart, apart) + (animal["layer"] - players[player, 3]) ** 2 / 4
+            if squared < reach**2 and animal["body"] == players[player, 4]:
+                near[index] = True
+                break

@@ -23,9 +23,13 @@ from planetcraft.world.columns import packed_key
 _TICKS_A_ROUND, _TICKS_A_WAKING = 30, 10
 
 
-def near_player(store: EntityStore, rows: Entities, player: Player) -> Bools:
-    near, body = np.empty(len(rows), np.bool_), store.bodies.index(player.body.name)
-    find_near(rows, store.traits, body, player.collider.ground, player.collider.layer, near)
+def near_player(store: EntityStore, rows: Entities, *players: Player) -> Bools:
+    """Near any of them."""
+    near = np.empty(len(rows), np.bool_)
+    places = [
+        (*it.collider.ground, it.collider.layer, store.bodies.index(it.body.name)) for it in players
+    ]
+    find_near(rows, store.traits, np.array(places, np.float64), near)
     return near
 
 
@@ -36,6 +40,7 @@ class AnimalSystem:
         self._media = media_of(blocks)
         self._spawner = Spawner(game, self._footing, self._media)
         self._occupied: dict[str, dict[int, ChunkKey]] = {name: {} for name in game.bodies}
+        self._anchors: dict[str, Longs] = {}
 
     def tick(self) -> None:
         game, store = self._game, self._store
@@ -56,21 +61,24 @@ class AnimalSystem:
             self._move(index, body)
 
     def _near_anyone(self, rows: Entities) -> Bools:
-        each = [near_player(self._store, rows, it) for it in self._game.players.values()]
-        return np.asarray(np.any(each, axis=0))
+        return near_player(self._store, rows, *self._game.players.values())
 
     def _keep_loaded(self, body: Body, chunks: Longs) -> bool:
         """Round the animals' anchors. Return whether there are any."""
-        numbers, before = np.asarray(packed_key(*chunks.T)).tolist(), self._occupied[body.name]
-        if before.keys() != set(numbers):
+        numbers, before = np.asarray(packed_key(*chunks.T)), self._occupied[body.name]
+        if not np.array_equal(numbers, self._anchors.get(body.name, ())):
+            self._anchors[body.name], (unique, rows) = (
+                numbers,
+                np.unique(numbers, return_index=True),
+            )
             now = self._occupied[body.name] = {
                 number: before.get(number) or ChunkKey(*chunks[row].tolist())
-                for row, number in enumerate(numbers)
+                for number, row in zip(unique.tolist(), rows.tolist(), strict=True)
             }
             body.chunks.keep_around("entities", set(now.values()))
             for number in now.keys() - before.keys():
                 body.chunks.require_around(now[number])
-        return bool(numbers)
+        return len(numbers) > 0
 
     def _move(self, index: int, body: Body) -> None:
         game, rows, chunks = self._game, self._store.rows, body.chunks

@@ -19,12 +19,14 @@ from planetcraft.physics.collider import Collider, moved_to, standing_in
 from planetcraft.planet.lattice import CHUNK, Cell, column_from_position, ground_from_grid
 from planetcraft.planet.noise import HashRandom
 from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
+from planetcraft.planet.vectors import Vector
 from planetcraft.world.columns import packed_key
 
 _TERRITORY = 9
 PATH_STEPS = 4
 # One that is put this near another of its kind joins that one's group.
 _JOINS_WITHIN = 8.0
+_OBSTACLE_REACH = 3.0
 
 ENTITY = np.dtype(
     [
@@ -76,6 +78,11 @@ ENTITY = np.dtype(
 )
 
 
+def joined(*parts: Entities) -> Entities:
+    """As plain bytes, since numpy would copy them a field at a time."""
+    return np.concatenate([it.view(f"V{ENTITY.itemsize}") for it in parts]).view(ENTITY)
+
+
 class Placeholder(NamedTuple):
     """An entity of a kind that the registry lacks. It does nothing, and is saved back as it was."""
 
@@ -103,10 +110,12 @@ class EntityStore:
             return self.rows
         return self.rows.compress(self.rows["body"] == self.bodies.index(body))
 
-    def obstacles_on(self, body: str) -> Entities:
-        """Those that are in the way of a block. The others slip out of one."""
-        rows = self.on(body)
-        return rows[self.traits["is_obstacle"][rows["kind"]]]
+    def obstacles_near(self, body: str, ground: Vector) -> list[Collider]:
+        """Those that could be in the way of a block there. The others slip out of one."""
+        rows = self.rows
+        is_near = np.abs(rows["ground"] - ground).max(axis=1, initial=0) < _OBSTACLE_REACH
+        is_near &= self.having("is_obstacle") & (rows["body"] == self.bodies.index(body))
+        return [self.collider_of(rows[it]) for it in np.flatnonzero(is_near)]
 
     def type_of(self, entity: Any) -> EntityType:
         return self._types[entity["kind"]]
@@ -163,24 +172,24 @@ class EntityStore:
             rows[index] = self._row(self.next_id + index, kind, body, pose)
             self._settle(rows[index], body, rows[: min(index, 1)])
         rows["group"], rows["size"] = self.next_id, 0.0
-        self.rows, self.next_id = np.concatenate([self.rows, rows]), self.next_id + len(rows)
+        self.rows, self.next_id = joined(self.rows, rows), self.next_id + len(rows)
         return self.rows[len(self.rows) - len(rows) :]
 
     def remove(self, chosen: Bools) -> None:
         if chosen.any():
-            self.rows = self.rows[~chosen]
+            self.rows = self.rows.compress(~chosen)
 
     def set_aside(self, chosen: Bools) -> None:
         if chosen.any():
             self.dormant, self.rows = (
-                np.concatenate([self.dormant, self.rows[chosen]]),
+                joined(self.dormant, self.rows[chosen]),
                 self.rows[~chosen],
             )
 
     def wake(self, chosen: Bools) -> None:
         if chosen.any():
             rows, self.dormant = (
-                np.concatenate([self.rows, self.dormant[chosen]]),
+                joined(self.rows, self.dormant[chosen]),
                 self.dormant[~chosen],
             )
             self.rows = rows[np.argsort(rows["id"])]

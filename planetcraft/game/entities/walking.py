@@ -16,6 +16,7 @@ from planetcraft.game.entities.senses import (
     note_collider,
     roll,
     rows_around,
+    set_vector,
     turned,
 )
 from planetcraft.game.players.velocity import JUMP_SPEED
@@ -48,6 +49,7 @@ _NECK, _SIGHT = 1.1, 2.0
 _STREET_STEPS, _STREET_STEP = 9, 0.7
 _STREET_WAYS, _NO_STREET = 13, -1
 _WHIMS = 0.03  # a decision
+_AT_REST = 0.01
 
 
 @helper
@@ -64,7 +66,21 @@ def walk(around: Surroundings, animals: Entities, index: int, decides: bool) -> 
             _follow_street(around, animal)
         if kind["notices"] > 0:
             _mind_others(around, animals, index)
-    _move(around, animal)
+    if decides or not _is_still(animal):
+        _move(around, animal)
+    else:
+        set_vector(animal["last_ground"], vector_of(animal["ground"]))
+        animal["last_layer"] = animal["layer"]
+    grazes = animal["mood"] == GRAZING and animal["on_ground"]
+    animal["bow"] = mix(animal["bow"], 1.0 if grazes else 0.0, 0.09)
+    animal["glance"] = mix(animal["glance"], animal["wanted_glance"], 0.1)
+
+
+@helper
+def _is_still(animal: Any) -> bool:
+    """Then it need only look now and then whether its floor is still there."""
+    is_idle = animal["mood"] != WALKING and animal["turn"] == 0 and animal["on_ground"]
+    return bool(is_idle and length(vector_of(animal["velocity"])) < _AT_REST)
 
 
 @helper
@@ -236,7 +252,7 @@ def _move(around: Surroundings, animal: Any) -> None:
             ground, layer, forward, radius, height, (0.0, 0.0, 0.0), rise, stands, False
         )
         collider = move_collider(grid, held, TICK, HEEDLESS)
-    _remember(grid, animal, collider)
+    note_collider(grid.lattice, animal, collider)
 
 
 @helper
@@ -245,12 +261,3 @@ def _has_room(
 ) -> bool:
     gather(grid, ground, forward, layer, layer + height)
     return clearance(grid, 0.0, 0.0, layer, layer + height)[0] > 0.1
-
-
-@helper
-def _remember(grid: CollisionGrid, animal: Any, collider: Collider) -> None:
-    note_collider(grid.lattice, animal, collider)
-    animal["bow"] = mix(
-        animal["bow"], 1.0 if animal["mood"] == GRAZING and collider.on_ground else 0.0, 0.09
-    )
-    animal["glance"] = mix(animal["glance"], animal["wanted_glance"], 0.1)

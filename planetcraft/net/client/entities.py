@@ -8,7 +8,7 @@ from planetcraft.errors import ProtocolError
 from planetcraft.game.constants import MOON, PLANET, TICK
 from planetcraft.game.entities import packing as wire
 from planetcraft.game.entities.kinds import TUMBLE
-from planetcraft.game.entities.store import ENTITY
+from planetcraft.game.entities.store import ENTITY, joined
 from planetcraft.net.client.replica import Replica
 from planetcraft.net.protocol import TICKS_AN_UPDATE, Update
 from planetcraft.planet.lattice import SEA_LEVEL
@@ -117,5 +117,5 @@ class EntityCopy:
         self._show(rows, places)
         rows["last_ground"], rows["last_layer"] = rows["ground"], rows["layer"]
         order = np.argsort(np.concatenate([store.rows["id"], ids]))
-        store.rows = np.concatenate([store.rows, rows])[order]
+        store.rows = joined(store.rows, rows)[order]
         self._glides = np.concatenate([self._glides, glides])[order]

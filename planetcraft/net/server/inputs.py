@@ -70,7 +70,7 @@ class InputQueue:
         elif isinstance(sent, HoldClipboard):
             sent = c.HoldModel()
         number = self._simulation.send(self._player.id, sent)
-        if not isinstance(sent, c.Look | c.SetControls):
+        if type(sent) not in (c.Look, c.SetControls):
             # All that a `Use` ever says is how the paste that it began has ended.
             is_predicted = isinstance(sent, PredictedCommand) and not isinstance(sent, c.Use)
             self.asked[number] = self.done, is_predicted

@@ -1,0 +1,1 @@
+"""`--scene server`: a real `planetcraft serve` on loopback, in a folder of its own."""
