@@ -34,7 +34,9 @@ class InviteMenu(Menu):
 
     def widgets(self) -> list[Widget]:
         invite, port, players, applicant = self._sharing()
-        about = "Anyone who has this invite can join and build. A new one cancels it."
+        about = (
+            "The invite is on your clipboard. Anyone who has it can join, until you make a new one."
+        )
         ports = (
             "Friends on your network also find this world under Join a friend. For those far off, "
             f"forward TCP port {port} on your router to this computer, and put your public address "
