@@ -68,7 +68,8 @@ def test_a_survivor_digs_and_moves_what_they_get_into_the_pack():
         game.do("mousemove 100 100")
         game.screenshot()
         game.do("mousemove_relative 0 1 sleep 0.3 mousemove_relative 0 900 key f mousedown 1")
-        wait_until(lambda: not is_grass(game.middle()))
+        # A wide patch, since a flying chip can cover a small one before the block has gone.
+        wait_until(lambda: not is_grass(game.screenshot()[110:170, 200:270].mean(axis=(0, 1))))
         game.do("mouseup 1 sleep 1.5 key e sleep 0.3 key shift+Return e")
         game.screenshot()
         game.process.terminate()
