@@ -5,9 +5,10 @@ from network import place, to_place
 from scenes import BLOCKS, above, line
 from survivors import look_at
 
-from planetcraft import Controls, PlanetcraftError
+from planetcraft import Cell, Controls, PlanetcraftError
 from planetcraft.game import commands as c
 from planetcraft.game.community import edit_log
+from planetcraft.game.survivor import Vitals
 from planetcraft.net.protocol import Inputs
 from planetcraft.storage.world_list import WorldRequest
 
@@ -192,3 +193,15 @@ def test_an_honest_client_holds_itself_to_the_limits(party):
     assert party.ask(one, *[c.Say("hello")] * 60) == "that is too much at once; wait a moment"
     assert party.ask(one, c.Stack("up", 10**12)) == "that is beyond what a server takes"
     assert party.server.peers
+
+
+def test_a_grave_opens_only_to_its_own_player(party):
+    party = party(mode="survival")
+    one, two = party.join("one"), party.join("two")
+    party.give(one, diamond=3)
+    party.truth(one).vitals = Vitals(health=0.0)
+    party.run(1)
+    grave = Cell(*party.truth(one).graves[0].cell)
+    for client, answer in ((two, "this is the grave of one"), (one, "")):
+        assert party.ask(client, c.Transfer(grave, "diamond", 3, stores=False)) == answer
+    assert (one.player.inventory, two.player.inventory) == ({"diamond": 3}, {})

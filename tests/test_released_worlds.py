@@ -8,9 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scenes import BLOCKS, EARTH, above, make
+from survivors import lying
 
 from planetcraft import Cell, World
-from planetcraft.game.constants import LOCAL_PLAYER
+from planetcraft.game.commands import Rollback
+from planetcraft.game.constants import LOCAL_PLAYER, OPERATOR, PLANET
+from planetcraft.game.items.stacks import Stack
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.storage.settings_file import read_settings
 
@@ -116,3 +119,39 @@ def test_released_settings_read_the_same():
     settings = read_settings(KEPT / "settings.toml")
     assert (settings.quality, settings.fov, settings.view_distance) == ("medium", 85, 192)
     assert (settings.vsync, settings.keys["jump"]) == (False, ("space", "mouse_4"))
+
+
+@pytest.mark.parametrize("name", BUILT)
+def test_a_world_of_format_2_opens_whole(name):
+    """Each was shared, in survival. A friend has built, died once, and protected the place."""
+    cell, path = BUILT[name], shutil.copy(KEPT / f"{name} 2.planetcraft", ".")
+    for _ in range(2):
+        with World.open(path) as world:
+            game, chunks = world._game, world._chunks
+            assert digest(world, scattered(world._lattice.size)) == DIGESTS[f"{name} 2"]
+            tower = [
+                (world.block(above(cell, up)), world.state(above(cell, up))) for up in range(3)
+            ]
+            assert [name for name, _ in tower] == ["brick_stairs", "chest", "oak_sign"]
+            assert (tower[0][1]["facing"], tower[0][1]["half"]) == (2, "top")
+            assert world.contents(above(cell)) == {"diamond": 5}
+            assert chunks.block_data(above(cell, 2)).decode() == "Här"
+            host, friend = game.absent[LOCAL_PLAYER], game.absent["friend"]
+            assert host.slots[0] == Stack("iron_pickaxe", wear=7) and "iron" in host.goals_met
+            assert (host.mode, game.difficulty, host.vitals.health) == ("survival", "hard", 13)
+            assert world.contents(Cell(*friend.graves[0].cell)) == {"bread": 2}
+            assert (game.members.named("friend").role, game.members.invites) == ("visitor", 1)
+            assert [it.radius for it in game.areas] == [9]
+            assert lying(world) == {"apple": 3} and len(game.rockets()) == 1
+            assert [world.block(it) for it in game.body(PLANET).timers.due] == ["wheat_seedling"]
+            if world.moon:
+                assert world.moon.block(Cell(*game.beacons[0].cell)) == "beacon"
+                assert digest(world.moon, scattered(64)) == DIGESTS[f"moon of {name} 2"]
+            world.save()
+            world._simulation.execute(OPERATOR, Rollback("friend", 10))
+            assert world.block(above(cell, 2)) == "air"
+
+
+def test_the_settings_that_came_with_format_2_read_the_same():
+    settings = read_settings(KEPT / "settings 2.toml")
+    assert (settings.quality, settings.weather, settings.keys["drop"]) == ("low", False, ("g",))

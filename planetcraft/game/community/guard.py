@@ -12,6 +12,7 @@ from planetcraft.game.community.areas import Area
 from planetcraft.game.events import Reply
 from planetcraft.game.game import Game
 from planetcraft.game.players.player import Player
+from planetcraft.game.survivor import Place
 from planetcraft.planet.lattice import CHUNK, Cell, ground_from_grid
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.world.volume import Replaced, Volume
@@ -26,11 +27,15 @@ class Guard:
     def check(self, body: Body, cells: Iterable[Cell]) -> None:
         if self._player.role == "visitor":
             raise PlanetcraftError(ONLY_LOOKS)
-        if areas := self._closed_areas():
-            for face, i, j, _ in cells:
-                ground = ground_from_grid(body.lattice, face, i + 0.5, j + 0.5)
-                for area in (it for it in areas if it.covers(body.name, ground)):
-                    raise PlanetcraftError(f"{area.owner} has protected this area")
+        if self._player.role == "owner":
+            return
+        areas, blocks = self._closed_areas(), body.chunks.blocks
+        for cell in cells:
+            ground = ground_from_grid(body.lattice, cell.face, cell.i + 0.5, cell.j + 0.5)
+            for area in (it for it in areas if it.covers(body.name, ground)):
+                raise PlanetcraftError(f"{area.owner} has protected this area")
+            if blocks.names[body.chunks.block(cell)] == "grave":
+                self._check_grave(Place(body.name, cell))
 
     def closed_columns(self, body: Body, key: ChunkKey) -> Bools | None:
         def ground(i: float, j: float) -> tuple[float, float, float]:
@@ -53,6 +58,11 @@ class Guard:
     def log_chunk(self, body: Body, key: ChunkKey, before: Volume, after: Volume) -> None:
         if (log := self._game.edit_log).is_on:
             log.add_chunk(self._game.ticks, self._player.id, body.name, key, before, after)
+
+    def _check_grave(self, place: Place) -> None:
+        for other in (*self._game.players.values(), *self._game.absent.values()):
+            if other is not self._player and place in other.graves:
+                raise PlanetcraftError(f"this is the grave of {other.shown_name}")
 
     def _closed_areas(self) -> list[Area]:
         player = self._player

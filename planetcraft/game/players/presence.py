@@ -1,5 +1,7 @@
 """Players joining and leaving."""
 
+from collections import deque
+
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.community.guard import Guard
 from planetcraft.game.constants import PLANET, STARTING_HOUR
@@ -14,8 +16,8 @@ from planetcraft.physics.collider import standing_in
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.sun import prime_hour
 
-# So that undo outlasts a dropped link, but those who have left do not fill the memory.
-_STEPS_KEPT_AWAY = 32
+# Undo outlasts a dropped link, but neither guests nor those who have left can fill the memory.
+_STEPS_KEPT_REMOTE, _STEPS_KEPT_AWAY = 500, 32
 
 
 def join(game: Game, name: str, at: tuple[str, Cell] | None, key: str) -> None:
@@ -28,6 +30,8 @@ def join(game: Game, name: str, at: tuple[str, Cell] | None, key: str) -> None:
     elif name not in game.absent:
         _start(game, player)
     player.role, player.is_remote, player.history.guard = role, bool(key), Guard(game, player)
+    if key:
+        player.history.done = deque(player.history.done, _STEPS_KEPT_REMOTE)
     game.absent.pop(name, None)
     game.players[player.id] = player
 
