@@ -19,7 +19,8 @@ CELL = Cell(0, 3, 3, 128)
 
 
 def test_the_public_names():
-    names = "Animal Cell Controls Hit Pasted PlanetcraftError Player World"
+    names = "Animal Cell Client Controls Hit OtherPlayer Pasted PlanetcraftError Player Recipe"
+    names += " World connect"
     assert [getattr(planetcraft, name).__name__ for name in planetcraft.__all__] == names.split()
 
 

@@ -135,7 +135,7 @@ def test_a_scene_is_played_without_a_display_and_touches_no_file_of_the_players(
     assert not home.exists()
 
 
-@pytest.mark.parametrize("scene", ["walk", "night"])
+@pytest.mark.parametrize("scene", ["walk", pytest.param("night", marks=pytest.mark.long)])
 def test_a_scene_that_compares_reports_both_sides(scene):
     flags = f"--scene {scene} --quality low --seconds 1 --window 320x180 --json"
     command = [sys.executable, "-m", "planetcraft", "bench", *flags.split()]

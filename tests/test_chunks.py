@@ -112,5 +112,5 @@ def test_every_reader_of_the_change_log_learns_just_the_chunks_that_show_it(i, j
     readers = [world._chunks.subscribe() for _ in range(3)]
     world.set_block(Cell(0, i, j, 100), "air")
     for reader in readers:
-        assert list(map(len, reader.take())) == [1, count, 0]
+        assert list(map(len, reader.take())) == [1, count, 0, 0]
         assert not any(reader.take())

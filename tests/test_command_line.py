@@ -114,6 +114,7 @@ def test_without_opengl_3_3_the_remedy_is_named():
     assert "OpenGL 3.3 is not available" in result.stderr
 
 
+@pytest.mark.long
 def test_kernels_compile_without_a_cache_where_nothing_can_be_written(tmp_path):
     (tmp_path / "file").touch()
     script = (

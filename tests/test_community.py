@@ -36,7 +36,7 @@ def sphere(party, client, cell, radius=2):
 
 
 def test_a_visitor_can_open_a_door_and_change_nothing(party):
-    party = party()
+    party = party("middle")
     guest, door = party.join("guest", "visitor"), ahead(party)
     party.world.set_block(door, "oak_door")
     party.run(0.5)

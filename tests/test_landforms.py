@@ -23,7 +23,15 @@ def around(land, name, side=64):
 
 
 @pytest.mark.parametrize(
-    ("size", "seed"), [(512, 0), (512, 1), (512, 2), (0, 1), (4096, 1), (EARTH, 1)]
+    ("size", "seed"),
+    [
+        (512, 0),
+        (512, 1),
+        (512, 2),
+        (0, 1),
+        (4096, 1),
+        pytest.param(EARTH, 1, marks=pytest.mark.long),
+    ],
 )
 def test_every_kind_of_place_can_be_found(size, seed):
     land = terrain(size, seed)

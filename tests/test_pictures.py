@@ -43,7 +43,7 @@ def test_no_edge_or_corner_of_the_cube_shows_a_crack():
         assert not sky_mask(world, eye, -eye, (256, 256)).any()
 
 
-@pytest.mark.parametrize("size", [64, 512, 8192, EARTH])
+@pytest.mark.parametrize("size", [64, 512, pytest.param(8192, marks=pytest.mark.long), EARTH])
 def test_no_sky_shows_inside_the_land_at_any_altitude(size, rng):
     world, radius = make(size, "default", 2), 0.7 * size
     up, ahead = normalized((1, 1, 1.02)), normalized(np.cross((1, 1, 1), rng.normal(size=3)))

@@ -155,3 +155,8 @@ def test_a_world_of_format_2_opens_whole(name):
 def test_the_settings_that_came_with_format_2_read_the_same():
     settings = read_settings(KEPT / "settings 2.toml")
     assert (settings.quality, settings.weather, settings.keys["drop"]) == ("low", False, ("g",))
+    assert (settings.name, settings.keys["chat"], settings.keys["third_person"]) == (
+        "Här",
+        ("enter",),
+        ("f7",),
+    )

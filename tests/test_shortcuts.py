@@ -74,7 +74,7 @@ def test_occlusion_culling_leaves_out_most_of_a_forest(renderer, rng):
     assert 0 < renderer.triangles < everything / 4
 
 
-@pytest.mark.parametrize("quality", ["low", "high"])
+@pytest.mark.parametrize("quality", ["low", pytest.param("high", marks=pytest.mark.long)])
 @pytest.mark.parametrize("place", list(PLACES)[:3])
 def test_light_is_the_same_in_sorted_regions(place, quality, rng):
     viewer, ground = standing(place, quality=quality)

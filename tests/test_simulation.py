@@ -22,6 +22,7 @@ from planetcraft.game.state import Clipboard
 from planetcraft.physics.collider import standing_in
 from planetcraft.planet.lattice import ground_from_grid, planet_lattice
 from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.storage.entity_records import EntityRecords
 from planetcraft.storage.game_records import records_of
 from planetcraft.storage.records import WorldMetadata
 from planetcraft.storage.saves import Save
@@ -75,7 +76,16 @@ def whims(rng, player, near):
         ),
         *(c.Replace(BLOCKS.id_of("dirt"), state), c.Hollow(), c.HoldModel(), c.PutModelAway()),
         *(c.HoldModel(Clipboard(model, "model", {})), c.TurnModel(1), c.LiftModel(1)),
-        *(c.Undo(), c.Redo()),
+        *(c.Undo(), c.Redo(), c.HoldItem("brick"), c.ClickSlot(0), c.QuickMove(1), c.SortSlots()),
+        *(
+            c.SpreadStack((2, 3)),
+            c.GatherStack(),
+            c.SwapSlots(0, 1),
+            c.DropItem(),
+            c.Craft("stick"),
+        ),
+        *(c.CloseInventory(), c.Transfer(player.cell, "brick", 1, stores=True)),
+        c.Look(player.collider.forward, -0.5, 0.0, player.body.name, player.teleports),
     ]
 
 
@@ -83,7 +93,11 @@ def everything(game):
     chunks = game.body(PLANET).chunks
     return (
         {key: chunks.snapshot(key).states.tobytes() for key in chunks.edited()},
-        {name: it for name, it in records_of(game).items() if isinstance(it, bytes)},
+        {
+            name: it
+            for name, it in records_of(game, EntityRecords(game).records(True)).items()
+            if isinstance(it, bytes)
+        },
         [(it.collider, it.selection, len(it.history.done)) for it in game.players.values()],
         [game.entities.rows[name].tolist() for name in ("id", "luck", "mood", "velocity")],
     )
@@ -103,7 +117,7 @@ def test_minutes_of_play_replay_to_the_same_world(size, near):
         players = [live.join(name) for name in ("Ann", "Bo")]
         while live.game.seconds < 180:
             player = rng.choice(players)
-            if rng.random() < 0.25:
+            if rng.random() < 0.3:
                 command = rng.choice(whims(rng, player, near))
                 seen.add(type(command))
                 live.send(player.id, command)

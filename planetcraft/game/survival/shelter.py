@@ -24,12 +24,14 @@ def safe_cell(game: Game, body: Body, start: Cell, beyond: float = -1) -> Cell:
     Failing that it is the nearest empty one in that column, as on top of the sea.
     """
     start, best, least = start._replace(layer=min(max(start.layer, 1), LAYERS - 3)), None, math.inf
+    # Or a crew would climb out into one another.
+    taken = {it.cell for it in game.players.values() if it.body is body and beyond > 0}
     for distance, column in columns_near(body.lattice, start, _RADIUS):
         if distance >= least:
             break
         for cell in _footholds(game, body, column) if distance > beyond else ():
             cost = math.hypot(distance, _LAYER_COST * (cell.layer - start.layer))
-            if cost < least and not _is_by_lava(body, cell):
+            if cost < least and not _is_by_lava(body, cell) and cell not in taken:
                 best, least = cell, cost
     return best or _empty_cell(body, start)
 
