@@ -249,8 +249,8 @@ def test_no_terrain_from_a_server_is_a_fault(party):
     "stream",
     [
         b"\xff" * 8,
-        (9).to_bytes(4) + b"not zlib!",
-        len(bomb := zlib.compress(bytes(2**25))).to_bytes(4) + bomb,
+        (9 + 2**31).to_bytes(4) + b"not zlib!",
+        (len(bomb := zlib.compress(bytes(2**25))) + 2**31).to_bytes(4) + bomb,
     ],
     ids=["too long", "not packed", "unpacks to too much"],
 )

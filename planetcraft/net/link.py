@@ -1,4 +1,4 @@
-"""One TLS connection, as whole messages. What a server sends is one zlib stream."""
+"""One TLS connection, as whole messages. Those that a server packs are one zlib stream."""
 
 import asyncio
 import time
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from planetcraft.net.protocol import encode
 
-_HEADER = 4
+_HEADER, _PACKED = 4, 2**31
 
 
 class Limits(NamedTuple):
@@ -38,13 +38,16 @@ class Link(asyncio.Protocol):
     def unsent(self) -> int:
         return self._transport.get_write_buffer_size() if self._transport and not self.ended else 0
 
-    def send(self, message: Struct | None) -> None:
-        """None only shows that this end is alive."""
-        data = encode(message) if message else b""
-        if data and self._deflater:
-            data = self._deflater.compress(data) + self._deflater.flush(zlib.Z_SYNC_FLUSH)
+    def send(self, message: Struct | None, packs_from: int = 1) -> None:
+        """None only shows that this end is alive. A server packs one of so many bytes or more."""
+        data, flag = encode(message) if message else b"", 0
+        if self._deflater and len(data) >= packs_from:
+            data, flag = (
+                self._deflater.compress(data) + self._deflater.flush(zlib.Z_SYNC_FLUSH),
+                _PACKED,
+            )
         if self._transport and not self.ended:
-            self._transport.write(len(data).to_bytes(_HEADER) + data)
+            self._transport.write((len(data) | flag).to_bytes(_HEADER) + data)
             self.bytes_sent += _HEADER + len(data)
 
     def take(self) -> bytes | None:
@@ -86,23 +89,25 @@ class Link(asyncio.Protocol):
         self.bytes_heard += len(data)
         buffer += b"" if self.ended else data
         while len(buffer) >= _HEADER and not self.ended:
-            if (size := int.from_bytes(buffer[:_HEADER])) > limits.message:
+            is_packed, size = divmod(int.from_bytes(buffer[:_HEADER]), _PACKED)
+            if size > limits.message:
                 self.close(f"a message was longer than {limits.message:,} bytes", is_broken=True)
             elif len(buffer) < _HEADER + size:
                 break
             else:
-                self._accept(bytes(buffer[_HEADER : _HEADER + size]))
+                self._accept(bytes(buffer[_HEADER : _HEADER + size]), bool(is_packed))
                 del buffer[: _HEADER + size]
         self._news.set()
 
-    def _accept(self, data: bytes) -> None:
+    def _accept(self, data: bytes, is_packed: bool) -> None:
         limits = self.limits
-        if self._inflater and not data:
-            return
         try:
-            data = self._inflater.decompress(data, limits.message + 1) if self._inflater else data
+            if is_packed and self._inflater:
+                data = self._inflater.decompress(data, limits.message + 1)
         except zlib.error:
             self.close("a message could not be unpacked", is_broken=True)
+            return
+        if self._inflater and not data:
             return
         self._bytes_received += len(data)
         waiting = self._bytes_received - self._bytes_taken

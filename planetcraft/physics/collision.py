@@ -6,6 +6,7 @@ at every height, and one unit is one layer.
 
 import math
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -51,8 +52,18 @@ class CollisionGrid(NamedTuple):
     spans: Floats  # [AROUND + box, (bottom, top)], in layers
 
 
+_GRIDS = WeakKeyDictionary[Chunks, CollisionGrid]()
+
+
 def collision_grid(chunks: Chunks) -> CollisionGrid:
     """Good until another chunk loads."""
+    grid = _GRIDS.get(chunks)
+    if not (grid and grid.directory is chunks.store.directory and grid.ceiling == chunks.ceiling):
+        grid = _GRIDS[chunks] = _new_grid(chunks)
+    return grid
+
+
+def _new_grid(chunks: Chunks) -> CollisionGrid:
     blocks, rows = chunks.blocks, AROUND + _MOST_BOXES
     return CollisionGrid(
         chunks.lattice,

@@ -21,6 +21,8 @@ from planetcraft.planet.sun import heavens
 from planetcraft.world.columns import packed_key
 
 _TICKS_A_ROUND, _TICKS_A_WAKING = 30, 10
+# With so many entities in the world, animals come only to a player who has less than their share.
+_CROWDED = 600
 
 
 def near_player(store: EntityStore, rows: Entities, *players: Player) -> Bools:
@@ -56,9 +58,14 @@ class AnimalSystem:
             # Each in a tick of their own, so that a crowd makes no spike.
             if (game.ticks - player.id) % _TICKS_A_ROUND == 0:
                 near = store.rows["kind"][near_player(store, store.rows, player)]
-                self._spawner.visit(player, np.bincount(near, minlength=len(store.kinds)))
+                if len(store.rows) < _CROWDED or len(near) < self._share():
+                    self._spawner.visit(player, np.bincount(near, minlength=len(store.kinds)))
         for index, body in enumerate(game.bodies.values()):
             self._move(index, body)
+
+    def _share(self) -> float:
+        """A group may be a dozen, so the last one takes them past it."""
+        return _CROWDED / 2 / len(self._game.players)
 
     def _near_anyone(self, rows: Entities) -> Bools:
         return near_player(self._store, rows, *self._game.players.values())

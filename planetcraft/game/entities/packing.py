@@ -65,9 +65,9 @@ def pack_entities(
         is_known = known < len(viewer.known) and viewer.known[known] == row["id"]
         viewer.seen[seen], seen, known = row["id"], seen + 1, known + is_known
         interval = _interval(row, kind, math.sqrt(squared))
-        if (viewer.update + row["id"]) % interval == 0 or not is_known:
+        if (viewer.update + 2 * row["id"]) % interval == 0 or not is_known:
             _pack(row, apart, viewer.ticks, packed[sent])
-            packed[sent]["lasts"] = interval - (viewer.update + row["id"]) % interval
+            packed[sent]["lasts"] = interval - (viewer.update + 2 * row["id"]) % interval
             sent += 1
     for rest in range(known, len(viewer.known)):
         viewer.gone[gone], gone = viewer.known[rest], gone + 1
@@ -76,7 +76,7 @@ def pack_entities(
 
 @helper
 def _interval(row: Any, kind: Any, distance: float) -> int:
-    """In updates. Each divides the next, so a change of pace misses no turn."""
+    """In updates. Each divides the next, and is even, so that an odd update may be left out."""
     if row["hurt"]:
         return 2
     if kind["gait"] in (TUMBLE, STAND):

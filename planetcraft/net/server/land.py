@@ -126,6 +126,10 @@ class LandFeed:
     def is_whole(self) -> bool:
         return not self._chunks
 
+    @property
+    def has_news(self) -> bool:
+        return bool(self._cells or self._chunks)
+
     def note(self, number: int, cells: Collection[Cell] | None, middle: Vector) -> None:
         if number >= len(self._has):
             self._has = np.pad(self._has, (0, 2 * number + 64 - len(self._has)))

@@ -44,9 +44,9 @@ from planetcraft.net.server.roster import Roster
 
 # On their way at once. Land waits as soon as it would delay the rest by a few updates.
 _MOST_UPDATES, _MOST_BYTES, _SLACK = 60, 2**18, 5
-_LAND_BYTES = 24_000  # in an update
+_LAND_BYTES, _WORTH_PACKING = 24_000, 1000  # in an update
 _MOST_EVENTS = 200  # of each kind, waiting
-_HEARD_WITHIN, _NEAR = 40.0, 160.0
+_HEARD_WITHIN, _NEAR = 40.0, 128.0
 _PRIVATE = "goal", "open", "craft", "ending"
 _LONGEST_LAG, _USUAL_SIGHT = 0.5, 128
 _NOTHING = Happenings()
@@ -59,7 +59,9 @@ class Peer:
         self.link, self.player, self._game = link, player, simulation.game
         self.feeds = {name: LandFeed(land, player) for name, land in lands.items()}
         self._inputs, self._sight = InputQueue(simulation, player), _USUAL_SIGHT
-        self._sent, self._in_flight = 0, deque[int]()  # the link's count of bytes before each
+        self._sent, self._in_flight = 0, deque[tuple[int, int]]()
+        """The tick of each, and the link's count of bytes before it."""
+        self._round = -1
         self._fewest_in_flight, self._lag = _MOST_UPDATES, 0.0
         self._happenings, self._said = Happenings(), ("", 0)
         self._position, self._near = player.position, list[int]()
@@ -86,10 +88,10 @@ class Peer:
         if not 0 <= (left := self._sent - message.updates) <= len(self._in_flight):
             raise ProtocolError("it had dealt with updates that were never sent")
         while len(self._in_flight) > left:
-            self._in_flight.popleft()
+            age = self._game.ticks - self._in_flight.popleft()[0] + TICKS_AN_UPDATE
+            self._lag = min(age * TICK, _LONGEST_LAG)
         # It creeps up, in case the link has become slower for good.
         self._fewest_in_flight = min(left, self._fewest_in_flight + (self._sent % 40 == 0))
-        self._lag = min((left + 2) * TICKS_AN_UPDATE * TICK, _LONGEST_LAG)
         self._sight = message.sight
         self._inputs.add(message.inputs)
 
@@ -127,7 +129,7 @@ class Peer:
     def send_update(self, roster: Roster, land_until: float) -> None:
         """Land is added only until that time, but for the chunk that they need most."""
         link, happenings, game = self.link, self._happenings, self._game
-        on_way = link.bytes_sent - self._in_flight[0] if self._in_flight else 0
+        on_way = link.bytes_sent - self._in_flight[0][1] if self._in_flight else 0
         if len(self._in_flight) >= _MOST_UPDATES or on_way > _MOST_BYTES:
             # Sounds that came late would only confuse.
             happenings.blocks, happenings.calls = [], []
@@ -136,11 +138,18 @@ class Peer:
             if game.ticks % 120 < TICKS_AN_UPDATE and not link.unsent:
                 link.send(None)
             return
+        self._round += 1
+        # Every other one is only for what cannot wait.
+        has_news = (
+            self._near or happenings != _NOTHING or any(it.has_news for it in self.feeds.values())
+        )
+        if self._round % 2 and not has_news:
+            return
         self._position = self.player.position
         update = self._with_entities()
         self._add_players(update, roster)
         self._add_land(update, land_until)
-        if self._sent % 2 == 0:
+        if self._round % 2 == 0:
             update.own = self._own()
         if happenings != _NOTHING:
             del happenings.blocks[_MOST_EVENTS:], happenings.survival[_MOST_EVENTS:]
@@ -149,9 +158,10 @@ class Peer:
             update.shared = self._shared = roster.shared
         if game.areas is not self._areas:
             update.areas = self._areas = game.areas
-        self._in_flight.append(link.bytes_sent)
+        self._in_flight.append((game.ticks, link.bytes_sent))
         self._sent += 1
-        link.send(update)
+        # One who is alone is sent so little that packing it would only cost time.
+        link.send(update, packs_from=1 if self._near else _WORTH_PACKING)
 
     def _with_entities(self) -> Update:
         game, store, player = self._game, self._game.entities, self.player
@@ -159,7 +169,7 @@ class Peer:
         place = store.bodies.index(player.body.name), (1.0 * x, 1.0 * y, 1.0 * z)
         seen, gone = self._ids[self._sent % 2], self._ids[2]
         viewer = Viewer(
-            *place, player.collider.layer, game.ticks, self._sent, self._known, seen, gone
+            *place, player.collider.layer, game.ticks, self._round, self._known, seen, gone
         )
         counts = pack_entities(store.rows, store.traits, viewer, self._packed)
         # Like bytes side by side pack far better.
@@ -180,7 +190,7 @@ class Peer:
             ]
             update.left, new = [*told.keys() - now.keys()], [*now.keys() - told.keys() - {own.id}]
             self._appearances, self._roster_revision = dict(now), roster.revision
-        if new or self._sent % 10 == 0:
+        if new or self._round % 20 == 0:
             here, body, layer = own.collider.ground, own.body, own.collider.layer
             self._near = [
                 number
@@ -190,8 +200,8 @@ class Peer:
             ]
         update.near = [roster.sighting(it) for it in self._near if it in everyone]
         # A few at a time, and each newcomer at once.
-        turn = self._sent % UPDATES_A_FAR_SIGHTING
-        far = [it for it in everyone if it % UPDATES_A_FAR_SIGHTING == turn and it != own.id]
+        turn, turns = self._round % UPDATES_A_FAR_SIGHTING, UPDATES_A_FAR_SIGHTING
+        far = [it for it in everyone if 2 * it % turns == turn and it != own.id]
         update.far = [roster.sighting(it, 30) for it in {*far, *new} if it not in self._near]
 
     def _add_land(self, update: Update, until: float) -> None:
