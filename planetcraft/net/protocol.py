@@ -25,7 +25,7 @@ from planetcraft.world.volume import LONGEST_BLOCK_DATA
 
 PROTOCOL = 1
 """It goes up with any change to a message, or to a rule that a client predicts."""
-TICKS_AN_UPDATE, UPDATES_A_FAR_SIGHTING = 3, 40
+TICKS_AN_UPDATE, UPDATES_A_SIGHTING, UPDATES_A_FAR_SIGHTING = 3, 4, 40
 MOST_PLAYERS = 100
 LONGEST_INPUTS, LONGEST_UPDATE = 2**20, 2**24  # bytes
 MOST_INPUTS = 1000  # in a message, and waiting on the server
@@ -260,6 +260,7 @@ class Update(Struct, tag=0, array_like=True, omit_defaults=True):
     happenings: Happenings | None = None
     gone: Annotated[list[Count], _Few] = []
     land: Annotated[list[Land], Meta(max_length=2)] = []
+    in_sight: Annotated[list[Sighting], Meta(max_length=MOST_PLAYERS)] = []
     far: Annotated[list[Sighting], Meta(max_length=MOST_PLAYERS)] = []
     appearances: Annotated[list[Appearance], Meta(max_length=MOST_PLAYERS)] = []
     left: Annotated[list[Count], _Few] = []

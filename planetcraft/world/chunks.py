@@ -6,7 +6,7 @@
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Set
 from concurrent.futures import Executor, Future
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,8 +56,9 @@ class Chunks:
     def block(self, cell: Cell) -> int:
         if not 0 <= cell.layer < self.ceiling:
             return self._bedrock if cell.layer < 0 else AIR
+        # Before the array is named, since loading a chunk may put another in its place.
         column = self._column(cell)
-        return int(self.store.columns.blocks[column, cell.layer])
+        return self.store.columns.blocks.item(column, cell.layer)
 
     def block_data(self, cell: Cell) -> BlockData:
         self._require(key := chunk_of(cell))
@@ -247,8 +248,12 @@ class Chunks:
         self.ceiling = max(self.ceiling, int(filled.max(initial=0)) + 1)
 
     def _column(self, cell: Cell) -> int:
-        self._require(key := chunk_of(cell))
-        return column_in_slot(self.store.slots[key], cell.i, cell.j)
+        face, i, j, _ = cell
+        # The rules come here more than anywhere, and a plain tuple is the same key for less.
+        key: Any = face, i // CHUNK, j // CHUNK
+        if key not in self.store.pinned or key not in self.store.slots:
+            self._require(ChunkKey(*key))
+        return column_in_slot(self.store.slots[key], i, j)
 
 
 def _offset(cell: Cell) -> Offset:

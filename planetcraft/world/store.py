@@ -25,7 +25,7 @@ class ChunkStore:
         self.keys: dict[int, ChunkKey] = {}
         self.data: dict[ChunkKey, dict[Offset, BlockData]] = {}
         self._free = list(reversed(range(_FIRST_CAPACITY)))
-        self._pins = Counter[ChunkKey]()
+        self.pinned = Counter[ChunkKey]()
         self._unpinned: OrderedDict[ChunkKey, None] = OrderedDict()  # least recently used first
 
     @property
@@ -46,7 +46,7 @@ class ChunkStore:
         slot = self.slots[key] = self._free.pop()
         self.keys[slot], self.light(key)[:] = key, light
         self.overwrite(key, contents)
-        if key not in self._pins:
+        if key not in self.pinned:
             self._unpinned[key] = None
         keys, slots = self.directory
         at = np.searchsorted(keys, packed_key(*key))
@@ -76,20 +76,20 @@ class ChunkStore:
     def pin(self, keys: Iterable[ChunkKey]) -> None:
         """Keep these once they are loaded, until each has been unpinned as often."""
         for key in keys:
-            self._pins[key] += 1
+            self.pinned[key] += 1
             self._unpinned.pop(key, None)
 
     def unpin(self, keys: Iterable[ChunkKey]) -> None:
         for key in keys:
-            self._pins[key] -= 1
-            if not self._pins[key]:
-                del self._pins[key]
+            self.pinned[key] -= 1
+            if not self.pinned[key]:
+                del self.pinned[key]
                 if key in self.slots:
                     self._unpinned[key] = None
 
     def next_to_evict(self) -> ChunkKey | None:
         """None while there is room for another."""
-        is_full = len(self.slots) >= max(len(self._pins) + _BESIDES_PINNED, SPARE_CHUNKS)
+        is_full = len(self.slots) >= max(len(self.pinned) + _BESIDES_PINNED, SPARE_CHUNKS)
         return next(iter(self._unpinned)) if is_full else None
 
     def _rows(self, key: ChunkKey) -> slice:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Longs
+from planetcraft.content.arrays import Bools
 from planetcraft.game.body import Body
 from planetcraft.game.entities.animal_ai import find_near, move_animals
 from planetcraft.game.entities.kinds import footing_of, media_of
+from planetcraft.game.entities.loading import EntityLoader
 from planetcraft.game.entities.senses import Surroundings
 from planetcraft.game.entities.spawning import Spawner
 from planetcraft.game.entities.store import EntityStore
@@ -16,9 +17,7 @@ from planetcraft.game.players.player import Player
 from planetcraft.game.state import Entities
 from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.lattice import position_from_ground
-from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.sun import heavens
-from planetcraft.world.columns import packed_key
 
 _TICKS_A_ROUND, _TICKS_A_WAKING = 30, 10
 # With so many entities in the world, animals come only to a player who has less than their share.
@@ -41,8 +40,7 @@ class AnimalSystem:
         self._footing = footing_of(game.registry.entities.values(), blocks)
         self._media = media_of(blocks)
         self._spawner = Spawner(game, self._footing, self._media)
-        self._occupied: dict[str, dict[int, ChunkKey]] = {name: {} for name in game.bodies}
-        self._anchors: dict[str, Longs] = {}
+        self._loaders = [EntityLoader(body.chunks) for body in game.bodies.values()]
 
     def tick(self) -> None:
         game, store = self._game, self._store
@@ -70,27 +68,11 @@ class AnimalSystem:
     def _near_anyone(self, rows: Entities) -> Bools:
         return near_player(self._store, rows, *self._game.players.values())
 
-    def _keep_loaded(self, body: Body, chunks: Longs) -> bool:
-        """Round the animals' anchors. Return whether there are any."""
-        numbers, before = np.asarray(packed_key(*chunks.T)), self._occupied[body.name]
-        if not np.array_equal(numbers, self._anchors.get(body.name, ())):
-            self._anchors[body.name], (unique, rows) = (
-                numbers,
-                np.unique(numbers, return_index=True),
-            )
-            now = self._occupied[body.name] = {
-                number: before.get(number) or ChunkKey(*chunks[row].tolist())
-                for number, row in zip(unique.tolist(), rows.tolist(), strict=True)
-            }
-            body.chunks.keep_around("entities", set(now.values()))
-            for number in now.keys() - before.keys():
-                body.chunks.require_around(now[number])
-        return len(numbers) > 0
-
     def _move(self, index: int, body: Body) -> None:
         game, rows, chunks = self._game, self._store.rows, body.chunks
         here = rows["body"] == index
-        if not self._keep_loaded(body, rows["anchor"][here]):
+        self._loaders[index].follow(game.ticks, ids := rows["id"][here], rows["anchor"][here])
+        if not len(ids):
             return
         colliders = (it.collider for it in game.players.values() if it.body is body)
         waists = [(*it.ground, it.layer + it.height / 2) for it in colliders]

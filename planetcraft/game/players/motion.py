@@ -86,7 +86,7 @@ def move_player(game: Game, player: Player) -> None:
     chunks, controls, before = player.body.chunks, player.controls, player.collider
     player.moves += 1
     player.note_eye()
-    foot = _column(player)
+    foot = player.column
     collider = _driven(game, player, foot)
     if collider.layer + collider.rise * TICK < chunks.ceiling + 1:
         chunks.require_around(chunk_of(foot))
@@ -125,7 +125,7 @@ def _driven(game: Game, player: Player, column: Cell) -> Collider:
         controls = Controls()
     elif controls.sprint and player.mode == "survival" and not player.vitals.food:
         controls = replace(controls, sprint=False)
-    feet = body.chunks.block(column._replace(layer=math.floor(collider.layer)))
+    feet = body.chunks.block(player.cell)
     if body.chunks.blocks.rules.climbable[feet]:
         di, dj, _ = SIDE_STEPS[body.chunks.blocks.joins.facing[feet]]
         x, y = column.i + 0.5 + 0.5 * di, column.j + 0.5 + 0.5 * dj
@@ -139,7 +139,7 @@ def _driven(game: Game, player: Player, column: Cell) -> Collider:
 
 
 def _footfall(player: Player, before: Collider) -> BlockEvent | None:
-    collider, chunks, column = player.collider, player.body.chunks, _column(player)
+    collider, chunks, column = player.collider, player.body.chunks, player.column
     liquid = _liquid(player, column, collider.layer + _WADING_DEPTH)
     player.since_step += math.hypot(*collider.velocity, collider.rise * bool(liquid)) * TICK
     landed = collider.on_ground and before.rise < -_HARD_LANDING
@@ -162,10 +162,6 @@ def _footfall(player: Player, before: Collider) -> BlockEvent | None:
     return None
 
 
-def _column(player: Player) -> Cell:
-    return Cell(*column_from_position(player.body.lattice, player.collider.ground), 0)
-
-
 def _liquid(player: Player, column: Cell, layer: float) -> int:
-    chunks, cell = player.body.chunks, Cell(*column[:3], math.floor(layer))
-    return int(chunks.blocks.table.liquid[chunks.block(cell)])
+    chunks, cell = player.body.chunks, Cell(column.face, column.i, column.j, math.floor(layer))
+    return chunks.blocks.table.liquid.item(chunks.block(cell))

@@ -77,6 +77,7 @@ class Player(Builder):
     thrust: float = 0.0
     since_step: float = 0.0
     underfoot: int = AIR
+    _column: tuple[Vector | None, Cell] = (None, Cell(0, 0, 0, 0))
 
     @property
     def shown_name(self) -> str:
@@ -96,8 +97,14 @@ class Player(Builder):
     @property
     def cell(self) -> Cell:
         """That their feet are in."""
-        column = column_from_position(self.body.lattice, self.collider.ground)
-        return Cell(*column, math.floor(self.collider.layer))
+        return Cell(*self.column[:3], math.floor(self.collider.layer))
+
+    @property
+    def column(self) -> Cell:
+        """Its lowest cell. A move asks for it at both ends, so the last is kept."""
+        if self._column[0] is not (ground := self.collider.ground):
+            self._column = ground, Cell(*column_from_position(self.body.lattice, ground), 0)
+        return self._column[1]
 
     @property
     def position(self) -> Vector:

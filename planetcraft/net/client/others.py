@@ -20,6 +20,7 @@ from planetcraft.net.protocol import (
     TICKS_AN_UPDATE,
     UNIT_STEPS,
     UPDATES_A_FAR_SIGHTING,
+    UPDATES_A_SIGHTING,
     Appearance,
     Sighting,
     Update,
@@ -53,7 +54,11 @@ class Others:
             self._game.players.pop(number, None)
         for appearance in update.appearances:
             self._dress(appearance)
-        for sightings, updates in ((update.near, 1), (update.far, UPDATES_A_FAR_SIGHTING)):
+        for sightings, updates in (
+            (update.far, UPDATES_A_FAR_SIGHTING),
+            (update.in_sight, UPDATES_A_SIGHTING),
+            (update.near, 1),
+        ):
             for sighting in sightings:
                 if other := self._others.get(sighting.id):
                     self._aim(other, sighting, updates * TICKS_AN_UPDATE)

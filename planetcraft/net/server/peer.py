@@ -27,6 +27,7 @@ from planetcraft.net.protocol import (
     TICKS_AN_UPDATE,
     UNIT_STEPS,
     UPDATES_A_FAR_SIGHTING,
+    UPDATES_A_SIGHTING,
     Appearance,
     Belongings,
     Happenings,
@@ -46,7 +47,7 @@ from planetcraft.net.server.roster import Roster
 _MOST_UPDATES, _MOST_BYTES, _SLACK = 60, 2**18, 5
 _LAND_BYTES, _WORTH_PACKING = 24_000, 1000  # in an update
 _MOST_EVENTS = 200  # of each kind, waiting
-_HEARD_WITHIN, _NEAR = 40.0, 128.0
+_HEARD_WITHIN, _NEAR, _IN_SIGHT = 40.0, 40.0, 128.0
 _PRIVATE = "goal", "open", "craft", "ending"
 _LONGEST_LAG, _USUAL_SIGHT = 0.5, 128
 _NOTHING = Happenings()
@@ -64,7 +65,7 @@ class Peer:
         self._round = -1
         self._fewest_in_flight, self._lag = _MOST_UPDATES, 0.0
         self._happenings, self._said = Happenings(), ("", 0)
-        self._position, self._near = player.position, list[int]()
+        self._position, self._near, self._in_sight = player.position, list[int](), list[int]()
         self._ids = np.zeros((3, MOST_PACKED), np.int64)
         self._known, self._packed = self._ids[0, :0], np.zeros(MOST_PACKED, PACKED)
         # What the client has been told.
@@ -161,7 +162,7 @@ class Peer:
         self._in_flight.append((game.ticks, link.bytes_sent))
         self._sent += 1
         # One who is alone is sent so little that packing it would only cost time.
-        link.send(update, packs_from=1 if self._near else _WORTH_PACKING)
+        link.send(update, packs_from=1 if self._near[1:] else _WORTH_PACKING)
 
     def _with_entities(self) -> Update:
         game, store, player = self._game, self._game.entities, self.player
@@ -191,18 +192,22 @@ class Peer:
             update.left, new = [*told.keys() - now.keys()], [*now.keys() - told.keys() - {own.id}]
             self._appearances, self._roster_revision = dict(now), roster.revision
         if new or self._round % 20 == 0:
-            here, body, layer = own.collider.ground, own.body, own.collider.layer
-            self._near = [
-                number
-                for number, it in everyone.items()
-                if it.body is body and it is not own
-                if math.dist(it.collider.ground, here) < _NEAR + (layer if own.ride else 0)
-            ]
+            # In flight, a crew is strung out by its speed.
+            here, slack = own.collider.ground, own.collider.layer if own.ride else 0.0
+            others = (it for it in everyone.values() if it.body is own.body and it is not own)
+            apart = [(math.dist(it.collider.ground, here) - slack, it.id) for it in others]
+            self._near = [number for distance, number in apart if distance < _NEAR]
+            self._in_sight = [number for distance, number in apart if _NEAR <= distance < _IN_SIGHT]
         update.near = [roster.sighting(it) for it in self._near if it in everyone]
+        if self._round % UPDATES_A_SIGHTING == 0:
+            update.in_sight = [roster.sighting(it) for it in self._in_sight if it in everyone]
         # A few at a time, and each newcomer at once.
         turn, turns = self._round % UPDATES_A_FAR_SIGHTING, UPDATES_A_FAR_SIGHTING
         far = [it for it in everyone if 2 * it % turns == turn and it != own.id]
-        update.far = [roster.sighting(it, 30) for it in {*far, *new} if it not in self._near]
+        update.far = [
+            roster.sighting(it, 30)
+            for it in {*far}.difference(self._near, self._in_sight).union(new)
+        ]
 
     def _add_land(self, update: Update, until: float) -> None:
         room, is_first = _LAND_BYTES, True
