@@ -94,6 +94,15 @@ def test_it_climbs_stairs_and_leaps_a_gap(site):
     assert is_hurt_within(world, player, 12)
 
 
+@pytest.mark.parametrize("kind", ["prowler", "skitter", "rumbler"])
+@pytest.mark.parametrize("radius", [0, 2, 3])
+def test_a_step_up_to_the_player_does_not_baffle_it(kind, radius):
+    world, player, way = dark_camp()
+    fill(world, way[0], radius, 1, "stone")
+    summon(world, way[8], kind)
+    assert is_hurt_within(world, player, 12)
+
+
 @pytest.mark.parametrize("kind", MONSTERS)
 def test_none_gets_into_a_house_or_harms_it(kind):
     world, player, way = dark_camp("corner")

@@ -45,7 +45,7 @@ _SUNLIT, _FLEEING_SECONDS = 8, 3.0
 # It holds its aim for this share of a warning, so that one who steps aside in time is missed.
 _COMMITTED = 0.3
 _HOP, _CHEST, _SIGHT_STEP = 1.3, 1.2, 0.3
-_REACHED, _ELBOW_ROOM = 0.35, 0.9
+_REACHED, _ELBOW_ROOM, _POINT_BLANK = 0.35, 0.9, 1.2
 
 
 class Hunt(NamedTuple):
@@ -214,12 +214,16 @@ def _sees(hunt: Hunt, monster: Any, kind: Any, player: int) -> bool:
 
 @helper
 def _can_lunge(hunt: Hunt, monster: Any, kind: Any, player: int) -> bool:
-    """One that cannot leap does not throw itself into a pit."""
+    """One on foot comes closer, rather than throw itself at a step or into a pit."""
     step = _way_to(hunt, monster, kind, player)[0]
-    if kind["gait"] == HUNT and kind["attack_rise"] == 0:
+    if kind["gait"] == HUNT and length(step) > _POINT_BLANK:
+        feet = _passage(hunt, vector_of(monster["ground"]), monster["layer"])
+        if not (monster["on_ground"] or feet == WATER):
+            return False
         for sample in range(1, int(2 * length(step))):
             ground = advanced(vector_of(monster["ground"]), unit(step), sample / 2)
-            if _fall_at(hunt, ground, monster["layer"]) > LONGEST_DROP:
+            fall = _fall_at(hunt, ground, monster["layer"])
+            if fall < 0 or (fall > LONGEST_DROP and kind["attack_rise"] == 0):
                 return False
     return _sees(hunt, monster, kind, player)
 

@@ -63,10 +63,11 @@ class Bot:
 
 
 def play(bots: Sequence[Bot], seconds: float, until: Callable[[], bool] = lambda: False) -> None:
-    started = time.perf_counter()
-    for rounds in range(1, math.ceil(seconds / _ROUND) + 1):
-        for bot in bots:
+    """They take turns, since players' clocks are not in step."""
+    started, turns = time.perf_counter(), p.TICKS_AN_UPDATE
+    for tick in range(turns * math.ceil(seconds / _ROUND)):
+        for bot in bots[tick % turns :: turns]:
             bot.play()
-        if until():
+        if until() and tick % turns == turns - 1:
             return
-        time.sleep(max(started + rounds * _ROUND - time.perf_counter(), 0))
+        time.sleep(max(started + (tick + 1) * TICK - time.perf_counter(), 0))
