@@ -1,5 +1,7 @@
 """Brings animals near players, moves them, and lets any entity go when it is left far behind."""
 
+import math
+
 import numpy as np
 
 from planetcraft.content.arrays import Bools
@@ -20,6 +22,8 @@ from planetcraft.planet.lattice import position_from_ground
 from planetcraft.planet.sun import heavens
 
 _TICKS_A_ROUND, _TICKS_A_WAKING = 30, 10
+# Finding a place for animals is slow, so more players than this take longer turns at it.
+_PLAYERS_A_ROUND = 12
 # With so many entities in the world, animals come only to a player who has less than their share.
 _CROWDED = 600
 
@@ -52,9 +56,10 @@ class AnimalSystem:
             self._spawner.forget_absent()
         if game.players and len(store.dormant) and game.ticks % _TICKS_A_WAKING == 1:
             store.wake(self._near_anyone(store.dormant))
+        period = _TICKS_A_ROUND * math.ceil(len(game.players) / _PLAYERS_A_ROUND)
         for player in game.players.values():
             # Each in a tick of their own, so that a crowd makes no spike.
-            if (game.ticks - player.id) % _TICKS_A_ROUND == 0:
+            if (game.ticks - player.id) % period == 0:
                 near = store.rows["kind"][near_player(store, store.rows, player)]
                 if len(store.rows) < _CROWDED or len(near) < self._share():
                     self._spawner.visit(player, np.bincount(near, minlength=len(store.kinds)))
