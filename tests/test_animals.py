@@ -19,7 +19,7 @@ from scenes import (
 )
 
 from planetcraft import Cell, Controls
-from planetcraft.game.commands import Attack, Spawn
+from planetcraft.game.commands import Attack, Leave, Spawn
 from planetcraft.game.constants import PLANET
 from planetcraft.game.entities.walking import GRAZING, RESTING, WALKING
 from planetcraft.scene.entity_models import animal_boxes
@@ -54,6 +54,18 @@ def test_animals_appear_on_grass_near_a_player_and_go_when_left(size):
     player.flying, player.controls = True, Controls(jump=True)
     world.step(12)
     assert not world.animals
+
+
+def test_the_land_for_a_planned_group_is_kept_until_it_comes_or_its_player_goes():
+    world, player = meadow(512)
+    chunks, planned = world._chunks, world._simulation._animals._spawner._planned
+    while not planned:
+        world.step(0.5)
+    assert planned[player._player.id].key in chunks.store.pinned
+    world._execute(Leave(player._player.id))
+    world._game.entities.remove(world._game.entities.rows["id"] > 0)
+    world.step(1.5)
+    assert not chunks.store.pinned
 
 
 def test_animals_do_the_same_whatever_the_frame_rate_and_whatever_is_loaded():

@@ -27,6 +27,7 @@ from planetcraft.planet.seams import ChunkKey
 from planetcraft.storage import database, records, saves, tables
 from planetcraft.storage.archive import chunk_row
 from planetcraft.storage.autosave import Autosave
+from planetcraft.storage.entity_records import EntityRecords
 from planetcraft.storage.file import WorldFile
 from planetcraft.storage.records import SavedChunk, chunk_number, packed
 from planetcraft.storage.session import Session
@@ -71,6 +72,31 @@ def test_the_time_and_the_animals_come_back(size):
         assert opened.animals == world.animals != ()
         assert list(opened._game.entities.rows["id"]) == list(world._game.entities.rows["id"])
         assert opened._game.hour == world._game.hour != 12
+
+
+@both_shapes
+def test_an_autosave_of_a_crowd_may_lag_in_poses_but_in_nothing_else(size):
+    world = make(size, "default", 1)
+    for _ in range(210):
+        world._execute(Spawn(PLANET, above(world.surface(10, 10)), "sheep"))
+    store, saver = world._game.entities, EntityRecords(world._game)
+
+    def saved(is_exact=False):
+        return {
+            it["id"]: it for data in saver.records(is_exact).values() for it in json.loads(data)
+        }
+
+    first = saved()
+    store.rows["layer"] += 1
+    store.rows["health"][5] = 1
+    store.remove(store.rows["id"] == store.rows["id"][0])
+    hurt, second = int(store.rows["id"][4]), saved()
+    assert sorted(second) == store.rows["id"].tolist()
+    assert second[hurt]["health"] == 1
+    assert sum(it == first[number] for number, it in second.items()) > 150
+    for _ in range(15):
+        last = saved()
+    assert last == saved(is_exact=True)
 
 
 def test_only_save_writes_and_a_new_path_leaves_the_old_file_alone():

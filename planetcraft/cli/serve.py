@@ -17,6 +17,7 @@ import psutil
 
 from planetcraft.cli.world_flags import world_to_play
 from planetcraft.content.builtin import builtin_registry
+from planetcraft.desktop.heap import return_large_blocks
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.commands import Command
 from planetcraft.game.console.interpreter import ConsoleCommand, Interpreter
@@ -45,6 +46,7 @@ def serve(flags: Namespace) -> None:
     _log.setLevel(logging.INFO)
     # It would complain of every stranger who hangs up.
     logging.getLogger("asyncio").setLevel(logging.CRITICAL)
+    return_large_blocks()
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())

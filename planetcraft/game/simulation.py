@@ -17,7 +17,6 @@ from planetcraft.game.players.motion import chunks_on_path
 from planetcraft.game.players.player import Player
 from planetcraft.game.survival.system import SurvivalSystem, move
 from planetcraft.planet.lattice import Cell
-from planetcraft.planet.seams import ChunkKey
 
 _TICKS_BETWEEN_LOADS = 6
 
@@ -51,7 +50,7 @@ class Simulation:
         self.server: TickListener | None = None
         """A world that has one is never paused."""
         self._queue: list[Sent] = []
-        self._paths: dict[int, tuple[Body, set[ChunkKey]]] = {}  # by player
+        self._last_bodies: dict[int, Body] = {}  # on which each player has chunks kept
         self._sent, self._paused_seconds, self._job_turns = 0, 0.0, 0
 
     def load_on(self, executor: Executor) -> None:
@@ -183,22 +182,20 @@ class Simulation:
 
     def _load_round_players(self) -> None:
         """A chunk that is needed before it is ready is waited for, so timing changes nothing."""
-        game, paths, is_changed = self.game, self._paths, False
-        for number in paths.keys() - game.players.keys():
-            del paths[number]
-            is_changed = True
+        game, bodies = self.game, self._last_bodies
+        for number in bodies.keys() - game.players.keys():
+            bodies.pop(number).chunks.keep_around(number, set())
         for number, player in game.players.items():
             # Each in a tick of their own, so that a crowd makes no spike.
-            if (game.ticks + number) % _TICKS_BETWEEN_LOADS == 0 or number not in paths:
-                path = player.body, set(chunks_on_path(player))
-                is_changed |= path != paths.get(number)
-                paths[number] = path
-                for key in path[1]:
-                    player.body.chunks.prefetch_around(key)
+            if (game.ticks + number) % _TICKS_BETWEEN_LOADS == 0 or number not in bodies:
+                body, path = player.body, set(chunks_on_path(player))
+                if bodies.get(number, body) is not body:
+                    bodies[number].chunks.keep_around(number, set())
+                bodies[number] = body
+                body.chunks.keep_around(number, path)
+                for key in path:
+                    body.chunks.prefetch_around(key)
         for body in game.bodies.values():
-            if is_changed:
-                kept = set().union(*(keys for on, keys in paths.values() if on is body))
-                body.chunks.keep_around("players", kept)
             if body.chunks.loading:
                 body.chunks.receive(lambda: False)
 

@@ -1,11 +1,11 @@
 """Between a game's entities and their records, of which each chunk has one."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 import msgspec
 import numpy as np
 
-from planetcraft.content.arrays import Longs
 from planetcraft.game.body import Body
 from planetcraft.game.entities.kinds import SHOOT, TUMBLE
 from planetcraft.game.entities.store import Placeholder
@@ -27,10 +27,9 @@ from planetcraft.storage.records import (
 
 _TICKS = "grown_at", "eats_at", "gives_at"
 _FIELDS = "id", "kind", "body", "group", "ground", "layer", "forward", "health", "kept", "chunk"
-_ESSENTIALS = "id", "health", "kept", "count", *_TICKS
+_ESSENTIALS = "id", "body", "health", "kept", "count", *_TICKS
 _FEW, _SAVES_A_TURN = 200, 16
-_Place = tuple[str, tuple[int, ...]]
-_ByChunk = dict[_Place, list[bytes]]
+_Encoded = tuple[str, bytes]  # with the name of its record
 
 
 class EntityRecords:
@@ -38,50 +37,39 @@ class EntityRecords:
 
     def __init__(self, game: Game) -> None:
         self._store = game.entities
-        self._dormant: tuple[Entities | None, _ByChunk] = None, {}
-        self._last: dict[_Place, tuple[list[list[object]], list[bytes]]] = {}
+        self._dormant: tuple[Entities | None, list[_Encoded]] = None, []
+        self._last: dict[bytes, _Encoded] = {}  # by what may not have changed since
         self._saves = 0
 
     def records(self, is_exact: bool) -> dict[str, bytes]:
-        """Unless `is_exact`, a few may stand where they stood some saves ago, in the same chunk."""
-        store = self._store
+        """Unless `is_exact`, some of a crowd may stand where they stood a few saves ago."""
+        store, records = self._store, defaultdict(list)
         if self._dormant[0] is not store.dormant:
-            self._dormant = store.dormant, self._encoded(store.dormant)
+            self._dormant = store.dormant, [*self._encoded(store.dormant)]
         # One that is dead has already dropped its things.
         is_dead = store.rows["leaves"] & (store.rows["health"] == 0)
-        by_chunk = self._live(np.flatnonzero(~is_dead & ~store.having("gait", SHOOT)), is_exact)
-        for place, saved in self._dormant[1].items():
-            by_chunk[place] += saved
+        live = store.rows.take(np.flatnonzero(~is_dead & ~store.having("gait", SHOOT)))
+        for name, saved in (*self._live(live, is_exact), *self._dormant[1]):
+            records[name].append(saved)
         for body, key, unknown in store.placeholders:
-            by_chunk[body, key].append(unknown)
-        return {
-            f"{body}/entities/{chunk_number(*key)}": b"[%b]" % b",".join(entities)
-            for (body, key), entities in by_chunk.items()
-        }
+            records[_record_name(body, key)].append(unknown)
+        return {name: b"[%b]" % b",".join(entities) for name, entities in records.items()}
 
-    def _live(self, chosen: Longs, is_exact: bool) -> _ByChunk:
+    def _live(self, rows: Entities, is_exact: bool) -> Iterable[_Encoded]:
         """A crowd's animals would otherwise be most of the work of every save."""
-        rows, self._saves = self._store.rows, self._saves + 1
-        members = defaultdict(list)
-        columns = (rows[name][chosen].tolist() for name in ("body", "chunk", *_ESSENTIALS))
-        for body, chunk, *essentials in zip(*columns, chosen.tolist(), strict=True):
-            members[self._store.bodies[body], tuple(chunk)].append(essentials)
-        is_exact = is_exact or len(chosen) < _FEW
-        kept, due = {}, list[int]()
-        for place, its in members.items():
-            essentials, last = [it[:-1] for it in its], self._last.get(place)
-            is_turn = is_exact or (self._saves + sum(place[1])) % _SAVES_A_TURN == 0
-            kept[place] = (
-                last if last and last[0] == essentials and not is_turn else (essentials, [])
-            )
-            due += [] if kept[place][1] else [it[-1] for it in its]
-        for place, saved in self._encoded(rows.take(due)).items():
-            kept[place][1].extend(saved)
-        self._last = kept
-        return defaultdict(list, {place: list(it[1]) for place, it in kept.items()})
+        last, self._saves = {} if is_exact or len(rows) < _FEW else self._last, self._saves + 1
+        # Nobody would notice that a wild one is in the next chunk.
+        chunks = rows["chunk"] * (rows["kept"] | (rows["count"] > 0))[:, None]
+        turns = (rows["id"] + self._saves) // _SAVES_A_TURN
+        essentials = np.column_stack([*(rows[name] for name in _ESSENTIALS), chunks, turns])
+        keys = [it.tobytes() for it in essentials]
+        due = [index for index, key in enumerate(keys) if key not in last]
+        last.update(zip((keys[it] for it in due), self._encoded(rows.take(due)), strict=True))
+        self._last = {key: last[key] for key in keys}
+        return self._last.values()
 
-    def _encoded(self, rows: Entities) -> _ByChunk:
-        store, by_chunk = self._store, defaultdict(list)
+    def _encoded(self, rows: Entities) -> Iterator[_Encoded]:
+        store = self._store
         columns = (
             rows[name].tolist() for name in (*_FIELDS, "pad", "item", "count", "wear", *_TICKS)
         )
@@ -104,8 +92,11 @@ class EntityRecords:
                 stack,
                 tuple(pad) if any(pad) else None,
             )
-            by_chunk[pose.body, tuple(chunk)].append(encoded(saved))
-        return by_chunk
+            yield _record_name(pose.body, chunk), encoded(saved)
+
+
+def _record_name(body: str, chunk: Iterable[int]) -> str:
+    return f"{body}/entities/{chunk_number(*chunk)}"
 
 
 def restore_entities(file: LoadedRecords, game: Game, body: Body, key: int) -> None:

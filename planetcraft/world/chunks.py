@@ -205,12 +205,13 @@ class Chunks:
                 break
 
     def keep_around(self, owner: Hashable, keys: Set[ChunkKey]) -> None:
-        before = self._kept.get(owner, frozenset())
+        before = self._kept.pop(owner, frozenset())
         for key in keys - before:
             self.store.pin(chunks_around(self.lattice, key))
         for key in before - keys:
             self.store.unpin(chunks_around(self.lattice, key))
-        self._kept[owner] = keys
+        if keys:
+            self._kept[owner] = keys
 
     def unload(self, key: ChunkKey) -> None:
         self.source.keep_if_unsaved(key, self.snapshot)

@@ -59,12 +59,17 @@ class AnimalSystem:
         period = _TICKS_A_ROUND * math.ceil(len(game.players) / _PLAYERS_A_ROUND)
         for player in game.players.values():
             # Each in a tick of their own, so that a crowd makes no spike.
-            if (game.ticks - player.id) % period == 0:
-                near = store.rows["kind"][near_player(store, store.rows, player)]
-                if len(store.rows) < _CROWDED or len(near) < self._share():
-                    self._spawner.visit(player, np.bincount(near, minlength=len(store.kinds)))
+            if (turn := game.ticks - player.id) % _TICKS_A_ROUND == 0:
+                self._spawn_near(player, is_their_turn=turn % period == 0)
         for index, body in enumerate(game.bodies.values()):
             self._move(index, body)
+
+    def _spawn_near(self, player: Player, is_their_turn: bool) -> None:
+        if is_their_turn or self._spawner.has_plan_for(player):
+            store = self._store
+            near = store.rows["kind"][near_player(store, store.rows, player)]
+            plans = is_their_turn and (len(store.rows) < _CROWDED or len(near) < self._share())
+            self._spawner.visit(player, np.bincount(near, minlength=len(store.kinds)), plans)
 
     def _share(self) -> float:
         """A group may be a dozen, so the last one takes them past it."""

@@ -40,6 +40,7 @@ _STREET_WITHIN = 1
 
 class _Site(NamedTuple):
     body: Body
+    key: ChunkKey
     patch: Patch
     survey: Survey
     kinds: list[tuple[int, Bools]]
@@ -54,10 +55,25 @@ class Spawner:
         self._planned: dict[int, _Site] = {}
 
     def forget_absent(self) -> None:
-        self._planned = {it: site for it, site in self._planned.items() if it in self._game.players}
+        for number in self._planned.keys() - self._game.players.keys():
+            del self._planned[number]
+        self._keep_sites()
 
-    def visit(self, player: Player, counts: Longs) -> None:
-        """Bring at most one group. `counts` has how many of each kind are near already."""
+    def has_plan_for(self, player: Player) -> bool:
+        return player.id in self._planned
+
+    def visit(self, player: Player, counts: Longs, plans: bool) -> None:
+        """Bring the group that was planned. `counts` has how many of each kind are near already."""
+        self._bring_and_plan(player, counts, plans)
+        self._keep_sites()
+
+    def _keep_sites(self) -> None:
+        """Or a crowd's chunks would push a site's out before its animals came."""
+        for body in self._game.bodies.values():
+            keys = {it.key for it in self._planned.values() if it.body is body}
+            body.chunks.keep_around("spawning", keys)
+
+    def _bring_and_plan(self, player: Player, counts: Longs, plans: bool) -> None:
         chunks, collider, kinds = player.body.chunks, player.collider, self._store.kinds
         site = self._planned.pop(player.id, None)
         if math.hypot(*collider.velocity) >= _FASTEST_VISITOR or collider.layer >= chunks.ceiling:
@@ -70,7 +86,7 @@ class Spawner:
         # Half a group at the least, or a school would be topped up with fish that swim alone.
         wanted = [it for it in natives if room[it] >= max(self._types[it].group // 2, 1)]
         wanted.sort(key=lambda it: -room[it] / self._types[it].most)
-        if wanted and (site := self._plan(player, wanted, random)):
+        if plans and wanted and (site := self._plan(player, wanted, random)):
             self._planned[player.id] = site
 
     def _plan(self, player: Player, wanted: list[int], random: HashRandom) -> _Site | None:
@@ -98,7 +114,7 @@ class Spawner:
         if not (kinds := [it for it in kinds if it[1].any()]):
             return None
         body.chunks.prefetch_around(key)
-        return _Site(body, patch, survey, kinds)
+        return _Site(body, key, patch, survey, kinds)
 
     def _may_suit(self, body: Body, key: ChunkKey, survey: Survey, kind: int) -> Bools:
         """Asked of the recipe where nothing is built, so that no sea or desert is loaded to see."""

@@ -21,11 +21,6 @@ class ServerProcess:
         self._process, self._lines = process, SimpleQueue[str]()
         threading.Thread(target=self._read, daemon=True).start()
         self.invite = read_invite(self._wait_for("Invite: "))
-        if sys.platform == "linux":
-            # Threads that it starts later keep to the same one.
-            for thread in psutil.Process(process.pid).threads():
-                with suppress(ProcessLookupError):
-                    os.sched_setaffinity(thread.id, [max(os.sched_getaffinity(0))])
 
     def status(self) -> tuple[float, ...]:
         """Its players and megabytes, and its median, 99th-percentile and longest tick since."""
@@ -56,6 +51,25 @@ def serving(world: Path, *flags: str) -> Iterator[ServerProcess]:
         [*command, "--port", "0", *flags], stdin=pipe, stdout=pipe, text=True
     ) as process:
         try:
-            yield ServerProcess(process)
+            server = ServerProcess(process)
+            with _core_kept_for(process.pid):
+                yield server
         finally:
             process.kill()
+
+
+@contextmanager
+def _core_kept_for(pid: int) -> Iterator[None]:
+    """Players are on other machines, so the bots keep off it. Later threads follow their makers."""
+    if sys.platform == "linux":
+        before = os.sched_getaffinity(0)
+        for thread in psutil.Process(pid).threads():
+            with suppress(ProcessLookupError):
+                os.sched_setaffinity(thread.id, [max(before)])
+        os.sched_setaffinity(0, before - {max(before)} or before)
+        try:
+            yield
+        finally:
+            os.sched_setaffinity(0, before)
+    else:
+        yield
