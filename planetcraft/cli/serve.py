@@ -17,7 +17,7 @@ import psutil
 
 from planetcraft.cli.world_flags import world_to_play
 from planetcraft.content.builtin import builtin_registry
-from planetcraft.desktop.heap import return_large_blocks
+from planetcraft.desktop.heap import return_holes, return_large_blocks
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.commands import Command
 from planetcraft.game.console.interpreter import ConsoleCommand, Interpreter
@@ -35,7 +35,7 @@ _USUAL_WORLD = "Server"
 # After a longer stall the world goes on from where it was, rather than racing to catch up.
 _LONGEST_CATCH_UP = 0.5
 _TICKS_TIMED, _LONGEST_LINE = 36_000, 1000
-_BACKGROUND_NICENESS = 12
+_BACKGROUND_NICENESS, _TICKS_A_TRIM = 12, 1800
 _log = logging.getLogger("planetcraft")
 
 
@@ -118,6 +118,8 @@ class _ServerLoop:
             self._session.step(TICK)
             self._session.save_when_due()
             self._report()
+            if self._session.game.ticks % _TICKS_A_TRIM == 0:
+                return_holes()
             self._times.append((now := time.perf_counter()) - started)
             if threading.active_count() != threads:
                 threads = threading.active_count()
