@@ -90,10 +90,31 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 
 def kernel(function: _Function) -> _Function:
     """Compile an entry point that Python calls. It runs without the interpreter lock."""
+    return _compiled(function, nogil=True)
+
+
+def brief_kernel(function: _Function) -> _Function:
+    """One of a few microseconds keeps the lock, since winning it back can take a millisecond."""
+    return _compiled(function, nogil=False)
+
+
+def with_fixed_types(compiled: _Function) -> _Function:
+    """For a caller whose types never vary. Checking nested tuples can cost more than the work."""
+    entries: list[Callable[..., Any]] = []
+
+    def call(*arguments: Any) -> Any:
+        if not entries:
+            entries.append(cast(Any, compiled).compile(tuple(map(numba.typeof, arguments))))
+        return entries[0](*arguments)
+
+    return cast(_Function, call)
+
+
+def _compiled(function: _Function, nogil: bool) -> _Function:
     # Restored afterwards, since a script may use numba for its own work.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE or "")
     try:
-        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+        compiled = numba.njit(nogil=nogil, **_OPTIONS)(function)
         if CACHE:
             compiled._cache = _QuickCache(function)
     finally:

@@ -8,7 +8,7 @@ import numpy as np
 
 from planetcraft.content.blocks.forms import Bounds
 from planetcraft.content.sides import FINE
-from planetcraft.jit import helper, kernel
+from planetcraft.jit import brief_kernel, helper
 from planetcraft.physics.collision import (
     CollisionGrid,
     away_from,
@@ -115,7 +115,7 @@ class _Lift(NamedTuple):
     on_ground: bool
 
 
-@kernel
+@brief_kernel
 def move_collider(
     grid: CollisionGrid, collider: Collider, seconds: float, keeps_footing: bool
 ) -> Collider:

@@ -11,7 +11,7 @@ from planetcraft.game.constants import TICK
 from planetcraft.game.entities.kinds import DRIFT, HUNT, STAND, TUMBLE, Traits
 from planetcraft.game.entities.senses import clamped
 from planetcraft.game.state import Entities
-from planetcraft.jit import helper, kernel
+from planetcraft.jit import brief_kernel, helper
 from planetcraft.planet.vectors import Vector, dot, length, subtract, vector_of
 
 MOST_PACKED = 1024
@@ -45,7 +45,7 @@ class Viewer(NamedTuple):
     gone: Longs
 
 
-@kernel
+@brief_kernel
 def pack_entities(
     rows: Entities, kinds: Traits, viewer: Viewer, packed: NDArray[np.void]
 ) -> tuple[int, int, int]:

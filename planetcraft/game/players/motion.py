@@ -12,6 +12,7 @@ from planetcraft.game.events import BlockAction, BlockEvent
 from planetcraft.game.game import Game
 from planetcraft.game.players import autopilot, flight, spaceflight, velocity
 from planetcraft.game.players.player import Player
+from planetcraft.jit import with_fixed_types
 from planetcraft.physics.collider import STEP_HEIGHT, Collider, move_collider
 from planetcraft.physics.collision import collision_grid
 from planetcraft.planet.lattice import (
@@ -31,6 +32,7 @@ _WADING_DEPTH = 0.4
 # In layers, and layers a second.
 _STEP, _STROKE, _HARD_LANDING, _SPLASHING = 1.85, 2.4, 6.0, 4.0
 _SECONDS_AHEAD, _LEEWAY = 0.6, 3.0
+_move_collider = with_fixed_types(move_collider)
 
 
 def carry_out(player: Player, command: c.MotionCommand) -> str:
@@ -91,7 +93,7 @@ def move_player(game: Game, player: Player) -> None:
     if collider.layer + collider.rise * TICK < chunks.ceiling + 1:
         chunks.require_around(chunk_of(foot))
     sneaks = bool(controls.sneak and not player.flying)
-    collider = move_collider(collision_grid(chunks), collider, TICK, sneaks)
+    collider = _move_collider(collision_grid(chunks), collider, TICK, sneaks)
     may_be_too_high = collider.rise > 0 and collider.layer > LAYERS and player.body.name != MOON
     if may_be_too_high and collider.layer > (ceiling := flight.highest_layer(game, player.body)):
         collider = collider._replace(layer=max(ceiling, before.layer), rise=0.0)
