@@ -51,6 +51,16 @@ def no_gl_error():
             assert gl.error == "GL_NO_ERROR"
 
 
+@pytest.fixture(params=["local", "remote"])
+def each_audience(request, monkeypatch):
+    """Runs a test again with animals taking the longer steps that they do on a server."""
+    from planetcraft.game.entities import animals
+
+    if request.param == "remote":
+        steps = animals._TICKS_A_REMOTE_MOVE
+        monkeypatch.setattr(animals.AnimalSystem, "_ticks_a_move", lambda _: steps)
+
+
 @pytest.fixture(params=["software", "gpu"])
 def each_profile(request, monkeypatch):
     """Runs a test as this machine draws, and again with the very renderer that a GPU gets."""

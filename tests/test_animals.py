@@ -86,7 +86,7 @@ def test_the_level_plain_has_none():
 
 
 @everywhere
-def test_animals_wander_graze_and_hop_out_of_a_dip(site):
+def test_animals_wander_graze_and_hop_out_of_a_dip(site, each_audience):
     world, dip = plain(site, 127)
     fill(world, dip, 2, 1, "air")
     store, moods, layers = flock(world, dip), set(), []
@@ -101,7 +101,7 @@ def test_animals_wander_graze_and_hop_out_of_a_dip(site):
 
 @everywhere
 @pytest.mark.parametrize("hazard", ["cliff", "lava"])
-def test_animals_keep_to_an_island(site, hazard):
+def test_animals_keep_to_an_island(site, hazard, each_audience):
     world, top = plain(site, 127)
     fill(world, above(top, -5), 5, 6, "air" if hazard == "cliff" else "lava")
     island = {cell[:3] for cell in fill(world, above(top, -5), 2, 6, "grass")}
@@ -115,7 +115,7 @@ def test_animals_keep_to_an_island(site, hazard):
 
 
 @everywhere
-def test_animals_float_and_swim_ashore(site):
+def test_animals_float_and_swim_ashore(site, each_audience):
     world, bed = plain(site, 120)
     fill(world, bed, 3, 8, "water")
     store = flock(world, bed, 2)

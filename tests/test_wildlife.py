@@ -125,7 +125,7 @@ def test_all_kinds_do_the_same_whatever_is_loaded(biome, hour):
 
 
 @everywhere
-def test_fish_school_and_stay_in_the_water(site):
+def test_fish_school_and_stay_in_the_water(site, each_audience):
     world, bed, water = pond(site)
     store, visited, accords = put(world, bed, "fish", 10), set(), []
     for _ in range(300):
@@ -139,7 +139,7 @@ def test_fish_school_and_stay_in_the_water(site):
 
 
 @everywhere
-def test_fish_scatter_from_a_player(site):
+def test_fish_scatter_from_a_player(site, each_audience):
     world, bed, water = pond(site, 12, 3)
     store = put(world, bed, "fish", 10)
     world.step(6)
@@ -153,7 +153,7 @@ def test_fish_scatter_from_a_player(site):
 
 
 @everywhere
-def test_a_stranded_fish_flops_back_to_water_or_else_goes(site):
+def test_a_stranded_fish_flops_back_to_water_or_else_goes(site, each_audience):
     world, bed, water = pond(site, 2, 2)
     shore = line(world, bed._replace(layer=128), 2, 6)[-1][0]
     put(world, shore, "fish", 3)
@@ -176,7 +176,7 @@ def test_fish_sink_with_a_pond_that_is_drained():
 
 
 @everywhere
-def test_birds_wheel_as_a_flock_and_rise_over_what_is_built(site):
+def test_birds_wheel_as_a_flock_and_rise_over_what_is_built(site, each_audience):
     world, cell = plain(site)
     store, headings, accords = put(world, above(cell, 8), "bird", 9), [], []
     world.step(5)
@@ -204,7 +204,7 @@ def test_birds_wheel_as_a_flock_and_rise_over_what_is_built(site):
 
 
 @everywhere
-def test_fireflies_drift_near_the_ground_and_go_at_dawn(site):
+def test_fireflies_drift_near_the_ground_and_go_at_dawn(site, each_audience):
     world, cell = plain(site)
     store, visited = put(world, cell, "firefly", 8, MIDNIGHT), set()
     for _ in range(60):
@@ -246,7 +246,7 @@ def test_cows_graze_as_a_herd(site):
 
 @everywhere
 @pytest.mark.parametrize("paving", ["cobblestone", "dirt_path"])
-def test_townsfolk_stroll_along_a_street_and_pause(site, paving):
+def test_townsfolk_stroll_along_a_street_and_pause(site, paving, each_audience):
     world, top = plain(site, 127)
     middle = [it for side in (0, 2) for it, _ in line(world, top, side, 14)]
     street = {it[:3] for cell in middle for it in fill(world, cell, 1, 1, paving)}

@@ -87,9 +87,10 @@ def _has_rockets(game: Game) -> bool:
 def _for_operator(game: Game, command: c.OperatorCommand) -> str | Job:
     history = game.operator.history
     match command:
-        case c.Advance(number, lag, is_idle) if mover := game.players.get(number):
-            held, mover.lag = mover.controls, lag
-            mover.controls = Controls(sneak=held.sneak and not mover.flying) if is_idle else held
+        case c.Advance() if mover := game.players.get(command.player):
+            held, mover.lag = mover.controls, command.lag
+            if command.is_idle:
+                mover.controls = Controls(sneak=held.sneak and not mover.flying)
             move(game, mover)
             mover.controls = held
         case c.Share(world_id, alias):

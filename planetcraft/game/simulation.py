@@ -18,7 +18,7 @@ from planetcraft.game.players.player import Player
 from planetcraft.game.survival.system import SurvivalSystem, move
 from planetcraft.planet.lattice import Cell
 
-_TICKS_BETWEEN_LOADS = 6
+_TICKS_BETWEEN_LOADS = 10
 
 
 class Sent(NamedTuple):

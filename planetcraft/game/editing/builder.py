@@ -60,7 +60,7 @@ class Job(NamedTuple):
     """It yields the share that is done after each chunk's worth of work, and returns a reply."""
 
 
-@dataclass(kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, slots=True)
 class Builder:
     id: int
     history: History = field(default_factory=History)

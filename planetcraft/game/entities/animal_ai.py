@@ -25,15 +25,19 @@ def move_animals(around: Surroundings, animals: Entities) -> tuple[int, int]:
         if animal["body"] != around.body:
             continue
         kind = around.kinds[animal["kind"]]
-        animal["calls"] = roll(animal) < kind["calls_a_tick"]
+        steps = around.ticks_a_move if kind["walks"] or kind["swarms"] else 1
+        animal["steps"] = steps * ((around.ticks + animal["id"]) % steps == 0)
+        if not animal["steps"]:
+            continue
+        animal["calls"] = roll(animal) < steps * kind["calls_a_tick"]
         calls += animal["calls"]
         decides = animal["decides"] = (around.ticks + animal["id"]) % _TICKS_A_DECISION == 0
         up = up_at(around.grid.lattice, vector_of(animal["ground"]))
         if decides and not keeps_hours(kind["hours"], around.sun, up):
             animal["leaves"] |= roll(animal) < _LEAVES_A_DECISION
         growth = -_GROWTH_A_TICK if animal["leaves"] else _GROWTH_A_TICK
-        animal["size"] = min(max(animal["size"] + growth, 0.0), 1.0)
-        animal["age"], animal["hurt"] = animal["age"] + 1, max(animal["hurt"] - 1, 0)
+        animal["size"] = min(max(animal["size"] + steps * growth, 0.0), 1.0)
+        animal["age"], animal["hurt"] = animal["age"] + steps, max(animal["hurt"] - steps, 0)
         if kind["walks"]:
             walk(around, animals, index, decides)
         swarming += kind["swarms"]

@@ -1,6 +1,7 @@
 """Brings animals near players, moves them, and lets any entity go when it is left far behind."""
 
 import math
+from itertools import chain
 
 import numpy as np
 
@@ -26,6 +27,8 @@ _TICKS_A_ROUND, _TICKS_A_WAKING = 30, 10
 _PLAYERS_A_ROUND = 12
 # With so many entities in the world, animals come only to a player who has less than their share.
 _CROWDED = 600
+# A client hears of an animal every sixth tick at most, and draws the way between for itself.
+_TICKS_A_REMOTE_MOVE = 3
 
 
 def near_player(store: EntityStore, rows: Entities, *players: Player) -> Bools:
@@ -75,24 +78,29 @@ class AnimalSystem:
         """A group may be a dozen, so the last one takes them past it."""
         return _CROWDED / 2 / len(self._game.players)
 
+    def _ticks_a_move(self) -> int:
+        players = self._game.players.values()
+        return _TICKS_A_REMOTE_MOVE if players and all(it.is_remote for it in players) else 1
+
     def _near_anyone(self, rows: Entities) -> Bools:
         return near_player(self._store, rows, *self._game.players.values())
 
     def _move(self, index: int, body: Body) -> None:
         game, rows, chunks = self._game, self._store.rows, body.chunks
-        here = rows["body"] == index
+        here = np.flatnonzero(rows["body"] == index)
         self._loaders[index].follow(game.ticks, ids := rows["id"][here], rows["anchor"][here])
         if not len(ids):
             return
         colliders = (it.collider for it in game.players.values() if it.body is body)
-        waists = [(*it.ground, it.layer + it.height / 2) for it in colliders]
+        waists = chain.from_iterable((*it.ground, it.layer + it.height / 2) for it in colliders)
         around = Surroundings(
             grid=collision_grid(chunks),
             body=index,
             gravity=body.gravity,
             ticks=game.ticks,
+            ticks_a_move=self._ticks_a_move(),
             sun=heavens(body.lattice, game.hour)[0],
-            players=np.array(waists, np.float64).reshape(-1, 4),
+            players=np.fromiter(waists, np.float64).reshape(-1, 4),
             light=chunks.store.columns.light,
             liquid=chunks.blocks.table.liquid,
             burns=chunks.blocks.rules.burns,
@@ -104,6 +112,6 @@ class AnimalSystem:
             tables = self._media, around.kinds
             move_swarms(swarm_surroundings(body, index, game.ticks, around.players, *tables), rows)
         if calls:
-            for row in rows[here & rows["calls"]]:
+            for row in rows.take(here[rows["calls"][here] & (rows["steps"][here] > 0)]):
                 position = position_from_ground(body.lattice, *self._store.collider_of(row)[:2])
                 game.events.emit(AnimalCall(self._store.kinds[row["kind"]], body.name, position))

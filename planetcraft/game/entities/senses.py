@@ -13,7 +13,7 @@ from planetcraft.jit import helper
 from planetcraft.physics.collider import Collider
 from planetcraft.physics.collision import CollisionGrid
 from planetcraft.planet.lattice import CHUNK, Lattice, column_from_position
-from planetcraft.planet.noise import chance, scramble
+from planetcraft.planet.noise import chance, mix, scramble
 from planetcraft.planet.vectors import (
     Vector,
     advanced,
@@ -35,6 +35,7 @@ class Surroundings(NamedTuple):
     body: int
     gravity: float
     ticks: int
+    ticks_a_move: int  # of an animal
     sun: Vector
     players: Floats  # [player, (ground, then the layer of the waist)], of those on this body
     light: Light  # [column, layer]
@@ -48,6 +49,16 @@ class Surroundings(NamedTuple):
 def roll(animal: Any) -> float:
     animal["luck"] += 1
     return chance(scramble(animal["luck"]))
+
+
+@helper
+def move_seconds(entity: Any) -> float:
+    return float(entity["steps"] * TICK)
+
+
+@helper
+def eased(animal: Any, value: float, wanted: float, share_a_tick: float) -> float:
+    return mix(value, wanted, share_a_tick * animal["steps"])
 
 
 @helper
@@ -113,7 +124,7 @@ def note_collider(lattice: Lattice, entity: Any, collider: Collider) -> None:
     set_vector(entity["velocity"], collider.velocity)
     entity["rise"] = collider.rise
     entity["on_ground"], entity["blocked"] = collider.on_ground, collider.blocked
-    entity["stride"] += length(collider.velocity) * TICK
+    entity["stride"] += length(collider.velocity) * move_seconds(entity)
 
 
 @helper

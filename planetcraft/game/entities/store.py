@@ -33,6 +33,7 @@ ENTITY = np.dtype(
         ("id", "i8"),  # never changes, and is never given to another
         ("kind", "i8"),  # its place in the registry's entities
         ("body", "i8"),
+        ("steps", "i8"),  # how many ticks' worth it moves in this one
         ("group", "i8"),  # its herd, school or flock: the id of the first in it
         *((name, "f8", 3) for name in ("ground", "last_ground", "forward", "velocity")),
         *((name, "f8") for name in ("layer", "last_layer", "rise")),
@@ -128,7 +129,7 @@ class EntityStore:
         return [
             Landmark(self.bodies[row["body"]], *self.collider_of(row)[:2])
             for rows in (self.rows, self.dormant)
-            for row in rows[stands[rows["kind"]] & ~rows["leaves"]]
+            for row in rows.take(np.flatnonzero(stands[rows["kind"]] & ~rows["leaves"]))
         ]
 
     def stack_of(self, drop: Any) -> Stack:

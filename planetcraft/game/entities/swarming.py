@@ -14,7 +14,9 @@ from planetcraft.game.entities.kinds import CLOSED, DRIFT, FLY, OPEN, SWIM, WATE
 from planetcraft.game.entities.senses import (
     bearing,
     clamped,
+    eased,
     fanned,
+    move_seconds,
     nearest_player,
     note_move,
     roll,
@@ -102,7 +104,12 @@ def swarm_surroundings(
 def move_swarms(around: SwarmSurroundings, animals: Entities) -> None:
     """A kernel apart from the walkers', so that another process can compile it meanwhile."""
     for index in range(len(animals)):
-        if animals[index]["body"] == around.body and around.kinds[animals[index]["kind"]]["swarms"]:
+        animal = animals[index]
+        if (
+            animal["body"] == around.body
+            and animal["steps"]
+            and around.kinds[animal["kind"]]["swarms"]
+        ):
             _move(around, animals, index)
 
 
@@ -124,7 +131,7 @@ def _move(around: SwarmSurroundings, animals: Entities, index: int) -> None:
         _flounder(space, animal, around.gravity, decides)
         return
     animal["stranded"], animal["on_ground"] = 0, False
-    animal["ticks_left"] = max(animal["ticks_left"] - 1, 0)
+    animal["ticks_left"] = max(animal["ticks_left"] - animal["steps"], 0)
     if decides:
         _decide(around, animal, _mates(animals, index, kind["spacing"]))
     _advance(space, animal, kind)
@@ -279,22 +286,24 @@ def _clear_turn(space: _Space, animal: Any, kind: Any, wanted: float) -> float:
 
 @helper
 def _advance(space: _Space, animal: Any, kind: Any) -> None:
-    ground, layer = vector_of(animal["ground"]), animal["layer"]
+    ground, layer, seconds = vector_of(animal["ground"]), animal["layer"], move_seconds(animal)
     is_frightened = animal["ticks_left"] > 0 and kind["gait"] == SWIM
     fastest = kind["turns"] * (_FLEEING_PACE if is_frightened else 1.0)
-    animal["spin"] = mix(animal["spin"], clamped(1.5 * fastest * animal["turn"], fastest), 0.2)
-    animal["turn"] -= animal["spin"] * TICK
+    animal["spin"] = eased(
+        animal, animal["spin"], clamped(1.5 * fastest * animal["turn"], fastest), 0.2
+    )
+    animal["turn"] -= animal["spin"] * seconds
     up = up_at(space.lattice, ground)
-    forward = turned(vector_of(animal["forward"]), up, animal["spin"] * TICK)
-    speed = mix(length(vector_of(animal["velocity"])), animal["wanted_speed"], 0.07)
-    rise = mix(animal["rise"], animal["wanted_rise"], 0.06)
+    forward = turned(vector_of(animal["forward"]), up, animal["spin"] * seconds)
+    speed = eased(animal, length(vector_of(animal["velocity"])), animal["wanted_speed"], 0.07)
+    rise = eased(animal, animal["rise"], animal["wanted_rise"], 0.06)
 
     column = MISSING
     # Where its nose would touch, it slips along the wall while it turns.
     for way in range(_SLIPS):
         slip = math.copysign(_SLIP, animal["turn"]) * fanned(way)
         heading = turned(forward, up, slip)
-        step = speed * TICK * math.cos(slip)
+        step = speed * seconds * math.cos(slip)
         ahead = ground_from_position(space.lattice, advanced(ground, heading, step))
         nose = _column_at(space, animal, advanced(ahead, heading, kind["radius"]))
         column = _column_at(space, animal, ahead)
@@ -306,38 +315,38 @@ def _advance(space: _Space, animal: Any, kind: Any) -> None:
             break
     if animal["blocked"]:
         column, speed = _column_at(space, animal, ground), 0.8 * speed
-    if _fits(space, kind, column, layer + rise * TICK):
-        layer += rise * TICK
+    if _fits(space, kind, column, layer + rise * seconds):
+        layer += rise * seconds
     else:
         rise = 0.0
     _remember(space.lattice, animal, ground, layer, forward, speed)
     bank = clamped(-0.8 * animal["spin"], 0.8) if kind["gait"] == FLY else 0.0
-    animal["rise"], animal["bank"] = rise, mix(animal["bank"], bank, 0.06)
-    animal["pitch"] = mix(animal["pitch"], clamped(0.7 * rise / kind["speed"], 0.6), 0.1)
-    animal["effort"] = mix(animal["effort"], animal["wanted_effort"], 0.08)
-    animal["stride"] += mix(kind["speed"], speed, 0.7) * TICK
+    animal["rise"], animal["bank"] = rise, eased(animal, animal["bank"], bank, 0.06)
+    animal["pitch"] = eased(animal, animal["pitch"], clamped(0.7 * rise / kind["speed"], 0.6), 0.1)
+    animal["effort"] = eased(animal, animal["effort"], animal["wanted_effort"], 0.08)
+    animal["stride"] += mix(kind["speed"], speed, 0.7) * seconds
 
 
 @helper
 def _flounder(space: _Space, animal: Any, gravity: float, decides: bool) -> None:
     """Out of water it falls, and flops towards any that is near. If it finds none, it goes."""
-    ground, layer = vector_of(animal["ground"]), animal["layer"]
+    ground, layer, seconds = vector_of(animal["ground"]), animal["layer"], move_seconds(animal)
     forward, speed = vector_of(animal["forward"]), length(vector_of(animal["velocity"]))
-    rise = max(animal["rise"] - gravity * TICK, -0.9 / TICK)
+    rise = max(animal["rise"] - gravity * seconds, -0.9 / seconds)
     if animal["on_ground"] and decides and roll(animal) < 0.35:
         forward, speed, rise = _way_to_water(space, animal), _FLOP_SPEED, _FLOP_RISE
-    ahead = ground_from_position(space.lattice, advanced(ground, forward, speed * TICK))
+    ahead = ground_from_position(space.lattice, advanced(ground, forward, speed * seconds))
     if _medium(space, _column_at(space, animal, ahead), layer) != CLOSED:
         ground = ahead
-    is_stopped = _medium(space, _column_at(space, animal, ground), layer + rise * TICK) == CLOSED
+    is_stopped = _medium(space, _column_at(space, animal, ground), layer + rise * seconds) == CLOSED
     animal["on_ground"] = is_stopped and rise < 0
     if animal["on_ground"]:
         layer, speed = float(math.floor(layer)), 0.0
     animal["rise"] = 0.0 if is_stopped else rise
-    _remember(space.lattice, animal, ground, layer + animal["rise"] * TICK, forward, speed)
-    animal["bank"] = mix(animal["bank"], 0.5 * math.pi, 0.1)
-    animal["stride"] += _FLOP_SPEED * TICK
-    animal["stranded"] += 1
+    _remember(space.lattice, animal, ground, layer + animal["rise"] * seconds, forward, speed)
+    animal["bank"] = eased(animal, animal["bank"], 0.5 * math.pi, 0.1)
+    animal["stride"] += _FLOP_SPEED * seconds
+    animal["stranded"] += animal["steps"]
     animal["leaves"] |= animal["stranded"] > _STRANDED_TICKS
 
 

@@ -11,7 +11,9 @@ from planetcraft.game.entities.senses import (
     bearing,
     clamped,
     column_at,
+    eased,
     fanned,
+    move_seconds,
     nearest_player,
     note_collider,
     roll,
@@ -56,7 +58,7 @@ _AT_REST = 0.01
 def walk(around: Surroundings, animals: Entities, index: int, decides: bool) -> None:
     animal = animals[index]
     kind = around.kinds[animal["kind"]]
-    animal["ticks_left"] -= 1
+    animal["ticks_left"] -= animal["steps"]
     if animal["ticks_left"] <= 0:
         _change_mood(animal, kind)
         if kind["strays"] > 0:
@@ -72,8 +74,8 @@ def walk(around: Surroundings, animals: Entities, index: int, decides: bool) -> 
         set_vector(animal["last_ground"], vector_of(animal["ground"]))
         animal["last_layer"] = animal["layer"]
     grazes = animal["mood"] == GRAZING and animal["on_ground"]
-    animal["bow"] = mix(animal["bow"], 1.0 if grazes else 0.0, 0.09)
-    animal["glance"] = mix(animal["glance"], animal["wanted_glance"], 0.1)
+    animal["bow"] = eased(animal, animal["bow"], 1.0 if grazes else 0.0, 0.09)
+    animal["glance"] = eased(animal, animal["glance"], animal["wanted_glance"], 0.1)
 
 
 @helper
@@ -212,7 +214,8 @@ def _move(around: Surroundings, animal: Any) -> None:
     swims = around.liquid[grid.blocks[column, waist]] != 0
     animal["light"] = around.light[column, waist]
 
-    turn = clamped(animal["turn"], kind["turns"] * TICK)
+    seconds = move_seconds(animal)
+    turn = clamped(animal["turn"], kind["turns"] * seconds)
     forward = vector_of(animal["forward"])
     forward = unit(advanced(forward, cross(up_at(grid.lattice, ground), forward), turn))
     animal["turn"] -= turn
@@ -224,13 +227,13 @@ def _move(around: Surroundings, animal: Any) -> None:
         animal["turn"] = mix(1.4, 3.0, roll(animal)) * (1.0 if roll(animal) < 0.5 else -1.0)
     haste = _PANIC if around.ticks < animal["flees_until"] else 1.0
     wanted = scaled(forward, haste * kind["speed"] if walks and not wary else 0.0)
-    grip = 0.04 if animal["hurt"] else 0.2
+    grip = (0.04 if animal["hurt"] else 0.2) * animal["steps"]
     velocity = advanced(scaled(vector_of(animal["velocity"]), 1 - grip), wanted, grip)
 
     rise = (
-        mix(animal["rise"], 1.2, 0.15)
+        eased(animal, animal["rise"], 1.2, 0.15)
         if swims
-        else max(animal["rise"] - around.gravity * TICK, -kind["fastest_fall"])
+        else max(animal["rise"] - around.gravity * seconds, -kind["fastest_fall"])
     )
     if animal["blocked"] and walks and (animal["on_ground"] or swims):
         ahead = advanced(ground, forward, radius + 0.2)
@@ -245,13 +248,13 @@ def _move(around: Surroundings, animal: Any) -> None:
             animal["turn"] = mix(-3.0, 3.0, roll(animal))
     stands = animal["on_ground"]
     before = Collider(ground, layer, forward, radius, height, velocity, rise, stands, False)
-    collider = move_collider(grid, before, TICK, HEEDLESS)
+    collider = move_collider(grid, before, seconds, HEEDLESS)
     # Sliding along a wall can carry it where it never looked.
     if _danger(around, number, collider.ground, layer) > danger:
         held = Collider(
             ground, layer, forward, radius, height, (0.0, 0.0, 0.0), rise, stands, False
         )
-        collider = move_collider(grid, held, TICK, HEEDLESS)
+        collider = move_collider(grid, held, seconds, HEEDLESS)
     note_collider(grid.lattice, animal, collider)
 
 

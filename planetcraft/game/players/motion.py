@@ -127,7 +127,7 @@ def _driven(game: Game, player: Player, column: Cell) -> Collider:
         controls = Controls()
     elif controls.sprint and player.mode == "survival" and not player.vitals.food:
         controls = replace(controls, sprint=False)
-    feet = body.chunks.block(player.cell)
+    feet = _block(player, column, collider.layer)
     if body.chunks.blocks.rules.climbable[feet]:
         di, dj, _ = SIDE_STEPS[body.chunks.blocks.joins.facing[feet]]
         x, y = column.i + 0.5 + 0.5 * di, column.j + 0.5 + 0.5 * dj
@@ -165,5 +165,8 @@ def _footfall(player: Player, before: Collider) -> BlockEvent | None:
 
 
 def _liquid(player: Player, column: Cell, layer: float) -> int:
-    chunks, cell = player.body.chunks, Cell(column.face, column.i, column.j, math.floor(layer))
-    return chunks.blocks.table.liquid.item(chunks.block(cell))
+    return player.body.chunks.blocks.table.liquid.item(_block(player, column, layer))
+
+
+def _block(player: Player, column: Cell, layer: float) -> int:
+    return player.body.chunks.block(Cell(column.face, column.i, column.j, math.floor(layer)))

@@ -31,7 +31,7 @@ STARTING_HOTBAR = ("grass", "stone", "planks", "log", "brick", "glass", "lamp", 
 _NOWHERE = Collider((0.0, 0.0, 0.0), 0.0, (1.0, 0.0, 0.0), RADIUS, HEIGHT)
 
 
-@dataclass(kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, slots=True)
 class Player(Builder):
     name: str
     """Empty for one who is not to be remembered."""

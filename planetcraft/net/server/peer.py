@@ -20,6 +20,7 @@ from planetcraft.game.players.player import Player
 from planetcraft.game.simulation import Simulation
 from planetcraft.game.state import Clipboard
 from planetcraft.game.survivor import Vitals
+from planetcraft.jit import with_fixed_types
 from planetcraft.net import players
 from planetcraft.net.link import Link
 from planetcraft.net.models import model_of
@@ -51,6 +52,7 @@ _HEARD_WITHIN, _NEAR, _IN_SIGHT = 40.0, 40.0, 128.0
 _PRIVATE = "goal", "open", "craft", "ending"
 _LONGEST_LAG, _USUAL_SIGHT = 0.5, 128
 _NOTHING = Happenings()
+_pack_entities = with_fixed_types(pack_entities)
 
 
 class Peer:
@@ -172,7 +174,7 @@ class Peer:
         viewer = Viewer(
             *place, player.collider.layer, game.ticks, self._round, self._known, seen, gone
         )
-        counts = pack_entities(store.rows, store.traits, viewer, self._packed)
+        counts = _pack_entities(store.rows, store.traits, viewer, self._packed)
         # Like bytes side by side pack far better.
         rows = self._packed[: counts[0]].view(np.uint8).reshape(-1, PACKED.itemsize)
         update = Update(game.ticks, (x, y, z, player.body.name == MOON), rows.T.tobytes())

@@ -35,7 +35,7 @@ from planetcraft.storage.session import Session
 EVERYWHERE = "0.0.0.0"
 # Of each tick, for packing chunks.
 _LAND_SECONDS = 0.002
-_SILENT_SECONDS = 30.0
+_SILENT_SECONDS, _TICKS_A_CHECK = 30.0, 30
 _log = logging.getLogger(__name__)
 
 
@@ -122,7 +122,8 @@ class Server:
             except ProtocolError as error:
                 self._drop(peer, f"the server ended the link: {error}")
             else:
-                peer.link.check_silence(_SILENT_SECONDS)
+                if self._game.ticks % _TICKS_A_CHECK == 0:
+                    peer.link.check_silence(_SILENT_SECONDS)
                 if peer.link.ended:
                     self._drop(peer, peer.link.ended)
         if self._listener.arrivals:
