@@ -94,7 +94,7 @@ def kernel(function: _Function) -> _Function:
 
 
 def brief_kernel(function: _Function) -> _Function:
-    """One of a few microseconds keeps the lock, since winning it back can take a millisecond."""
+    """It keeps the lock, since winning that back from a worker would take longer than it runs."""
     return _compiled(function, nogil=False)
 
 

@@ -17,7 +17,7 @@ import psutil
 
 from planetcraft.cli.world_flags import world_to_play
 from planetcraft.content.builtin import builtin_registry
-from planetcraft.desktop.heap import return_holes, return_large_blocks
+from planetcraft.desktop.heap import return_holes
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.commands import Command
 from planetcraft.game.console.interpreter import ConsoleCommand, Interpreter
@@ -35,7 +35,9 @@ _USUAL_WORLD = "Server"
 # After a longer stall the world goes on from where it was, rather than racing to catch up.
 _LONGEST_CATCH_UP = 0.5
 _TICKS_TIMED, _LONGEST_LINE = 36_000, 1000
-_BACKGROUND_NICENESS, _TICKS_A_TRIM = 12, 1800
+# Any lower a priority, and a busy machine would hardly ever get round to saving.
+_BACKGROUND_NICENESS = 12
+_SWITCH_SECONDS, _TICKS_A_TRIM = 0.005, 1800
 _log = logging.getLogger("planetcraft")
 
 
@@ -46,7 +48,6 @@ def serve(flags: Namespace) -> None:
     _log.setLevel(logging.INFO)
     # It would complain of every stranger who hangs up.
     logging.getLogger("asyncio").setLevel(logging.CRITICAL)
-    return_large_blocks()
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
@@ -78,11 +79,14 @@ def serve(flags: Namespace) -> None:
 
 def _put_ticks_first() -> None:
     """On few cores, saving and making land would otherwise take their turns inside a tick."""
+    # A worker that waits for the interpreter lock can wait until the tick is over.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     if sys.platform == "linux":
         for thread in threading.enumerate():
             if thread is not threading.current_thread() and thread.native_id:
                 with suppress(OSError):
                     os.setpriority(os.PRIO_PROCESS, thread.native_id, _BACKGROUND_NICENESS)
+                    os.sched_setscheduler(thread.native_id, os.SCHED_BATCH, os.sched_param(0))
 
 
 class _ServerLoop:

@@ -110,10 +110,12 @@ def _states(origin: Origin, blocks: Blocks, palette: list[str]) -> States:
 
 def _paletted(blocks: Blocks, states: States) -> tuple[list[str], States]:
     """The names in use, and for each cell the place of its name among them."""
-    used = np.flatnonzero(np.bincount(states.ravel()))
+    cells = states.ravel()
+    # Counting is slow, and most cells are like the one before.
+    used = np.flatnonzero(np.bincount(np.append(cells[:1], cells[1:][cells[1:] != cells[:-1]])))
     places = np.zeros(len(blocks.names), np.uint16)
     places[used] = np.arange(len(used))
-    return [blocks.state_names[state] for state in used], places[states]
+    return [blocks.state_names[state] for state in used], places.take(states)
 
 
 def _index_type(palette: list[str]) -> np.dtype[np.unsignedinteger]:

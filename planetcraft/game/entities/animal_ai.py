@@ -6,7 +6,7 @@ from planetcraft.game.entities.kinds import Traits, keeps_hours
 from planetcraft.game.entities.senses import Surroundings, roll
 from planetcraft.game.entities.walking import walk
 from planetcraft.game.state import Entities
-from planetcraft.jit import kernel
+from planetcraft.jit import brief_kernel
 from planetcraft.planet.lattice import up_at
 from planetcraft.planet.vectors import dot, subtract, vector_of
 
@@ -16,7 +16,7 @@ _GROWTH_A_TICK = TICK / 0.6
 _LEAVES_A_DECISION = _TICKS_A_DECISION * TICK / 3
 
 
-@kernel
+@brief_kernel
 def move_animals(around: Surroundings, animals: Entities) -> tuple[int, int]:
     """Return how many of them call, and how many are left for `move_swarms` to move."""
     calls = swarming = 0
@@ -44,7 +44,7 @@ def move_animals(around: Surroundings, animals: Entities) -> tuple[int, int]:
     return calls, swarming
 
 
-@kernel
+@brief_kernel
 def find_near(animals: Entities, kinds: Traits, players: Floats, near: Bools) -> None:
     """Those that some player, given as (ground, layer, body), keeps in the world."""
     for index in range(len(animals)):

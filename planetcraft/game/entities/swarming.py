@@ -25,7 +25,7 @@ from planetcraft.game.entities.senses import (
     turned,
 )
 from planetcraft.game.state import Entities
-from planetcraft.jit import helper, kernel
+from planetcraft.jit import brief_kernel, helper
 from planetcraft.planet.lattice import (
     CHUNK,
     LAYERS,
@@ -100,7 +100,7 @@ def swarm_surroundings(
     return SwarmSurroundings(space, number, body.gravity, ticks, players, light, kinds)
 
 
-@kernel
+@brief_kernel
 def move_swarms(around: SwarmSurroundings, animals: Entities) -> None:
     """A kernel apart from the walkers', so that another process can compile it meanwhile."""
     for index in range(len(animals)):
