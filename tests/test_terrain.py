@@ -8,6 +8,7 @@ from desktop import cache_in
 from scenes import BLOCKS, EARTH, both_shapes, make, region, terrain
 
 from planetcraft import Cell
+from planetcraft.game.players.start import starting_place
 from planetcraft.planet.lattice import SEA_LEVEL
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.sun import local_hour
@@ -98,6 +99,15 @@ def test_a_player_starts_on_dry_land_in_daylight(size, seed):
     assert (world.block(eye), world.light(eye)[0]) == ("air", 15)
     assert eye.layer > SEA_LEVEL
     assert 8 < local_hour(world._lattice, start, world._game.hour) < 12
+
+
+@pytest.mark.parametrize(("size", "seed"), [(0, 1), (64, 4), (4096, 1), (4096, 3), (EARTH, 5)])
+def test_a_player_does_not_start_on_a_ledge(size, seed):
+    chunks = make(size, "default", seed)._chunks
+    start, _ = starting_place(chunks)
+    around = chunks.terrain.survey(Patch(start.face, start.i - 3, start.j - 3, 1, 7)).height
+    steps = abs(np.indices(around.shape) - 3).sum(axis=0)
+    assert ((abs(around - start.layer) <= steps) & (around >= SEA_LEVEL)).mean() > 0.75
 
 
 def test_another_processor_generates_the_same_bits(tmp_path):

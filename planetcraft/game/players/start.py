@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from planetcraft.content.arrays import Floats
+from planetcraft.content.arrays import Floats, Ints
 from planetcraft.content.blocks.entries import MAX_LIGHT
 from planetcraft.game.constants import EYE_HEIGHT, PLANET
 from planetcraft.game.game import Game
@@ -30,6 +30,7 @@ _SAMPLES = 48
 # How much the scores of views favour flowering biomes, and shun wooded ones.
 _LUSH, _SHUT_IN = 18, 25
 _SIGHT = 9  # samples
+_ROOM_RADIUS, _LEAST_ROOM = 12, 150  # in columns
 _HEADINGS = [(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b]
 
 
@@ -92,9 +93,23 @@ def _viewpoints(terrain: Terrain) -> Iterator[tuple[Cell, tuple[int, int]]]:
             i, j = (index * patch.step + patch.step // 2 for index in (a, b))
             found.append((scores[heading, a, b], patch.face, patch.i + i, patch.j + j, heading))
     for _, face, i, j, heading in sorted(found, reverse=True):
-        height = int(terrain.survey(Patch(face, i, j, 1, 1)).height[0, 0])
-        if height >= SEA_LEVEL:
+        around = Patch(face, i - _ROOM_RADIUS, j - _ROOM_RADIUS, 1, 2 * _ROOM_RADIUS + 1)
+        heights = terrain.survey(around).height
+        height = int(heights[_ROOM_RADIUS, _ROOM_RADIUS])
+        # The best views are often from a ledge on a sea cliff.
+        if height >= SEA_LEVEL and _walkable_columns(heights) >= _LEAST_ROOM:
             yield Cell(face, i, j, height), _HEADINGS[heading]
+
+
+def _walkable_columns(heights: Ints) -> int:
+    """How many are reached from the middle one, on dry land and by steps of one block."""
+    dry = {at: int(height) for at, height in np.ndenumerate(heights) if height >= SEA_LEVEL}
+    reached = [((middle := (_ROOM_RADIUS, _ROOM_RADIUS)), dry.pop(middle))]
+    for (a, b), height in reached:
+        for beside in ((a - 1, b), (a + 1, b), (a, b - 1), (a, b + 1)):
+            if beside in dry and abs(dry[beside] - height) <= 1:
+                reached.append((beside, dry.pop(beside)))
+    return len(reached)
 
 
 def _regions(terrain: Terrain) -> Iterator[Patch]:
