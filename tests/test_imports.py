@@ -9,7 +9,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 from model_files import legacy, region, sponge, write_nbt
-from pynbt import TAG_Compound, TAG_Int, TAG_Int_Array, TAG_List, TAG_Short, TAG_String
+from pynbt import (
+    TAG_Byte_Array,
+    TAG_Compound,
+    TAG_Int,
+    TAG_Int_Array,
+    TAG_List,
+    TAG_Short,
+    TAG_String,
+)
 from scenes import BLOCKS, REGISTRY, above, everywhere, make, plain
 
 from planetcraft import Cell, PlanetcraftError
@@ -224,6 +232,14 @@ def test_a_schematic_s_own_table_of_names_wins():
         "a.schematic", np.array([[[1, 10, 4]]]), np.array([14, 0, 0]), SchematicaMapping=names
     )
     assert read(path) == ["red_wool", "glass", "cobblestone"]
+
+
+def test_a_mod_s_high_bits_leave_the_next_block_alone():
+    names = TAG_Compound({"minecraft:glass": TAG_Short(0x1A5)})
+    added = TAG_Byte_Array(bytearray([0x10]))
+    ids, data = np.array([[[0xA5, 4]]]), np.array([0, 0])
+    path = legacy("a.schematic", ids, data, SchematicaMapping=names, AddBlocks=added)
+    assert read(path) == ["glass", "cobblestone"]
 
 
 def test_a_litematic_from_1_12_has_its_colours_woods_and_halves():

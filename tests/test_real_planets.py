@@ -39,7 +39,9 @@ FORMS = {
     "signed.tif": lambda name: tifffile.imwrite(
         name, (9000 * HILLS - 4000).astype(">i2"), compression="lzw"
     ),
-    "holes.tiff": lambda name: tifffile.imwrite(name, np.where(HILLS < 0.002, np.nan, HILLS)),
+    "holes.tiff": lambda name: tifffile.imwrite(
+        name, np.where(np.quantile(HILLS, 0.002) > HILLS, np.nan, HILLS)
+    ),
     "planes.tif": lambda name: tifffile.imwrite(
         name, np.stack([FAINT] * 3), photometric="rgb", planarconfig="separate"
     ),
@@ -230,3 +232,10 @@ def test_tags_that_are_not_of_a_whole_planet_turn_nothing(step, left):
     )
     tifffile.imwrite("a.tif", HILLS, extratags=tags)
     assert agrees_with_the_hills(read_heights(Path("a.tif"), 360))
+
+
+def test_no_data_is_no_peak_where_white_is_zero():
+    depths = np.where(np.quantile(HILLS, 0.1) > HILLS, -9999, -HILLS).astype(np.float32)
+    tags = [(42113, "s", 0, "-9999")]
+    tifffile.imwrite("a.tif", depths, photometric="miniswhite", extratags=tags)
+    assert read_heights(Path("a.tif"), 360).max() <= HILLS.max() + 1

@@ -101,11 +101,11 @@ def _tiff(path: Path) -> _Decoded:
         ):
             raise FormatError("it has too many layers or channels")
         pixels = page.asarray()
+        missing = float(page.nodata) if "GDAL_NODATA" in page.tags else None
         if page.photometric == tifffile.PHOTOMETRIC.PALETTE and page.colormap is not None:
             pixels = (_LUMINANCE @ page.colormap).astype(np.float32)[pixels]
         elif page.photometric == tifffile.PHOTOMETRIC.MINISWHITE:
-            pixels = np.negative(pixels, dtype=np.float32)
-        missing = float(page.nodata) if "GDAL_NODATA" in page.tags else None
+            pixels, missing = np.negative(pixels, dtype=np.float32), missing and -missing
         pixels = np.moveaxis(pixels, 0, -1) if page.axes[0] == "S" else pixels
         has_alpha = page.extrasamples[-1:] in _ALPHAS
         return _Decoded(pixels, missing, has_alpha, _left_longitude(page))

@@ -1,4 +1,4 @@
-"""What every reader of other tools' models returns, and the limit that they share."""
+"""What every reader of other tools' models returns, and the limits that they share."""
 
 from collections.abc import Iterable, Sequence
 from math import prod
@@ -17,7 +17,7 @@ from planetcraft.planet.box import describe_extent
 from planetcraft.planet.lattice import LAYERS
 from planetcraft.world.volume import Volume
 
-LONGEST_SIDE = 4096
+LARGEST_FILE, LONGEST_SIDE = 300 * 2**20, 4096
 
 
 class FormatError(Exception):

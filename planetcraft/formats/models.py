@@ -6,11 +6,11 @@ from planetcraft.content.foreign.mappings import BlockMappings
 from planetcraft.content.tiles import Textures
 from planetcraft.errors import PlanetcraftError
 from planetcraft.files import check_file, write_whole
-from planetcraft.formats.model import FormatError, Model, within_build_limit
+from planetcraft.formats.model import LARGEST_FILE, FormatError, Model, within_build_limit
 from planetcraft.formats.mts import read_mts
 from planetcraft.formats.schematics.read import read_schematic
 from planetcraft.formats.schematics.sponge import sponge_bytes
-from planetcraft.formats.vox import LARGEST_FILE, read_vox
+from planetcraft.formats.vox import read_vox
 from planetcraft.planet.lattice import LAYERS
 from planetcraft.world.volume import Volume
 

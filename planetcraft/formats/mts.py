@@ -12,13 +12,13 @@ from planetcraft.content.foreign.mappings import BlockMappings, Match
 from planetcraft.content.foreign.states import parse_state
 from planetcraft.files import read_limited
 from planetcraft.formats.model import (
+    LARGEST_FILE,
     FormatError,
     Model,
     checked_extent,
     complete_upper_halves,
     translated,
 )
-from planetcraft.formats.vox import LARGEST_FILE
 
 _VERSIONS, _MOST_STATES = range(1, 5), 2**16
 # Later versions keep a node's chance of being placed in the low seven bits.

@@ -12,10 +12,9 @@ from planetcraft.content.arrays import Bytes, Longs
 from planetcraft.content.foreign.mappings import BlockMappings
 from planetcraft.content.foreign.states import parse_state
 from planetcraft.files import read_limited
-from planetcraft.formats.model import FormatError, Model, checked_extent, translated
+from planetcraft.formats.model import LARGEST_FILE, FormatError, Model, checked_extent, translated
 from planetcraft.limits import MOST_CELLS
 
-LARGEST_FILE = 300 * 2**20
 _MOST_FIELDS, _MOST_VISITS, _DEEPEST = 2_000_000, 50_000, 64
 _FARTHEST = 2**20
 _MATERIALS = {b"_glass": "glass", b"_emit": "lamp"}

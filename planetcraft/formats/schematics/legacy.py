@@ -19,9 +19,10 @@ def read_legacy(root: dict[str, Any], mappings: BlockMappings) -> Model:
         raise FormatError("it does not hold as many blocks as its size says")
     indices = np.asarray(ids.astype(np.uint16) << 4 | variants & 15, np.uint16)
     if "AddBlocks" in root:
-        # The high bits of mods' ids, two cells to a byte.
+        # The high bits of mods' ids, two cells to a byte. Schematica has them the other way round.
         added = bytes_of(root, "AddBlocks")[: len(ids)]
-        high = np.stack([added & 15, added >> 4], axis=1).ravel()[: len(ids)]
+        halves = [added & 15, added >> 4][:: -1 if "SchematicaMapping" in root else 1]
+        high = np.stack(halves, axis=1).ravel()[: len(ids)]
         indices[: len(high)] |= high.astype(np.uint16) << 12
     listed = field(root, "SchematicaMapping", dict) if "SchematicaMapping" in root else {}
     names = {int(field(listed, name, int)): parse_state(name) for name in listed}
