@@ -16,6 +16,7 @@ from stream import Workers
 from planetcraft import Cell
 from planetcraft.planet.seams import ChunkKey, chunk_of, chunks_around
 from planetcraft.world.store import SPARE_CHUNKS
+from planetcraft.world.volume import Volume
 
 
 def reference_light(world, cells):
@@ -114,3 +115,19 @@ def test_every_reader_of_the_change_log_learns_just_the_chunks_that_show_it(i, j
     for reader in readers:
         assert list(map(len, reader.take())) == [1, count, 0, 0]
         assert not any(reader.take())
+
+
+@pytest.mark.parametrize("size", [0, 64])
+@pytest.mark.parametrize("forgets", [False, True])
+def test_a_copy_that_is_replaced_while_unloaded_takes_its_light_with_it(size, forgets):
+    world, lamp = make(size, "level"), Cell(0, 0, 5, 128)
+    chunks = world._chunks
+    beside = next(it for it in world.neighbors(lamp) if chunk_of(it) != chunk_of(lamp))
+    chunks.set_block(lamp, chunks.blocks.id_of("lamp"))
+    assert chunks.light(beside)[1] > 0
+    chunks.unload(key := chunk_of(lamp))
+    if forgets:
+        chunks.forget(key)
+    else:
+        chunks.replace(key, Volume(chunks.terrain.generate(key)))
+    assert chunks.light(beside)[1] == 0

@@ -146,9 +146,7 @@ class Chunks:
             self.store.overwrite(key, contents)
             self._raise_ceiling(contents.states)
             self.source.note_edit(key)
-        around = {other for key in chunks for other in chunks_around(self.lattice, key)}
-        self._light.relight_chunks([key for key in around if key in self])
-        self._log.record(chunks, around, by_player)
+        self._log.record(chunks, self._relight_around(chunks), by_player)
         for reader in self._log.cell_readers:
             reader.whole.update(chunks)
 
@@ -164,7 +162,7 @@ class Chunks:
         self._jobs.pop(key, None)
         self.source.note_edit(key, contents.packed())
         self._raise_ceiling(contents.states)
-        self._log.record((key,), chunks_around(self.lattice, key), by_player=False)
+        self._log.record((key,), self._relight_around([key]), by_player=False)
 
     def forget(self, key: ChunkKey) -> None:
         """Drop a server's copy that is out of date. Its archive has the view from above."""
@@ -173,7 +171,14 @@ class Chunks:
                 self.unload(key)
             self._jobs.pop(key, None)
             self.source.forget(key)
+            self._log.record((), self._relight_around([key]), by_player=False)
         self._log.record_distant(key)
+
+    def _relight_around(self, keys: Iterable[ChunkKey]) -> set[ChunkKey]:
+        """A chunk's light stays in its neighbours even after it has been unloaded."""
+        around = {other for key in keys for other in chunks_around(self.lattice, key)}
+        self._light.relight_chunks([key for key in around if key in self])
+        return around
 
     @property
     def loading(self) -> int:
