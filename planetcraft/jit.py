@@ -25,7 +25,7 @@ from planetcraft.paths import kernel_cache_folder
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_TABLE_PACKAGES = ("content", "meshing", "planet", "world")
+_TABLE_PACKAGES = ("content", "game", "meshing", "planet", "render", "world")
 _CACHES_KEPT = 6
 
 KERNELS: list[Any] = []

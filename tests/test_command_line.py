@@ -127,11 +127,11 @@ def test_kernels_compile_without_a_cache_where_nothing_can_be_written(tmp_path):
 
 def test_the_cache_changes_with_any_file_that_kernels_use(monkeypatch):
     before, read = jit._fingerprint(), Path.read_bytes
-    for name, matters in (("vectors.py", True), ("layout.py", True), ("hud.py", False)):
+    for name in ("vectors.py", "layout.py", "batches.py", "velocity.py", "hud.py"):
         monkeypatch.setattr(
             Path, "read_bytes", lambda path, n=name: read(path) + b"#" * (path.name == n)
         )
-        assert (jit._fingerprint() != before) == matters
+        assert (jit._fingerprint() != before) == (name != "hud.py")
 
 
 def test_kernels_made_by_another_install_or_processor_do_not_count_as_compiled(tmp_path):
