@@ -10,6 +10,7 @@ from planetcraft.game import commands as c
 from planetcraft.game.community import edit_log
 from planetcraft.game.survivor import Vitals
 from planetcraft.net.protocol import Inputs
+from planetcraft.net.server.server import Server
 from planetcraft.storage.world_list import WorldRequest
 
 STONE = BLOCKS.id_of("stone")
@@ -205,3 +206,44 @@ def test_a_grave_opens_only_to_its_own_player(party):
     for client, answer in ((two, "this is the grave of one"), (one, "")):
         assert party.ask(client, c.Transfer(grave, "diamond", 3, stores=False)) == answer
     assert (one.player.inventory, two.player.inventory) == ({"diamond": 3}, {})
+
+
+def test_a_visitor_neither_shears_nor_feeds(party):
+    party = party("middle", mode="survival")
+    guest, cell = party.join("guest", "visitor"), ahead(party, 1)
+    for items in ({}, {"wheat": 1}):
+        party.give(guest, **items)
+        party.order(c.Spawn("planet", cell, "sheep"))
+        look_at(guest.world, guest.player, cell)
+        assert party.ask(guest, c.Use()) == "a visitor can only look round"
+
+
+def test_a_refused_undo_keeps_its_step(party):
+    party = party("middle")
+    one, floor = party.join("one"), above(ahead(party), -1)
+    smash(party, one, floor, 0.49)
+    boss = party.join("boss", "owner")
+    party.ask(boss, c.Protect(5))
+    assert party.ask(one, c.Undo()) == "boss has protected this area"
+    party.ask(boss, c.Unprotect())
+    party.ask(one, c.Undo())
+    assert party.world.block(floor) == "grass"
+
+
+def test_a_figure_and_a_stack_are_held_to_the_shared_limit(party):
+    party = party("flat")
+    one, floor = party.join("one"), above(ahead(party), -1)
+    assert "limit is 4,194,304" in sphere(party, one, above(floor), radius=90)
+    party.ask(one, c.MarkCorner(), c.MarkCorner())
+    party.ask(one, c.StretchSelection("north", 99), c.StretchSelection("up", 99))
+    assert "limit is 4,194,304" in party.ask(one, c.Stack("east", 500))
+
+
+def test_a_world_that_is_no_longer_shared_has_no_invite(party):
+    party = party()
+    party.server.close(is_final=True)
+    with pytest.raises(PlanetcraftError, match="not shared"):
+        party.order(c.ShowInvite(renews=True))
+    party.server = Server(party.session, "127.0.0.1", 0)
+    party.order(c.ShowInvite(renews=True))
+    assert party.game.members.invites == 1

@@ -5,8 +5,9 @@ from scenes import above, both_shapes, do, make, point, steps_from
 
 from planetcraft import PlanetcraftError
 from planetcraft.game.console.interpreter import Interpreter
-from planetcraft.game.console.modes import check_allowed, mode_commands
+from planetcraft.game.console.modes import mode_commands
 from planetcraft.game.console.travel import TravelCommands
+from planetcraft.game.rights import check_rights
 from planetcraft.ui.menus.base import Input
 from planetcraft.ui.menus.console import Console
 
@@ -24,7 +25,7 @@ class Typist:
         )
 
     def send(self, command):
-        check_allowed(self.player, command)
+        check_rights(self.player, command)
         self.told.append(do(self.sender, command))
 
     def __call__(self, line):

@@ -265,3 +265,21 @@ def test_undo_cannot_bring_back_what_was_taken_in_survival():
     look_at(world, player, cell)
     world.step(0.1)
     assert (world.block(cell), lying(world)) == ("air", {})
+
+
+def test_lighting_a_furnace_in_creative_keeps_its_fuel():
+    world, player, cell = camp(coal=3)
+    world.set_block(cell, "furnace")
+    do(player, c.Transfer(cell, "coal", 3, stores=True), c.SetMode("creative"))
+    fuel = world._chunks.block_data(cell)
+    use(world, player, cell)
+    assert world.state(cell)["lit"] and world._chunks.block_data(cell) == fuel != b""
+
+
+def test_a_far_herd_does_not_count_against_one_s_own():
+    world, player, cell = camp("flat", wheat=1)
+    arrive(world, far := cell._replace(i=cell.i + 400))
+    pen(world, far._replace(j=far.j + 3), "sheep", 40)
+    pen(world, cell, "sheep", 1)
+    use(world, player, cell, "wheat")
+    assert player.inventory == {}

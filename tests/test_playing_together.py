@@ -26,10 +26,10 @@ from planetcraft.client.survivor_hud import SurvivorHud
 from planetcraft.errors import DisconnectedError
 from planetcraft.game import commands as c
 from planetcraft.game.console.interpreter import Interpreter
-from planetcraft.game.console.modes import check_allowed
 from planetcraft.game.console.travel import TravelCommands
 from planetcraft.game.constants import MOON, PLANET, TICK
 from planetcraft.game.events import ChatLine
+from planetcraft.game.rights import check_rights
 from planetcraft.game.space import transform
 from planetcraft.keys import with_defaults
 from planetcraft.net.client.servers import past_servers
@@ -262,7 +262,7 @@ def test_a_name_fades_with_distance_and_then_becomes_a_marker(size):
     assert sent == [c.Teleport(guest.pose)]
     one.role = "builder"
     with pytest.raises(PlanetcraftError, match="only an owner"):
-        check_allowed(one, c.SetHour(12))
+        check_rights(one, c.SetHour(12))
 
 
 def test_a_crew_has_one_rocket_and_is_told_why_it_waits():

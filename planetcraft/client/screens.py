@@ -20,12 +20,13 @@ from planetcraft.formats.packs import pack_names, read_pack
 from planetcraft.game.commands import Command, Teleport, Travel, WriteSign
 from planetcraft.game.console.building import BuildCommands
 from planetcraft.game.console.interpreter import ConsoleCommand, Interpreter, unquoted
-from planetcraft.game.console.modes import check_allowed, mode_commands
+from planetcraft.game.console.modes import mode_commands
 from planetcraft.game.console.social import social_commands
 from planetcraft.game.console.travel import TravelCommands
 from planetcraft.game.console.weather import weather_command
 from planetcraft.game.events import Refusal
 from planetcraft.game.pose import Pose
+from planetcraft.game.rights import check_rights
 from planetcraft.planet.lattice import Cell
 from planetcraft.planet.projection import Projection
 from planetcraft.planet.vectors import Vector
@@ -153,7 +154,7 @@ class Screens:
         self._frontend.open(ChatMenu(commands.run, commands.complete, history, say, said))
 
     def _send_typed(self, command: Command) -> None:
-        check_allowed(self._session.player, command)
+        check_rights(self._session.player, command)
         self._typed = self.multiplayer.send(command)
 
     def _map(self) -> None:

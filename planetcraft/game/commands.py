@@ -326,6 +326,10 @@ class Share(_Command, frozen=True):
     alias: str = ""
 
 
+class StopSharing(_Command, frozen=True):
+    pass
+
+
 class Announce(_Command, frozen=True):
     text: str
 
@@ -428,9 +432,8 @@ InventoryCommand = SlotCommand | DropItem | CloseInventory | Transfer | Craft
 SelectionCommand = MarkCorner | StretchSelection | ClearSelection
 ToolCommand = Fill | FillAround | Replace | Hollow | Copy | Move | Stack | Mirror
 ModelCommand = HoldModel | PutModelAway | TurnModel | LiftModel
-OperatorCommand = (
-    SetDayLength | Join | Leave | Advance | Share | Announce | SetBlock | Paste | Spawn | Give
-)
+ServerCommand = Join | Leave | Advance | Share | StopSharing | Announce
+OperatorCommand = ServerCommand | SetDayLength | SetBlock | Paste | Spawn | Give
 """These reach anywhere, so no player may send them."""
 EditingCommand = SelectionCommand | ToolCommand | ModelCommand
 PlayerCommand = MotionCommand | TravelCommand | HandCommand | InventoryCommand | EditingCommand

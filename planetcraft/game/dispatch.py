@@ -4,7 +4,6 @@ from planetcraft import arguments
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game import commands as c
 from planetcraft.game.community import social
-from planetcraft.game.community.guard import ONLY_LOOKS
 from planetcraft.game.constants import DIFFICULTIES
 from planetcraft.game.controls import Controls
 from planetcraft.game.editing import editor, models, selections, tools
@@ -13,6 +12,7 @@ from planetcraft.game.events import ChatLine
 from planetcraft.game.game import Game
 from planetcraft.game.players import interaction, motion, presence, travel
 from planetcraft.game.players.player import Player
+from planetcraft.game.rights import check_rights
 from planetcraft.game.survival import actions, hands
 from planetcraft.game.survival.system import move
 
@@ -24,7 +24,7 @@ def carry_out(game: Game, sender: Builder, command: c.Command) -> str | Job:
             raise PlanetcraftError("only a script or the host can do that")
         return _for_operator(game, command)
     if isinstance(sender, Player):
-        _check_rights(sender, command)
+        check_rights(sender, command)
     match command:
         case c.Undo():
             return editor.undo(sender.history)
@@ -44,16 +44,6 @@ def carry_out(game: Game, sender: Builder, command: c.Command) -> str | Job:
     if not isinstance(sender, Player):
         raise PlanetcraftError("only a player can do that")
     return _for_player(game, sender, command)
-
-
-def _check_rights(player: Player, command: c.Command) -> None:
-    if player.role != "owner" and isinstance(command, c.OwnerCommand):
-        raise PlanetcraftError("only an owner of this world can do that")
-    if player.role == "visitor" and isinstance(command, c.BuilderCommand):
-        raise PlanetcraftError(ONLY_LOOKS)
-    if (player.mode == "survival" or player.ride) and isinstance(command, c.CreativeCommand):
-        where = "survival" if player.mode == "survival" else "a rocket"
-        raise PlanetcraftError(f"that is not possible in {where}")
 
 
 def _for_player(game: Game, player: Player, command: c.PlayerCommand) -> str | Job:
@@ -95,6 +85,8 @@ def _for_operator(game: Game, command: c.OperatorCommand) -> str | Job:
             mover.controls = held
         case c.Share(world_id, alias):
             social.share(game, world_id, alias)
+        case c.StopSharing():
+            game.edit_log.is_on = False
         case c.Announce(text):
             game.events.emit(ChatLine("", text))
         case c.SetDayLength(seconds):

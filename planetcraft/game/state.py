@@ -159,6 +159,6 @@ class GameState(Protocol):
         """Those that stand empty, however far off."""
 
     def entities_on(self, body: str) -> Entities:
-        """A copy."""
+        """Only to be read, and good until the next tick."""
 
     def subscribe(self) -> EventReader: ...

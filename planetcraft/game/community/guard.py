@@ -12,12 +12,11 @@ from planetcraft.game.community.areas import Area
 from planetcraft.game.events import Reply
 from planetcraft.game.game import Game
 from planetcraft.game.players.player import Player
+from planetcraft.game.rights import ONLY_LOOKS
 from planetcraft.game.survivor import Place
 from planetcraft.planet.lattice import CHUNK, Cell, ground_from_grid
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.world.volume import Replaced, Volume
-
-ONLY_LOOKS = "a visitor can only look round"
 
 
 class Guard:

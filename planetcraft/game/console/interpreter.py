@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.commands import Command, Send
+from planetcraft.game.rights import ONLY_CREATIVE
 
 # What other games and editors call ours.
 _ELSEWHERE = {"set": "fill", "flip": "mirror", "expand": "select", "cyl": "cylinder", "cut": "move"}
 _ELSEWHERE["gamemode"] = "mode"
-ONLY_CREATIVE = "is not possible in survival. To change over, type: mode creative"
 
 
 class ConsoleCommand(NamedTuple):

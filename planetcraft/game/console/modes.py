@@ -3,18 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from planetcraft.errors import PlanetcraftError
-from planetcraft.game.commands import (
-    Command,
-    CreativeCommand,
-    OwnerCommand,
-    Send,
-    SetDifficulty,
-    SetMode,
-)
-from planetcraft.game.console.interpreter import ONLY_CREATIVE, ConsoleCommand, UsageError
+from planetcraft.game.commands import Send, SetDifficulty, SetMode
+from planetcraft.game.console.interpreter import ConsoleCommand, UsageError
 from planetcraft.game.constants import DIFFICULTIES, MODES, Mode
-from planetcraft.game.state import GameState, PlayerState
+from planetcraft.game.state import GameState
 
 _Word = TypeVar("_Word", bound=str)
 
@@ -26,14 +18,6 @@ def mode_commands(game: GameState, mode: Callable[[], Mode], send: Send) -> list
             "difficulty", DIFFICULTIES, lambda: game.difficulty, lambda it: send(SetDifficulty(it))
         ),
     ]
-
-
-def check_allowed(player: PlayerState, command: Command) -> None:
-    """The tick would refuse it too, but only after the console had said that it was done."""
-    if player.mode == "survival" and isinstance(command, CreativeCommand):
-        raise PlanetcraftError(f"that {ONLY_CREATIVE}")
-    if player.role != "owner" and isinstance(command, OwnerCommand):
-        raise PlanetcraftError("only an owner of this world can do that")
 
 
 def _choice(

@@ -139,8 +139,8 @@ def _reverse(
 ) -> Generator[float, None, str]:
     if not source:
         return f"There is nothing to {verb}"
+    history.check(source[-1].body, (it.cell for it in source[-1].cells))
     step = source.pop()
-    history.check(step.body, (it.cell for it in step.cells))
     # Nothing cascades, or it would take with it what the step never touched.
     goal.append(
         back := UndoStep(step.body, _set_each(history, step.body, step.cells, cascades=False), {})

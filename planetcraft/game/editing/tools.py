@@ -30,13 +30,9 @@ _Work = Generator[float, None, str]
 
 
 def carry_out(player: Player, command: c.ToolCommand) -> Job:
-    blocks, is_around = player.body.chunks.blocks, isinstance(command, c.FillAround)
-    if (
-        player.is_remote
-        and not is_around
-        and math.prod(aim.selected(player).extent) > MOST_SHARED_CELLS
-    ):
-        raise PlanetcraftError(f"in another's world the limit is {MOST_SHARED_CELLS:,} cells")
+    blocks = player.body.chunks.blocks
+    if not isinstance(command, c.FillAround):
+        _check_size(player, aim.selected(player))
     match command:
         case c.Fill(state):
             check_placeable(blocks, state)
@@ -79,6 +75,11 @@ def level_side(side: int) -> int:
     return side
 
 
+def _check_size(player: Player, box: Box) -> None:
+    if player.is_remote and math.prod(box.extent) > MOST_SHARED_CELLS:
+        raise PlanetcraftError(f"in another's world the limit is {MOST_SHARED_CELLS:,} cells")
+
+
 def _side(player: Player, way: c.Way) -> int:
     aim.selected(player)
     return selections.side_of(player, player.selection.corners[0], way)
@@ -96,6 +97,7 @@ def _around_target(player: Player, command: c.FillAround) -> Box:
     rise, height = (-radius, 2 * radius + 1) if command.figure == "sphere" else (1, command.height)
     box = Box(target, (2 * radius + 1, 2 * radius + 1, height)).moved((-radius, -radius, rise))
     editor.check_writable(player.body, box, f"the {command.figure}")
+    _check_size(player, box)
     return box
 
 
@@ -158,6 +160,7 @@ def _copies(player: Player, box: Box, side: int, count: int) -> list[Box]:
     along_i, along_j, height = (box.extent + np.abs(step) * (count - 1)).tolist()
     whole = Box(min(copies[0].corner, copies[-1].corner), (along_i, along_j, height))
     editor.check_writable(player.body, whole, "the stack")
+    _check_size(player, whole)
     return copies
 
 

@@ -23,9 +23,8 @@ def use(game: Game, player: Player, cell: Cell) -> bool:
             _open(game, player, cell, not blocks.values(state)["open"])
         case "lit":
             player.history.check(player.body, [cell])
-            player.body.updates.set_block(
-                cell, blocks.changed(state, lit=not blocks.values(state)["lit"])
-            )
+            toggled = blocks.changed(state, lit=not blocks.values(state)["lit"])
+            player.body.updates.set_block(cell, toggled, chunks.block_data(cell))
             report(game, player, "place", cell, state)
         case "press":
             _press(game, player, cell)

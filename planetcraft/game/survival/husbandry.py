@@ -8,6 +8,7 @@ import numpy as np
 
 from planetcraft.errors import PlanetcraftError
 from planetcraft.game.constants import TICK
+from planetcraft.game.entities.animals import near_player
 from planetcraft.game.entities.senses import bearing
 from planetcraft.game.entities.walking import RESTING, WALKING
 from planetcraft.game.game import Game
@@ -17,7 +18,7 @@ from planetcraft.game.pose import Pose
 from planetcraft.game.survival.drops import give
 from planetcraft.game.survival.reports import report
 from planetcraft.game.survival.wear import spend_held
-from planetcraft.planet.lattice import position_from_ground, up_at
+from planetcraft.planet.lattice import Cell, column_from_position, position_from_ground, up_at
 from planetcraft.planet.vectors import Vector, subtract
 
 _LOVE, _BETWEEN_MEALS, _GROWING_UP = (round(it / TICK) for it in (30, 120, 300))
@@ -35,10 +36,13 @@ def tend(game: Game, player: Player, row: Any) -> bool:
         game.ticks < row["grown_at"],
     )
     at = position_from_ground(player.body.lattice, *store.collider_of(row)[:2])
+    cell = Cell(*column_from_position(player.body.lattice, at), 0)
     if held in kind.eats:
+        player.history.check(player.body, [cell])
         if game.ticks < row["eats_at"] and not is_young:
             raise PlanetcraftError(f"this {name} is not hungry")
-        if np.count_nonzero(store.rows["kind"] == row["kind"]) >= _LARGEST_HERD and not is_young:
+        herd = (store.rows["kind"] == row["kind"]) & near_player(store, store.rows, player)
+        if np.count_nonzero(herd) >= _LARGEST_HERD and not is_young:
             raise PlanetcraftError(f"a herd has at most {_LARGEST_HERD}")
         row["kept"], row["health"] = True, kind.health
         if is_young:
@@ -52,6 +56,7 @@ def tend(game: Game, player: Player, row: Any) -> bool:
         return False
     if game.ticks < row["gives_at"]:
         return False
+    player.history.check(player.body, [cell])
     row["gives_at"] = game.ticks + round(gift.every / TICK)
     report(game, player, "pick_up", gift.item, at=at)
     if gift.takes:

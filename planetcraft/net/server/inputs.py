@@ -13,7 +13,7 @@ from planetcraft.net.protocol import MOST_INPUTS, HoldClipboard, Input, Model, P
 
 # In ticks. Clocks differ a little, so a client may be 1% fast. More gains it nothing.
 _EARNED, _MOST_SAVED = 1.01, 60.0
-_PATIENCE, _LONGEST_BACKLOG = 30, 30
+_TICKS_BEFORE_IDLE, _LONGEST_BACKLOG = 30, 30
 _COMMANDS_A_TICK, _ANSWERS_KEPT = 24, 64
 
 
@@ -57,7 +57,7 @@ class InputQueue:
             if self._credit >= 1:
                 self._advance(lag, is_idle=False)
         # Or one who sent nothing would hang in the air.
-        if self._starved > _PATIENCE:
+        if self._starved > _TICKS_BEFORE_IDLE:
             self._advance(lag, is_idle=True)
 
     def _advance(self, lag: float, is_idle: bool) -> None:

@@ -109,6 +109,8 @@ class Server:
             greeting.cancel()
         self._loop.run_until_complete(asyncio.sleep(0.05))
         self._loop.close()
+        if is_final:
+            self._simulation.send(OPERATOR, c.StopSharing())
         self._simulation.finish()
         if self._advert:
             self._advert.close()
