@@ -47,7 +47,7 @@ ACTIONS = {
 DEFAULT_KEYS: Keys = {name: action.keys for name, action in ACTIONS.items()}
 WITH_CONTROL = ("undo", "redo")
 # A settings file from before these existed may have given their keys to something else.
-_LATECOMERS = ("drop", "journal", "third_person", "chat")
+_UNBOUND_ON_CONFLICT = ("drop", "journal", "third_person", "chat")
 
 # Physical places, named as on a US keyboard. Escape is left out: it always opens the menu.
 KEY_NAMES = (
@@ -70,9 +70,11 @@ KEY_NAMES = (
 
 
 def with_defaults(bound: Keys) -> Keys:
-    """For every action that is not bound. A latecomer does without a key that is taken."""
+    """For every action that is not bound. A newer one does without a key that is taken."""
     keys = {**DEFAULT_KEYS, **bound}
-    return keys | {it: () for it in conflicts(keys) if it in _LATECOMERS and it not in bound}
+    return keys | {
+        it: () for it in conflicts(keys) if it in _UNBOUND_ON_CONFLICT and it not in bound
+    }
 
 
 def conflicts(keys: Keys) -> dict[str, list[str]]:

@@ -12,9 +12,9 @@ def test_every_storey_of_every_building_can_be_walked_to_and_is_lit(size):
     world = make(size, "v1", 1)
     land = world._chunks.terrain
     face, i, j = heartland(land, "city", 8)
-    spacing = land._town._plan.spacing
+    spacing = land._city._plan.spacing
     lots = [(int(16 * i / spacing) + a, int(16 * j / spacing) + b) for a, b in np.ndindex(5, 5)]
-    buildings = [it for lot in lots if (it := land._town._building_on(face, *lot))]
+    buildings = [it for lot in lots if (it := land._city._building_on(face, *lot))]
     assert len(buildings) >= 6
     for i, j, floor, box in buildings:
         outside = world._chunks.surface(face, i, j + box.shape[1] // 2)

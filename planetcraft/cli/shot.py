@@ -64,7 +64,8 @@ def _gaze(body: BodyState, player: PlayerState | None, flags: Namespace) -> Gaze
     else:
         ground, pitch = ground_from_place(lattice, *(flags.at or _OUTLOOK)), 0.0
         forward = forward_from_heading(lattice, ground, 0 if flags.at else 90)
-    floor = max(chunks.surface(*column_from_position(lattice, ground)).layer + 1, SEA_LEVEL)
+    top = chunks.surface(*column_from_position(lattice, ground))
+    floor = max(top.layer + 1, SEA_LEVEL * chunks.terrain.has_sea)
     altitude = altitude_from_layer(lattice, eye_layer or floor + EYE_HEIGHT)
     if flags.altitude is not None:
         altitude = altitude_from_layer(lattice, floor) + flags.altitude

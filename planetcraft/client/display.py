@@ -42,7 +42,7 @@ from planetcraft.ui.survival import meters
 _HINT_SECONDS = 25.0
 _HUD_SECONDS, _HIDDEN_WAIT = 0.005, 0.1
 # After a teleport the last frame stays up for this long, and then a progress bar takes its place.
-_PATIENCE, _PROGRESS_SECONDS = 0.8, 0.15
+_SECONDS_BEFORE_PROGRESS, _PROGRESS_SECONDS = 0.8, 0.15
 # Clouds and shadows are refreshed in slices, so a changed view takes this many frames to settle.
 _REFRESH_FRAMES = 6
 _THUMBNAIL_WIDTH = 640
@@ -79,7 +79,7 @@ class Display:
         self._hints_end = _HINT_SECONDS + (0.0 if self._saved else session.game.seconds)
         self._view: View | None = None
         self._panels: Sequence[Panel] = ()
-        self._hud_ends = self._patience_ends = 0.0
+        self._hud_ends = self._progress_due = 0.0
 
     @property
     def streamer(self) -> ChunkStreamer:
@@ -149,12 +149,12 @@ class Display:
             frontend.window.wait_a_moment(TICK / 2 if self._session.is_shared else _HIDDEN_WAIT)
             return False
         if self.streamer.is_arriving:
-            if time.perf_counter() > self._patience_ends:
+            if time.perf_counter() > self._progress_due:
                 size, progress = screen.viewport[2:], self.streamer.readiness
                 frontend.show_alone([loading_panel(size, "Raising the land", progress)])
-                self._patience_ends = time.perf_counter() + _PROGRESS_SECONDS
+                self._progress_due = time.perf_counter() + _PROGRESS_SECONDS
             return False
-        self._patience_ends = time.perf_counter() + _PATIENCE
+        self._progress_due = time.perf_counter() + _SECONDS_BEFORE_PROGRESS
         if self._wants_screenshot:
             # Drawn off screen, since a window's own pixels are undefined where it is covered.
             target, self._wants_screenshot = Target(frontend.window.gl, screen.viewport[2:]), False

@@ -26,7 +26,7 @@ from planetcraft.world.reader import read_box
 _Result = TypeVar("_Result")
 _Steps = Generator[float, None, _Result]
 _MOST_FILES_OFFERED = 2000
-_PATIENCE = 0.004
+_POLL_SECONDS = 0.004
 
 
 class ModelFiles:
@@ -133,7 +133,7 @@ class ModelFiles:
 
     def _aside(self, job: Callable[[], _Result]) -> _Steps[_Result]:
         future = self._executor.submit(job)
-        while not wait([future], _PATIENCE).done:
+        while not wait([future], _POLL_SECONDS).done:
             yield 0.0
         return future.result()
 

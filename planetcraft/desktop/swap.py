@@ -8,7 +8,7 @@ from typing import Any
 import glfw
 
 _SURFACE_FRAME = 3  # the number of the request, from wayland.xml
-_PATIENCE = 0.1  # seconds; no display is that slow, so the window must be out of sight
+_CALLBACK_TIMEOUT = 0.1  # seconds; no display is that slow, so the window must be out of sight
 # A compositor may want a frame of a new size before it brings the window back.
 _HIDDEN_PERIOD = 1.0
 _Listener = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_uint32)
@@ -69,7 +69,7 @@ class WaylandSwapper:
         return not self._hidden or glfw.get_time() - self._swapped_at > _HIDDEN_PERIOD
 
     def swap(self) -> None:
-        deadline = self._asked_at + _PATIENCE
+        deadline = self._asked_at + _CALLBACK_TIMEOUT
         is_answered = self._await_callback(deadline if self._vsync else 0.0)
         self._hidden = not is_answered and glfw.get_time() >= deadline
         if is_answered:

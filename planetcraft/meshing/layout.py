@@ -27,8 +27,9 @@ TILE, SIDE, CORNER, MOVES, OPENNESS, SKY_LIGHT, BLOCK_LIGHT, FINISH = _fields(
 )
 # A face shows the part of its tile that it lies over. With this for its side, it shows all of it.
 SPRITE_SIDE = SHEET
-# So is a far tile's. FAR_ALONG is 1, or 0 or 2 to move the foot of a wall along it by FAR_FLARE of
-# a cell. FAR_ALTITUDE counts steps of FAR_GRAIN metres, with the sea at FAR_SEA.
+# A far tile's vertex is two words too.
+# FAR_ALONG is 1, or 0 or 2 to move the foot of a wall along it by FAR_FLARE of a cell.
+# FAR_ALTITUDE counts steps of FAR_GRAIN metres, with the sea at FAR_SEA.
 FAR_I, FAR_J, FAR_SIDE, FAR_RED, FAR_GREEN, FAR_BLUE, FAR_BANK = _fields(5, 5, 3, 6, 6, 6, 1)
 FAR_ALONG, FAR_ALTITUDE = _fields(2, 30)
 FAR_FLARE, FAR_GRAIN, FAR_SEA = 0.04, 1 / 128, 2**29

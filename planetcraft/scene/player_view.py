@@ -50,7 +50,7 @@ class PlayerView:
         self._actors.move_to(player.body.name)
         self._preview = EditPreview(player)
         self._weather = WeatherScene(player.body.chunks)
-        self._companion: tuple[int, Companion | None] = -1, None
+        self._companion: tuple[object, Companion | None] = None, None
         self._changes = player.body.chunks.subscribe()
         self._aimed, self._signs_from = (math.inf,) * 7, (math.inf,) * 3
         self._aimed_at = 0.0
@@ -85,8 +85,8 @@ class PlayerView:
             settings = replace(settings, fov=fov)
         lines, beads = self._preview.figures(game.progress) if shows_preview else ((), ())
         self._look_again(own, textures)
-        if self._companion[0] != game.ticks:
-            self._companion = game.ticks, companion_from(game, player.body.name, settings)
+        if self._companion[0] != (key := (game.ticks, settings.weather)):
+            self._companion = key, companion_from(game, player.body.name, settings)
         return view_from(
             game,
             player.body.name,

@@ -112,7 +112,6 @@ def _make_prefix(environment: dict[str, str], log: Path) -> None:
 
 
 def _copy_checkout() -> None:
-    """With the files' times, which numba's cache goes by."""
     for old in _CHECKOUT.glob("*"):
         if old.is_file():
             old.unlink()

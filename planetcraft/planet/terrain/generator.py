@@ -24,7 +24,7 @@ from planetcraft.planet.terrain.averages import (
     variant_offsets,
 )
 from planetcraft.planet.terrain.biomes import highest_rise
-from planetcraft.planet.terrain.city.streets import Town
+from planetcraft.planet.terrain.city.streets import CityBuilder
 from planetcraft.planet.terrain.craters import highest_rim
 from planetcraft.planet.terrain.elevations import NO_ELEVATIONS, Elevations
 from planetcraft.planet.terrain.fields import NoiseFactory, knots
@@ -85,7 +85,7 @@ class Terrain:
             fit_caves(recipe.caves, blocks, noises),
             fit_ores(recipe.ores, blocks),
         )
-        self._town = recipe.city and Town(
+        self._city = recipe.city and CityBuilder(
             lattice, recipe, recipe.city, blocks, noises, self._probe, self._biomes
         )
         self._levelled = np.array([biome.level is not None for biome in recipe.biomes])
@@ -110,7 +110,7 @@ class Terrain:
 
         rise = (highest_rise(recipe.biomes) + highest_rim(ground_model.craters)) * noises.scale
         tallest = max(
-            int(templates.extents[:, 1].max(initial=0)), self._town.tallest if self._town else 0
+            int(templates.extents[:, 1].max(initial=0)), self._city.tallest if self._city else 0
         )
         # Nothing tall grows or is built on the highest peaks.
         peak = (
@@ -182,8 +182,8 @@ class Terrain:
         return top_view
 
     def _raise_buildings(self, patch: Patch, land: Survey, top_view: TopView) -> None:
-        if self._town and self._town.biome in land.biome:
-            self._town.raise_roofs(patch, land, top_view)
+        if self._city and self._city.biome in land.biome:
+            self._city.raise_roofs(patch, land, top_view)
         self.builder.raise_tops(self.sites.near(patch)[0], patch, top_view)
         np.maximum(top_view.glow, self.blocks.table.light[top_view.top], out=top_view.glow)
 
@@ -207,8 +207,8 @@ class Terrain:
             dress_caves(self.lattice, self._styles, key, land.floor, blocks)
         if len(grown):
             trees.plant_trees(self._tree_rules, grown, key, blocks, near_tree)
-        if self._town and self._town.biome in land.biome:
-            self._town.build(key, blocks)
+        if self._city and self._city.biome in land.biome:
+            self._city.build(key, blocks)
         self.builder.build(
             self.sites.near(bordered, _TREE_MARGIN)[0], key, land.height[1:-1, 1:-1], blocks
         )
@@ -227,8 +227,8 @@ class Terrain:
         self.cave_air(somewhere, SEA_LEVEL / 2)
         no_trees, near_tree = np.zeros((0, 6), np.int64), np.zeros((CHUNK, CHUNK), np.bool_)
         trees.plant_trees(self._tree_rules, no_trees, key, self.generate(key), near_tree)
-        if self._town:
-            self._town.pave(columns, self._probe(columns))
+        if self._city:
+            self._city.pave(columns, self._probe(columns))
 
     def _land_and_trees(self, patch: Patch, wooded: Patch) -> tuple[Survey, Longs]:
         """Survey `patch`, and with it the roots of every tree that could reach `wooded`."""
@@ -256,6 +256,6 @@ class Terrain:
         step = around.step if offsets is None else BLUR * around.step
         pads = self.sites.near(around, _TREE_MARGIN)[1]
         survey = ground.survey_columns(self._ground, columns, step, reaches, pads, offsets)
-        if self._town and self._town.biome in survey.biome:
-            self._town.pave(np.repeat(columns, len(survey.top) // len(columns), axis=0), survey)
+        if self._city and self._city.biome in survey.biome:
+            self._city.pave(np.repeat(columns, len(survey.top) // len(columns), axis=0), survey)
         return survey

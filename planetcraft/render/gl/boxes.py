@@ -8,13 +8,13 @@ import numpy as np
 from planetcraft.content.arrays import Singles
 from planetcraft.content.sides import CORNERS, SIDE_STEPS
 from planetcraft.planet.vectors import Vector
+from planetcraft.render.gl.batches import QUAD_INDICES
 from planetcraft.render.view import Boxes
 
 CUBE_LAYOUT = ("3f 3f 3f", "corner", "corner_texel", "corner_normal")
 _BOX_LAYOUT = ("3f 9f 3f 3f 2f/i", "middle", "axes", "box_tiles", "window", "box_light")
 _BOX_FLOATS = 20
 _TEXELS = ((0, 1), (1, 1), (1, 0), (0, 0))
-_TRIANGLES = (0, 1, 2, 0, 2, 3)
 
 
 def cube_vertices() -> Singles:
@@ -22,7 +22,7 @@ def cube_vertices() -> Singles:
     rows = [
         (*CORNERS[side, corner], *_TEXELS[corner], side, *SIDE_STEPS[side])
         for side in range(6)
-        for corner in _TRIANGLES
+        for corner in QUAD_INDICES
     ]
     return np.array(rows, np.float32)
 

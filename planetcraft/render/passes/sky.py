@@ -70,7 +70,8 @@ class SkyPass:
         moonless = 1 - celestial.moonlight * smoothstep(-0.1, 0.5, dot(camera.up, celestial.moon))
         starlight = glm.vec3(palettes.night.direct) * _STARLIGHT * moonless * bool(view.companion)
         # Dawn gives way to dusk at noon and at midnight, when neither shows.
-        morning = math.sin(local_hour(view.lattice, view.eye, view.hour) * math.pi / 12)
+        hour = local_hour(view.lattice, view.eye, view.hour, view.from_planet)
+        morning = math.sin(hour * math.pi / 12)
         for name in Palette.__struct_fields__:
             night, dawn, noon, dusk = (
                 getattr(getattr(palettes, time), name) for time in palettes.__struct_fields__

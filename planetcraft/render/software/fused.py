@@ -9,11 +9,11 @@ from planetcraft.render.passes.lighting import ShaderFeatures
 from planetcraft.render.view import View
 
 
-def can_fuse(view: View, features: ShaderFeatures, veils_land: bool) -> bool:
+def can_fuse(view: View, features: ShaderFeatures) -> bool:
     """Only while nothing varies faster than a block."""
     by_pixel = features.hdr or features.shadows or features.point_lights
     is_plain = (view.settings.view, view.settings.style) == ("lit", "natural")
-    return is_plain and not (by_pixel or veils_land or view.cave_air)
+    return is_plain and not (by_pixel or features.clouds_ahead or view.cave_air)
 
 
 class SceneCopy:

@@ -10,7 +10,7 @@ from planetcraft.render.frame import Frame
 from planetcraft.render.gl.arena import Allocation
 from planetcraft.render.gl.batches import TRANSLUCENT
 from planetcraft.render.passes.atmosphere import Backdrop
-from planetcraft.render.passes.clouds import clearance, veil
+from planetcraft.render.passes.clouds import clearance
 from planetcraft.render.passes.geometry import GeometryPass
 from planetcraft.render.passes.lighting import land_switches, light_ground, light_sky
 from planetcraft.render.renderer import Pass, Renderer
@@ -41,9 +41,7 @@ class SoftwareRenderer(Renderer):
 
     def _passes(self, frame: Frame) -> list[Pass]:
         view, profile = frame.view, self.profile
-        fuses = profile.fuses_lighting and can_fuse(
-            view, frame.features, veil(view, frame.quality) > 0
-        )
+        fuses = profile.fuses_lighting and can_fuse(view, frame.features)
         self._fused, passes = ("FUSED",) * fuses, super()._passes(frame)
         # A fused frame can go straight to the window, unless a liquid has to look back at it.
         if fuses and frame.target is self.gl.screen and not (view.immersion or self._showed_water):

@@ -85,6 +85,7 @@ class BlockMenu(Menu):
             self.focus, self._first_row = "search", 0
         else:
             super().obey(given)
+            self.scroll(0)  # since that may have shortened the list
 
     def _open(self, category: str) -> None:
         self._category, self._first_row = category, 0

@@ -1,4 +1,4 @@
-"""How each kind of widget looks. A face is a value, so its picture can be kept until it changes."""
+"""How each kind of widget looks. A visual is a value, so its picture is kept until it changes."""
 
 from dataclasses import dataclass
 from functools import lru_cache

@@ -35,8 +35,9 @@ def measure_kills(folder: Path, count: int) -> dict[str, float]:
         keeper.store(chest, _ITEM, _COUNT)
         world.step(TICK)
         world.save(path)
-    damaged = miscounted = placed = 0
-    for _ in range(count):
+    kills = damaged = miscounted = placed = 0
+    while kills < count and not damaged:
+        kills += 1
         with ExitStack() as stack:
             with serving(path) as server:
                 clients = [stack.enter_context(connect(str(server.invite), it)) for it in "ab"]
@@ -55,8 +56,7 @@ def measure_kills(folder: Path, count: int) -> dict[str, float]:
                 gone.append((seen - save.game.ticks) * TICK)
         except PlanetcraftError:
             damaged += 1
-            break
-    report = {"kills": count, "damaged": damaged, "miscounted": miscounted, "most_placed": placed}
+    report = {"kills": kills, "damaged": damaged, "miscounted": miscounted, "most_placed": placed}
     return report | {"most_seconds_gone": round(max(gone), 1)}
 
 

@@ -32,7 +32,7 @@ _GOLDEN_ANGLE = 180 * (3 - math.sqrt(5))
 _SETTLING_SECONDS, _LONGEST_TIMED, _JOINS = 20.0, 60.0, 7
 
 
-def measure_crowd(folder: Path, seconds: float, churns: bool = True) -> dict[str, float]:
+def measure_crowd(folder: Path, seconds: float) -> dict[str, float]:
     """Then for as long again, one leaves each second and comes back somewhere else."""
     with (
         serving(folder / "crowd", "--seed", str(SEED)) as server,
@@ -41,7 +41,7 @@ def measure_crowd(folder: Path, seconds: float, churns: bool = True) -> dict[str
         server.status()
         play(bots, min(seconds, _LONGEST_TIMED))
         players, before, median, p99, longest = server.status()
-        for second in range(round(seconds) if churns else 0):
+        for second in range(round(seconds)):
             bots[number := second % _CROWD].close()
             bots[number] = Bot(server.invite, number, _place(number, second + 1), 0.05)
             play(bots, 1.0)

@@ -50,7 +50,7 @@ class _Building(NamedTuple):
     box: States
 
 
-class Town:
+class CityBuilder:
     """`survey` gives the bare ground of rows of (face, i, j) that lie close together, and
     `biomes` the biomes of any."""
 
