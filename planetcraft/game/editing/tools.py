@@ -31,7 +31,7 @@ _Work = Generator[float, None, str]
 
 def carry_out(player: Player, command: c.ToolCommand) -> Job:
     blocks = player.body.chunks.blocks
-    if not isinstance(command, c.FillAround):
+    if player.is_remote and not isinstance(command, c.FillAround):
         _check_size(player, aim.selected(player))
     match command:
         case c.Fill(state):
