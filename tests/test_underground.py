@@ -8,6 +8,7 @@ from planetcraft.planet.lattice import (
     ground_from_grid,
     position_from_ground,
 )
+from planetcraft.planet.places import ground_from_place
 from planetcraft.planet.seams import ChunkKey
 from planetcraft.planet.terrain.locate import locate
 
@@ -96,3 +97,11 @@ def test_the_core_is_lit_and_shows_no_sky(size, quality, each_profile):
     picture = np.asarray(world.photo(eye, ahead, (160, 90), quality=quality), float)
     assert np.percentile(picture[..., 0], 10) > 50
     assert (picture[..., 2] > picture[..., 0]).mean() < 0.01
+
+
+def test_where_no_cave_of_a_kind_is_roomy_the_best_is_found():
+    land = terrain(4096, 2)
+    found = locate(land, "lush_cave", ground_from_place(land.lattice, 0, 0))
+    face, i, j = column_from_position(land.lattice, found.ground)
+    column = land.generate(ChunkKey(face, i // 16, j // 16))[i % 16, j % 16]
+    assert column[found.layer - 1 : found.layer + 2].tolist() == [BLOCKS.id_of("moss"), AIR, AIR]

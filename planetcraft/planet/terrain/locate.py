@@ -21,7 +21,7 @@ from planetcraft.planet.lattice import (
 from planetcraft.planet.seams import NO_FACE, ChunkKey, unfold
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.terrain.ground import Patch, Survey, columns_of
-from planetcraft.planet.terrain.underground.finds import CellTest, cave_tests
+from planetcraft.planet.terrain.underground.finds import CellTest, cave_tests, middle_one
 from planetcraft.planet.vectors import Vector, advanced, subtract
 
 Column = tuple[int, int, int]
@@ -166,7 +166,21 @@ def _site(terrain: Terrain, number: int, start: Vector) -> Found | None:
 
 
 def _underground(terrain: Terrain, test: CellTest, start: Vector) -> Found | None:
-    """Caves are known only by making them, so one chunk in four is tried in turn."""
+    """Caves are known only by making them. If no chunk is good enough, the best will do."""
+    best, most = None, 0
+    for key in islice(_chunks_to_try(terrain, test, start), _MOST_CHUNKS):
+        patch = Patch(key.face, key.i * CHUNK, key.j * CHUNK, 1, CHUNK)
+        cells = test.cells(terrain.generate(key), terrain.survey(patch).floor)
+        if len(cells) > most:
+            (i, j, layer), most = middle_one(cells), len(cells)
+            best = Found(_ground(terrain, (key.face, patch.i + i, patch.j + j)), layer)
+        if most >= test.columns:
+            break
+    return best
+
+
+def _chunks_to_try(terrain: Terrain, test: CellTest, start: Vector) -> Iterator[ChunkKey]:
+    """One in four."""
 
     def suits(land: Survey) -> Bools:
         return land.height > (SEA_LEVEL + 2 if test.needs_land else 0)
@@ -174,21 +188,10 @@ def _underground(terrain: Terrain, test: CellTest, start: Vector) -> Found | Non
     tried: set[Column] = set()
     for middle in _starts(terrain, suits, start):
         for face, a, b in _squares_from(terrain, middle, 2 * CHUNK, _CAVES_AWAY):
-            patch = Patch(face, 2 * a * CHUNK, 2 * b * CHUNK, 1, CHUNK)
-            if (face, a, b) in tried or not suits(
-                terrain.spot_checks(patch._replace(count=1))
-            ).all():
-                continue
-            tried.add((face, a, b))
-            if cell := test.best_cell(
-                terrain.generate(ChunkKey(face, 2 * a, 2 * b)), terrain.survey(patch).floor
-            ):
-                return Found(
-                    _ground(terrain, (face, patch.i + cell[0], patch.j + cell[1])), cell[2]
-                )
-            if len(tried) >= _MOST_CHUNKS:
-                return None
-    return None
+            corner = Patch(face, 2 * a * CHUNK, 2 * b * CHUNK, 1, 1)
+            if (face, a, b) not in tried and suits(terrain.spot_checks(corner)).all():
+                tried.add((face, a, b))
+                yield ChunkKey(face, 2 * a, 2 * b)
 
 
 def _squares_from(terrain: Terrain, start: Vector, side: int, most_away: int) -> list[Column]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bools, Ints, States
+from planetcraft.content.arrays import Bools, Ints, Longs, States
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import AIR
 from planetcraft.content.recipe import Recipe
@@ -20,21 +20,21 @@ class CellTest(NamedTuple):
     suits: Callable[[States, Ints], Bools]
     """By what lies under each cell, and by the height of the ground, as [i, j, 1]."""
     headroom: int
-    columns: int  # how many in a chunk must have such a cell
+    columns: int  # with such a cell, in a chunk that is good enough to end a search
     needs_land: bool = False
 
-    def best_cell(self, blocks: States, heights: Ints) -> tuple[int, int, int] | None:
-        """Of those that suit, the one that is nearest to their middle."""
+    def cells(self, blocks: States, heights: Ints) -> Longs:
+        """Rows of (i, j, layer) for those that suit."""
         under, is_air = np.roll(blocks, 1, axis=2), blocks == AIR
         air_so_far = np.cumsum(is_air, axis=2)
         is_roomy = np.roll(air_so_far, 1 - self.headroom, axis=2) - air_so_far == self.headroom - 1
-        found = np.argwhere(
+        return np.argwhere(
             is_air & (under != AIR) & is_roomy & self.suits(under, heights[..., None])
         )
-        if len(found) < self.columns:
-            return None
-        i, j, layer = found[np.abs(found - np.median(found, axis=0)).sum(axis=1).argmin()].tolist()
-        return i, j, layer
+
+
+def middle_one(cells: Longs) -> list[int]:
+    return list(map(int, cells[np.abs(cells - np.median(cells, axis=0)).sum(axis=1).argmin()]))
 
 
 def cave_tests(recipe: Recipe, blocks: Blocks) -> dict[str, CellTest]:
