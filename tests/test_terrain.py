@@ -110,6 +110,15 @@ def test_a_player_does_not_start_on_a_ledge(size, seed):
     assert ((abs(around - start.layer) <= steps) & (around >= SEA_LEVEL)).mean() > 0.75
 
 
+@pytest.mark.parametrize(("size", "seed"), [(2**16, 0), (EARTH, 1), (EARTH, 2), (EARTH, 7)])
+def test_on_a_large_planet_a_player_starts_by_water_among_several_biomes(size, seed):
+    chunks = make(size, "default", seed)._chunks
+    face, i, j, _ = starting_place(chunks)[0]
+    around = chunks.terrain.spot_checks(Patch(face, i - 1024, j - 1024, 32, 64))
+    assert 0.15 < (around.height < SEA_LEVEL).mean() < 0.7
+    assert (np.bincount(around.biome.ravel()) > 0.04 * around.biome.size).sum() >= 4
+
+
 def test_another_processor_generates_the_same_bits(tmp_path):
     script = (
         "import hashlib, planetcraft as p; from planetcraft.planet.seams import ChunkKey as K;"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from planetcraft.content.arrays import Floats, Ints
 from planetcraft.content.blocks.entries import MAX_LIGHT
@@ -27,6 +28,8 @@ from planetcraft.planet.vectors import Vector, subtract
 from planetcraft.world.reader import ChunkReader
 
 _SAMPLES = 48
+# On a larger planet, a place picked by its height alone may be days from any coast or range.
+_LARGEST_COMPACT, _ZOOM, _STRIDE = 4096, 4, 2
 # How much the scores of views favour flowering biomes, and shun wooded ones.
 _LUSH, _SHUT_IN = 18, 25
 _SIGHT = 9  # samples
@@ -120,14 +123,46 @@ def _regions(terrain: Terrain) -> Iterator[Patch]:
     if not is_round(terrain.lattice):
         yield from (Patch(0, i, j, step, _SAMPLES) for i in (-span, 0, span) for j in (-span, 0))
         return
+    # Without them, a large planet's coasts are marshes. Such worlds may predate saved starts too.
+    has_shores = terrain.recipe.relief and terrain.recipe.relief.shore
     for face in range(4):
-        # A large planet's seas are wider than a patch, so look where the coast is.
+        if size > _LARGEST_COMPACT and has_shores:
+            yield _best_shore(terrain, face, step)
+            continue
+        # Seas may be wider than a patch, so look for land that is a little above them.
         coarse = terrain.survey(Patch(face, size // 8, size // 8, size // 16, 12)).height
         spots = np.argsort(np.abs(coarse - SEA_LEVEL - 10), axis=None, kind="stable")
         for spot in spots[: 1 if size <= 512 else 2].tolist():
             middle = (size // 8 + index * (size // 16) + size // 32 for index in divmod(spot, 12))
             i, j = (min(max(at - span // 2, 0), size - span) for at in middle)
             yield Patch(face, i, j, step, _SAMPLES)
+
+
+def _best_shore(terrain: Terrain, face: int, step: int) -> Patch:
+    """Close in on it scale by scale, so that the country round it is varied too."""
+    size = terrain.lattice.size
+    patch = Patch(face, size // 8, size // 8, size // 64, _SAMPLES)
+    while patch.step > step:
+        zoom = min(_ZOOM, patch.step // step)
+        scores = _score_country(terrain, terrain.spot_checks(patch), _SAMPLES // zoom)
+        a, b = (
+            _STRIDE * patch.step * int(it) for it in np.unravel_index(scores.argmax(), scores.shape)
+        )
+        patch = Patch(face, patch.i + a, patch.j + b, patch.step // zoom, _SAMPLES)
+    return patch
+
+
+def _score_country(terrain: Terrain, survey: Survey, side: int) -> Floats:
+    """For each square of that side: some water, lowland, woods and heights, and many biomes."""
+    heights = sliding_window_view(survey.height - SEA_LEVEL, (side, side))[::_STRIDE, ::_STRIDE]
+    biomes = sliding_window_view(survey.biome, (side, side))[::_STRIDE, ::_STRIDE]
+    kinds, within = terrain.recipe.biomes, (2, 3)
+    shares = (biomes[..., None] == np.arange(len(kinds))).mean(axis=within)
+    wet, low = (heights < 0).mean(axis=within), (abs(heights - 7) < 7).mean(axis=within)
+    woods = shares @ [bool(it.trees) and not it.sea for it in kinds]
+    relief = np.maximum(heights, 0).std(axis=within)
+    met = np.minimum([wet / 0.25, low / 0.35, woods / 0.4, relief / 10], 1)
+    return np.asarray(np.tensordot((4, 3, 1, 1.5), met, 1) + np.sqrt(shares).sum(axis=2))
 
 
 def _score_views(survey: Survey) -> Floats:
