@@ -68,5 +68,7 @@ void main() {
     vec3 color = as_seen(linear_from_encoded(body.rgb), light) * body.a * (1.0 - fresnel)
                + mirrored * fresnel + sunlight * mirror.glint;
     float opacity = body.a + fresnel * (1.0 - body.a);
-    result = vec4(for_scene_target(through_air(color / opacity, air, haze, screen, sky)), opacity);
+    // That skirt is drawn as far water already, and would be darker under a second surface.
+    float shown = wet && gl_FrontFacing && skirt > 0.0 ? 1.0 - afar : 1.0;
+    result = vec4(for_scene_target(through_air(color / opacity, air, haze, screen, sky)), opacity * shown);
 }

@@ -314,3 +314,9 @@ def test_the_wind_moves_leaves_and_plants(block, moves):
     before = pixels(world, (0.5, 0, 128.6), (0, 1, 0), view="albedo")
     world.step(1.5)
     assert (before != pixels(world, (0.5, 0, 128.6), (0, 1, 0), view="albedo")).any() == moves
+
+
+def test_no_dark_band_shows_where_near_water_meets_far_water():
+    picture = pixels(make(0, "v1", 1), (2400, 3904, 268), (0.5, 0, -1))
+    reds = picture[27:38, 80:100, 0].mean(axis=1)
+    assert np.median(reds) - reds.min() < 12

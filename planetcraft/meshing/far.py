@@ -102,7 +102,9 @@ def _by_cell(samples: Floats | Ints) -> Floats:
 
 def _heights(node: Node, overview: Overview) -> Floats:
     samples = _by_cell(overview.surface - SEA_LEVEL)
-    heights = samples.mean(axis=2)
+    # An islet would lift all the water in its cell, and show as a wall that stands out at sea.
+    is_water = _by_cell(np.minimum(overview.depth, 1)).mean(axis=2) > 0.5
+    heights = np.where(is_water, np.median(samples, axis=2), samples.mean(axis=2))
     if overview.built.any():
         standing_out = np.abs(samples - heights[..., None]) * _by_cell(
             overview.built.astype(np.int32)
