@@ -57,7 +57,8 @@ void main() {
 
     // Octaves too fine for a texel are left out.
     vec3 sums = vec3(0.0);
-    float missing = 1.0, grain = 0.0, grain_variance = 1e-6;
+    vec2 grain = vec2(0.0);
+    float missing = 1.0, grain_variance = 1e-6;
     for (int index = 0; index < octave_count && texel * octaves[index].w < 0.5; index++) {
         float kept = 1.0 - smoothstep(0.2, 0.5, texel * octaves[index].w);
         float wave = perlin(octaves[index].xyz + (offset + swirl * weights[index].w) * octaves[index].w);
@@ -65,8 +66,9 @@ void main() {
         sums += kept * weights[index].xyz * wave;
         missing -= amplitude * amplitude;
         // Each octave weakens those before it, so the grain is of the finest few at any distance.
-        float fading = 1.0 - 0.3 * kept;
-        grain = grain * fading + amplitude * wave;
+        float fading = 1.0 - 0.45 * kept;
+        // With every other sign turned, the same octaves make a second grain that is unlike the first.
+        grain = grain * fading + amplitude * wave * vec2(1.0, (index & 1) == 0 ? 1.0 : -1.0);
         grain_variance = grain_variance * fading * fading + amplitude * amplitude;
     }
     // The rest grow to stand for some of them, or the far sky would be bare.
@@ -76,5 +78,5 @@ void main() {
     float excess = limited(sums.x + (source.w - threshold) / puff_deviation, 0.7 + room);
     excess = limited(excess + sums.y, 0.5 + room) + sums.z;
     float height = sign(excess) * (1.0 - exp(-0.75 * abs(excess)));
-    field = vec4(0.5 + 0.5 * vec2(height, grain * inversesqrt(grain_variance)), sqrt(max(missing, 0.0)), 1.0);
+    field = vec4(0.5 + 0.5 * vec3(height, grain * inversesqrt(grain_variance)), sqrt(max(missing, 0.0)));
 }

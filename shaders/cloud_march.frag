@@ -6,13 +6,21 @@
 #include "fronts.glsl"
 
 // Optical depth across the whole layer. The widest part of a cloud is this far up it.
-const float DENSITY = 10.0;
+const float DENSITY = 16.0;
 const float WAIST = 0.2;
+const float BILLOWS = 1.1;  // turns of the grains, from its base to its top
 
 in vec2 screen;
 layout(location = 0) out vec4 clouds;
 // How far past the start of the layer they lie, in its thicknesses, times their opacity.
 layout(location = 1) out float remoteness_in_layer;
+
+// The map has no third dimension, so its two grains take turns up the layer, which makes billows.
+float height_at(vec3 point, float level, float filling) {
+    vec4 field = clouds_over(point);
+    vec2 turns = abs(4.0 * fract(BILLOWS * level + vec2(0.0, 0.25)) - 2.0) - 1.0;
+    return filled_in(field.xy, filling) + (0.7 * abs(dot(field.yz, turns)) - 0.15) * (1.0 - filling);
+}
 
 void main() {
     vec3 direction = normalize(ray_through(screen));
@@ -47,8 +55,8 @@ void main() {
         vec3 point = direction * (stretch.x + distance);
         float level = (place_of(point).altitude - frame.cloud_base) / thickness;
         float bulge = level > WAIST ? (level - WAIST) / (1.0 - WAIST) : 0.6 * (WAIST - level) / WAIST;
-        float height = filled_in(clouds_over(point).xy, filling);
-        float density = smoothstep(0.0, 0.4, height - bulge * (0.4 + 0.6 * bulge));
+        float height = height_at(point, level, filling);
+        float density = smoothstep(0.0, 0.16, height - bulge * (0.75 + 0.25 * bulge));
         float depth = DENSITY * density * min(stride / thickness, 0.25);
         float absorbed = clear * (1.0 - 1.0 / (1.0 + depth * (1.0 + 0.6 * depth)));
         seen += absorbed * vec4(distance, level, height, thickness / (thickness + distance));
@@ -67,10 +75,12 @@ void main() {
     vec2 beside = clouds_over(point + sideways * 0.45 * thickness).xy;
     vec2 heights = max(vec2(filled_in(beside, filling), filled_in(clouds_over(point).xy, filling)), 0.0);
     float sunward = heights.x - heights.y;
-    float lit = clamp(0.85 - 0.8 * overhead - 2.0 * sunward, 0.06, 1.35);
+    // A nearer look gives each billow a light side and a dark one.
+    float billow = height_at(point + sideways * 0.12 * thickness, seen.y + 0.1, filling) - height_at(point, seen.y, filling);
+    float lit = clamp(0.55 - 0.8 * overhead - 1.5 * sunward - 2.2 * billow, 0.0, 1.5);
     // From above, the valleys between their heads are in shade.
-    lit *= mix(1.0, 0.15 + seen.y, smoothstep(frame.cloud_base, frame.cloud_top, frame.altitude));
-    vec3 color = day.direct * lit + day.ambient * (0.62 + 0.35 * seen.y) + 0.22 * air_color(day.sun_height, direction, 0.8);
+    lit *= mix(1.0, 0.2 + 1.25 * seen.y, smoothstep(frame.cloud_base, frame.cloud_top, frame.altitude));
+    vec3 color = day.direct * lit + day.ambient * (0.5 + 0.5 * seen.y) + 0.2 * air_color(day.sun_height, direction, 0.8);
     // Under a front no sunlight comes through, and the thickest parts are darkest.
     float gloom = smoothstep(0.3, 1.0, front) * (1.0 - smoothstep(frame.cloud_base, frame.cloud_top, frame.altitude));
     vec3 grey = vec3(0.9, 0.97, 1.12) * dot(day.ambient, vec3(0.33));

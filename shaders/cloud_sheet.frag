@@ -16,11 +16,11 @@ void main() {
     Place place = place_of(point);
     Daylight day = daylight_at(Place(place.up, 0.1 * altitude));
 
-    vec3 field = clouds_over(point);
+    vec4 field = clouds_over(point);
     float front = front_over(point, place);
     // The grain frays a front's edge.
     front *= 1.0 + 1.1 * field.y;
-    float filling = smoothstep(0.0, 1.0, front), height = filled_in(field.xy, filling), blur = field.z * (1.0 - filling);
+    float filling = smoothstep(0.0, 1.0, front), height = filled_in(field.xy, filling), blur = field.w * (1.0 - filling);
     // Where single clouds are too small to see, they make a veil as thick as their cover.
     float opacity = smoothstep(-0.55 * blur, 0.42 + 0.7 * blur, height);
 

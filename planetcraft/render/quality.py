@@ -10,7 +10,9 @@ class Quality(NamedTuple):
     backdrop_shrink: int  # air and clouds are drawn up to this many times smaller
     cloud_steps: int
     cloud_texels: int
-    cloud_sheet_texels: int  # of the map when it is seen from far above
+    # Of the map when it is seen from far above. Both are powers of two or neither is, or a driver
+    # might compile the shaders again.
+    cloud_sheet_texels: int
     far_detail: float  # far land gets twice as coarse at this many times its tile's width
     far_texels: int
     reflections: bool = False  # of the land, in water
@@ -19,5 +21,5 @@ class Quality(NamedTuple):
 QUALITY = {
     "low": Quality(False, 0, 0.0, 5, 7, 512, 1024, 3.0, 32),
     "medium": Quality(True, 1536, 64.0, 4, 10, 512, 1024, 4.0, 64),
-    "high": Quality(True, 2560, 96.0, 3, 12, 768, 1280, 5.0, 64, reflections=True),
+    "high": Quality(True, 2560, 96.0, 2, 12, 960, 1280, 5.0, 64, reflections=True),
 }

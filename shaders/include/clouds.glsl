@@ -6,14 +6,14 @@ uniform sampler2D cloud_map;
 
 // The map is a stereographic view of the whole layer, squeezed into a disc that is finest at its
 // middle, near the eye. This gives a height from -1 to 1, which is negative in clear sky so that
-// edges fall between texels; a grain from -1 to 1, which is there even in clear sky; and the share
+// edges fall between texels; two grains from -1 to 1, which are there even in clear sky; and the share
 // of the clouds' detail that is too fine for a texel.
-vec3 clouds_over(vec3 point) {
+vec4 clouds_over(vec3 point) {
     vec3 outward = frame.eye_outward + point * frame.curvature;
     vec2 across = frame.cloud_offset.xy + vec2(dot(point, frame.cloud_right), dot(point, frame.cloud_ahead));
     across *= 2.0 / max(length(outward) + dot(outward, frame.cloud_up), 1e-3);
-    vec3 field = textureLod(cloud_map, 0.5 + 0.5 * across / (length(across) + frame.cloud_offset.z), 0.0).rgb;
-    return vec3(2.0 * field.xy - 1.0, field.z);
+    vec4 field = textureLod(cloud_map, 0.5 + 0.5 * across / (length(across) + frame.cloud_offset.z), 0.0);
+    return vec4(2.0 * field.xyz - 1.0, field.w);
 }
 
 float cloud_height_over(vec3 point) {
@@ -31,5 +31,5 @@ vec2 cloud_stretch(vec3 direction) {
 float cloud_shade(vec3 point, Place place, vec3 toward) {
     float below = frame.cloud_base - place.altitude;
     float height = cloud_height_over(point + toward * max(below, 0.0) / max(dot(toward, place.up), 0.35));
-    return 1.0 - 0.62 * smoothstep(0.04, 0.4, height) * smoothstep(-8.0, 0.0, below);
+    return 1.0 - 0.62 * smoothstep(0.02, 0.28, height) * smoothstep(-8.0, 0.0, below);
 }

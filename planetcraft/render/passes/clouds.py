@@ -26,7 +26,7 @@ from planetcraft.render.quality import Quality
 from planetcraft.render.view import View
 
 _WIND = 0.14  # metres a second, times the root of the clouds' height
-_PUFF_AMPLITUDES = (1.0, 0.8, 0.58, 0.38, 0.24, 0.14)
+_PUFF_AMPLITUDES = (1.0, 0.8, 0.55, 0.36, 0.24, 0.16)
 # Longer octaves make cloudy and clear regions. They start at a share of the radius.
 _WIDEST_REGION, _REGION_STEP = 0.55, 2.15
 _WIDEST_BANK = 30  # in puffs
@@ -34,7 +34,7 @@ _WIDEST_BANK = 30  # in puffs
 _ROOM_FOR_CYCLONES, _SHORTEST_WOUND = 8, 0.04
 # The sheet takes over between these heights above the layer, in its thicknesses.
 _SHEET_BEGINS, _SHEET_ALONE = 9, 13
-_FRAMES_TO_BAKE = 8
+_FRAMES_TO_BAKE = 12
 _FAR_BELOW = 1e9
 
 
