@@ -6,6 +6,7 @@ uniform sampler2DArray tiles;
 
 in vec2 texel;
 in float occlusion;
+in vec3 green_shift;
 flat in vec3 style;
 
 void main() {
@@ -13,5 +14,6 @@ void main() {
 #ifdef CUTOUT
     if (tile.a < CUTOUT_ALPHA) discard;
 #endif
+    tile.rgb += green_shift * max(tile.g - max(tile.r, tile.b), 0.0);
     put_block(tile.rgb * occlusion, style.y, style.z);
 }

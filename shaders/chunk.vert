@@ -8,6 +8,7 @@
 
 out vec2 texel;
 out float occlusion;
+out vec3 green_shift;
 flat out vec3 style;  // tile, finish, 1 under water
 
 void main() {
@@ -20,6 +21,8 @@ void main() {
     texel = vertex_texel().xy;
     occlusion = 1.0 - frame.occlusion * shut;
     style = vec3(TILE(attributes), FINISH(attributes), SUBMERGED(packed_vertex.x));
+    float dryness = style.x < frame.drying_tiles ? site.dryness : 0.0;
+    green_shift = max(dryness, 0.0) * DRY_SHIFT + max(-dryness, 0.0) * LUSH_SHIFT;
     gl_Position = clip_from_point(site.point);
 
     Surface surface = Surface(vec3(0.0), normal_of(site.axes, SIDE(attributes)), vertex_light(), int(FINISH(attributes)));

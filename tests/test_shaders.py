@@ -102,7 +102,7 @@ def test_glsl_places_a_vertex_where_python_does(size, rng):
                 gl,
                 program,
                 4,
-                placement.chunk_placement(shape, key),
+                placement.chunk_placement(shape, key, np.zeros((2, 2))),
                 placement.anchor_for(shape, eye),
             )
             gl.simple_framebuffer((1, 1)).use()

@@ -14,6 +14,7 @@ from planetcraft.content.terrain.land import (
     Climate,
     Cover,
     Craters,
+    Dryness,
     Formation,
     Habit,
     HeightMap,
@@ -52,6 +53,7 @@ class Recipe(Entry, frozen=True):
     trees_at_corners: bool = False
     craters: Craters | None = None
     air: bool = True
+    dryness: Dryness | None = None
 
     def __post_init__(self) -> None:
         for tree in (tree for biome in self.biomes for tree in biome.trees):

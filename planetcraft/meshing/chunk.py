@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planetcraft.content.arrays import Bytes, Ints, Light, Longs, States, Words
+from planetcraft.content.arrays import Bytes, Floats, Ints, Light, Longs, States, Words
 from planetcraft.content.blocks.states import Blocks
 from planetcraft.content.blocks.tables import AIR, BOXES, PLANT, BlockTable, FormTable, JoinTable
 from planetcraft.content.sides import SIDE_STEPS, TOP
@@ -37,6 +37,7 @@ class ChunkMesh(NamedTuple):
     openings: Bytes  # [section, pocket, side, rectangle]
     sunlit: int  # a bit for each section that has a face in sky light
     tints: bool  # it has stained glass, so the order of its translucent quads shows
+    dryness: Floats = np.zeros((2, 2))  # at its corners
 
 
 def mesh_chunk(content: Blocks, key: ChunkKey, blocks: States, light: Light) -> ChunkMesh:

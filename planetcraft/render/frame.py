@@ -55,6 +55,7 @@ def set_camera(uniforms: FrameUniforms, view: View, camera: Camera, size: Size) 
         pixel=(1 / width, 1 / height),
         pixel_angle=2 * camera.slopes[1] / height,
         occlusion=0.0 if view.settings.view == "albedo" else 0.42,
+        drying_tiles=view.textures.blocks.drying_tiles,
         seconds=view.seconds % MOTION_PERIOD,
         phase=[it % MOTION_PERIOD for it in view.eye],
         motion_scale=min(camera.scale, 1.0),

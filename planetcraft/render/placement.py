@@ -47,14 +47,15 @@ def chunk_corners(lattice: Lattice, key: ChunkKey) -> Floats:
     return np.array([ground_from_grid(lattice, key.face, x, y) for x, y in grid])
 
 
-def chunk_placement(lattice: Lattice, key: ChunkKey) -> Floats:
+def chunk_placement(lattice: Lattice, key: ChunkKey, dryness: Floats) -> Floats:
     """A chunk's `placement`, as [column, row], before the anchor is taken off."""
     placement = np.zeros((4, 4))
     if _is_warped(lattice):
         placement[:3, :3] = FACE_FRAMES[key.face]
-        placement[1:3, 3] = key.i * CHUNK, key.j * CHUNK
+        placement[3, :2] = key.i * CHUNK, key.j * CHUNK
     else:
         placement[:, :3] = np.round(chunk_corners(lattice, key) / _GRAIN) * _GRAIN
+    placement[:, 3] = dryness[(0, 1, 1, 0), (0, 0, 1, 1)]
     return placement
 
 

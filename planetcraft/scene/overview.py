@@ -10,6 +10,7 @@ from planetcraft.content.tiles import Textures
 from planetcraft.meshing.far import FarTile, Node, Overview, mesh_far, span_of
 from planetcraft.planet.lattice import CHUNK, SEA_LEVEL
 from planetcraft.planet.seams import ChunkKey
+from planetcraft.planet.terrain.dryness import dried
 from planetcraft.planet.terrain.generator import Terrain
 from planetcraft.planet.terrain.ground import Patch
 from planetcraft.world.reader import ChunkReader
@@ -34,9 +35,8 @@ def overview_of(
     count = min(texels, span)
     step = span // count
     colors = np.ascontiguousarray(textures.colors[:, TOP])
-    height, top, glow, deck, color = terrain.far_view(
-        Patch(node.face, node.i * span, node.j * span, step, count), colors
-    )
+    patch = Patch(node.face, node.i * span, node.j * span, step, count)
+    height, top, glow, deck, color = terrain.far_view(patch, colors)
     surface, built = np.maximum(height, SEA_LEVEL * terrain.has_sea), np.zeros_like(glow)
     overview = Overview(surface, top, color, surface - height, glow, built, deck)
     lamps = np.zeros_like(glow)
@@ -52,7 +52,9 @@ def overview_of(
         built[i, j], overview.deck[:, i, j] = 1, values[4:]
         color[i, j] = colors[top[i, j]]
     np.maximum(glow, lamps, out=glow)
-    return overview
+    # Nothing that the recipe makes is green but what grows. A player's wool may be.
+    grows = (built == 0) | terrain.blocks.dries[top]
+    return overview._replace(color=dried(color, terrain.dryness.over(patch) * grows))
 
 
 class SurfaceDiffs:

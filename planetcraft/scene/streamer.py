@@ -10,12 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from planetcraft.content.arrays import Longs
+from planetcraft.content.arrays import Light, Longs, States
 from planetcraft.content.tiles import Textures
 from planetcraft.meshing.chunk import ChunkMesh, mesh_chunk
 from planetcraft.meshing.far import FarTile, Node
-from planetcraft.planet.lattice import altitude_from_layer, altitude_from_position
+from planetcraft.planet.lattice import CHUNK, altitude_from_layer, altitude_from_position
 from planetcraft.planet.seams import ChunkKey, chunks_around
+from planetcraft.planet.terrain.generator import Terrain
+from planetcraft.planet.terrain.ground import Patch
 from planetcraft.planet.vectors import Vector
 from planetcraft.render.quality import QUALITY
 from planetcraft.render.terrain_meshes import TerrainMeshes
@@ -221,7 +223,7 @@ class ChunkStreamer:
                 self._outdate([node])
 
     def _mesher(self, key: ChunkKey) -> Callable[[], ChunkMesh]:
-        return partial(mesh_chunk, self.chunks.blocks, key, *self.chunks.padded(key))
+        return partial(_chunk_mesh, self.chunks.terrain, key, *self.chunks.padded(key))
 
     def _start_jobs(self, has_time: Callable[[], bool]) -> None:
         self._missing = [
@@ -272,3 +274,9 @@ class ChunkStreamer:
         chunks, tiles = (quarters != 0) & is_chunk, (quarters != 0) & ~is_chunk
         self.meshes.show(slots[chunks], slots[tiles], quarters[tiles])
         self._changed, self.is_arriving = False, self.is_arriving and self.readiness < 1
+
+
+def _chunk_mesh(terrain: Terrain, key: ChunkKey, states: States, light: Light) -> ChunkMesh:
+    """A job for any thread."""
+    dryness = terrain.dryness.at_corners(Patch(key.face, key.i * CHUNK, key.j * CHUNK, CHUNK, 1))
+    return mesh_chunk(terrain.blocks, key, states, light)._replace(dryness=dryness)

@@ -26,6 +26,12 @@ def cave_vine(canvas: Canvas, berries: bool = False) -> None:
         canvas.stamp("glow", x, y, [".2.", "241", ".1."])
 
 
+def moss(canvas: Canvas) -> None:
+    """Cushions, each lit on top."""
+    canvas.paint("moss", 1 + canvas.blotches((0.2, 0.55, 0.25), wide=5, tall=4))
+    canvas.scatter("moss", 6, [".43.", "3332", ".11."], ["43", "21"], ["4"])
+
+
 def glowing_mushroom(canvas: Canvas) -> None:
     for x, tall, cap in ((4, 4, [".343.", "22322"]), (10, 7, ["..343..", ".34332.", "2232221"])):
         canvas.paint("clay", 3, np.equal(X, x) & np.greater_equal(Y, SIZE - tall))
@@ -65,6 +71,7 @@ TILES: Painters = {
     "core_crystal": partial(spikes, ramp="gem", blunt=2),
     "stalagmite": partial(spikes, ramp="mud", blunt=4),
     "stalactite": partial(spikes, ramp="mud", hang=True, blunt=4),
+    "moss": moss,
     "cave_vine": cave_vine,
     "glow_berries": partial(cave_vine, berries=True),
     "glowing_mushroom": glowing_mushroom,

@@ -34,6 +34,7 @@ class Block(Entry, frozen=True):
     shuffled: bool = False
     sways: bool = False
     foliage: bool = False
+    turf: bool = False
     falls: bool = False
     support: Literal["none", "floor", "floor_or_wall", "back"] = "none"
     stacks: bool = False
@@ -53,6 +54,11 @@ class Block(Entry, frozen=True):
     item: str | None = None
     on_wall: str | None = None
     material: str | None = None
+
+    @property
+    def dries(self) -> bool:
+        """Whether the green in its tiles follows the land's dryness."""
+        return self.foliage or self.turf
 
     def skins(self, is_lit: bool = False) -> tuple[str, ...]:
         """Its tiles, in the order of `SKINS`."""

@@ -34,7 +34,11 @@ class Blocks(Frozen):
         tile_names: Sequence[str],
         unknown: Sequence[str] = (),
     ) -> None:
-        self.listed, self._shapes, self.tile_names = listed, shapes, tuple(tile_names)
+        self.listed, self._shapes = listed, shapes
+        drying = {tile for it in listed.blocks if it.dries for tile in it.skins()}
+        self.tile_names = tuple(sorted(tile_names, key=lambda it: it not in drying))
+        self.drying_tiles = len(drying)
+        """They come first, since a vertex has no bit to spare for them."""
         self.placeholders = tuple(unknown)
         blocks = [Block("air", "none", replaceable=True), *listed.blocks]
         if missing := [it.shape for it in blocks if it.shape not in shapes]:
@@ -46,6 +50,7 @@ class Blocks(Frozen):
         _check_limits(self.state_names, tile_names)
         self.entries = tuple(block for block, its in zip(blocks, names, strict=True) for _ in its)
         self.names = tuple(block.name for block in self.entries)
+        self.dries = np.array([block.dries for block in self.entries])
         self._ids = {name: state for state, name in enumerate(self.state_names)}
         if repeated := [it for state, it in enumerate(self.state_names) if self._ids[it] != state]:
             raise PlanetcraftError(f"blocks.toml lists the block {repeated[0]!r} twice")
@@ -60,7 +65,7 @@ class Blocks(Frozen):
         )
         """The default state of each block that a player can choose."""
         self._members = {(it.material, it.shape): self._ids[it.name] for it in listed.blocks[::-1]}
-        tile_ids = {name: number for number, name in enumerate(tile_names)}
+        tile_ids = {name: number for number, name in enumerate(self.tile_names)}
         self.table, self.rules, self.joins, self.form_table, self.forms, self.mirrored = tabulate(
             blocks, list(map(len, names)), ShapeRows(shapes, tile_ids), self._ids, tile_ids
         )

@@ -79,6 +79,12 @@ class Climate(Entry, frozen=True):
     woods: Noise | None = None
 
 
+class Dryness(HasSplines, frozen=True):
+    noise: Noise
+    strength: Share
+    by_height: Knots
+
+
 class Band(Entry, frozen=True):
     top: str
     soil: str

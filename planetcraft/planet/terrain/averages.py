@@ -27,7 +27,8 @@ VARIANTS, BORDER = 4, 2
 BLUR = 2
 _QUANTILES = [NormalDist().inv_cdf((n + 0.5) / VARIANTS) for n in range(VARIANTS)]
 SHALLOWS, DEEPS = (72.0, 170.0, 200.0), (17.0, 52.0, 112.0)
-_SHADE_OF_CROWNS = 0.76
+# Far woods are mostly seen at a slant, so their crowns hide more ground than they stand over.
+_SHADE_OF_CROWNS, _SLANT = 0.76, 1.5
 # A rise of so many layers from one sample to the next takes half the strongest shading.
 _TELLING_RISE, _STRONGEST_SHADE = 2.5, 0.6
 
@@ -115,7 +116,7 @@ def _with_crowns(
         if suits(rules, rule, top, height) and not templates.submerged[species]:
             _, tall, crown, columns = templates.extents[species * SPECIMENS]
             crowns = rules.limits[rule, CHANCE] * columns / GRID**2
-            share = patch_share(rules, rule) * min(crowns / (1.0 + 0.7 * crowns), 1.0)
+            share = patch_share(rules, rule) * (1.0 - math.exp(-_SLANT * crowns))
             color = _mixed(color, scaled(_color(paints, crown), _SHADE_OF_CROWNS), share)
             rise = mix(rise, 0.75 * tall, share)
     return color, rise

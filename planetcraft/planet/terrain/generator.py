@@ -26,6 +26,7 @@ from planetcraft.planet.terrain.averages import (
 from planetcraft.planet.terrain.biomes import highest_rise
 from planetcraft.planet.terrain.city.streets import CityBuilder
 from planetcraft.planet.terrain.craters import highest_rim
+from planetcraft.planet.terrain.dryness import DrynessMap
 from planetcraft.planet.terrain.elevations import NO_ELEVATIONS, Elevations
 from planetcraft.planet.terrain.fields import NoiseFactory, knots
 from planetcraft.planet.terrain.formations import highest_formation
@@ -73,6 +74,7 @@ class Terrain:
         self._ground = ground_model = ground.fit_ground(lattice, recipe, blocks, noises)
         self.has_sea = ground_model.materials.water != AIR
         self.sites = SiteMap(ground_model, recipe, noises)
+        self.dryness = DrynessMap(ground_model, recipe.dryness, noises)
         self.builder = SiteBuilder(self.sites, blocks)
         self.rivers = recipe.rivers and RiverMap(
             ground_model, recipe.rivers, noises, self.sites.keeps_rivers_from

@@ -10,6 +10,7 @@ from pyglm import glm
 from planetcraft.content import sides
 from planetcraft.meshing import layout
 from planetcraft.planet import lattice
+from planetcraft.planet.terrain.dryness import DRY_SHIFT, LUSH_SHIFT
 from planetcraft.settings import VIEWS
 
 MOTION_PERIOD = 256.0
@@ -34,7 +35,7 @@ _FIELDS = (
     "float near_slope; vec3 up; float scale; vec2 pixel; float pixel_angle; float occlusion",
     # The lattice.
     "vec3 anchor; float size; vec3 anchor_up; float curvature",
-    "float radius; float growth; float sea_thickness",
+    "float radius; float growth; float sea_thickness; float drying_tiles",
     # Waves and wind.
     "float seconds; vec3 phase; float motion_scale; float mirror_reach",
     # The air.
@@ -86,7 +87,7 @@ def prelude() -> str:
     constants: dict[str, Any] = {f"VIEW_{name.upper()}": index for index, name in enumerate(VIEWS)}
     for names in (vars(sides), vars(lattice), vars(layout), globals()):
         constants |= {name: value for name, value in names.items() if name.isupper()}
-    lines = []
+    lines = [f"const vec3 DRY_SHIFT = vec3{DRY_SHIFT}, LUSH_SHIFT = vec3{LUSH_SHIFT};"]
     for name, value in constants.items():
         if isinstance(value, layout.Field):
             lines.append(f"#define {name}(word) ((word) >> {value.shift} & {2**value.bits - 1}u)")
