@@ -31,9 +31,12 @@ from planetcraft.scene.lightning import bolt_of
 from planetcraft.scene.photo import headless_renderer
 from planetcraft.scene.player_view import PlayerView
 from planetcraft.scene.quadtree import Focus, grow_tree
+from planetcraft.scene.scenery import Scenery
 from planetcraft.scene.shader_warm_up import stand_in_view, warm_up_shaders
+from planetcraft.scene.streamer import InlineExecutor
 from planetcraft.scene.warm_up import JOBS, warm_up
 from planetcraft.scene.weather import WeatherScene
+from planetcraft.settings import RenderSettings
 
 
 @pytest.fixture(autouse=True)
@@ -159,6 +162,25 @@ def test_land_that_was_left_behind_is_dropped_before_the_new_is_built(monkeypatc
         viewer.settle(point(viewer.world, Cell(face, 900, 900, 130)))
     land = viewer.streamer.meshes
     assert len(land.chunks.slots) + len(land.tiles.slots) == len(viewer.streamer._tree.nodes) + 20
+
+
+def test_the_body_that_was_left_gives_back_its_blocks_and_keeps_its_edits():
+    world, cell = make(64), Cell(0, 63, 63, 128)
+    world.set_block(cell, "lamp")
+    chunks, scenery = world._chunks, Scenery(headless_renderer().gl, world._game, InlineExecutor())
+    chunks.keep_around("a friend", {chunk_of(cell)})
+    pool, far_off = chunks.store.columns, (0.0, 0.0, 1.2 * world.moon._lattice.radius)
+    scenery.choose("moon")
+    scenery.follow(far_off, RenderSettings(view_distance=32, quality="low"))
+    scenery.work(lambda: True)
+    assert chunk_of(cell) in chunks
+    chunks.keep_around("a friend", set())
+    scenery.work(lambda: False)
+    assert len(chunks) > 0
+    scenery.work(lambda: True)
+    assert len(chunks) == 0
+    assert chunks.store.columns is not pool
+    assert (world.block(cell), world.light(above(cell))[1]) == ("lamp", 14)
 
 
 def test_shadows_glide_with_the_sun_and_hold_still_for_a_moving_eye():

@@ -12,6 +12,7 @@ from planetcraft.client.player_input import PlayerInput
 from planetcraft.client.screens import Screens
 from planetcraft.client.session import GameSession, saved_here
 from planetcraft.content.registry import Registry
+from planetcraft.desktop.heap import return_holes
 from planetcraft.errors import DamagedError, PlanetcraftError
 from planetcraft.game.constants import TICK
 from planetcraft.game.events import (
@@ -32,6 +33,7 @@ _LONGEST_FRAME = 0.25
 _STREAMING_SHARE, _LEAST_STREAMING = 0.12, 0.0003
 _ARRIVAL_SECONDS = 0.05
 _FILE_SECONDS = 0.01
+_SECONDS_A_TRIM = 10.0
 
 
 class GameLoop:
@@ -57,6 +59,7 @@ class GameLoop:
         self._screens = Screens(frontend, session, display, self.files, registry)
         self._soundscape = Soundscape(self._player.body.chunks, mixer)
         self._heard, self._teleports = (-1, False), self._player.teleports
+        self._writer, self._since_trim = writer, 0.0
 
     def run(self) -> GameSession | None:
         """Return the world that is to be played next. However it ends, the world is saved."""
@@ -96,6 +99,7 @@ class GameLoop:
         # These take place while the frame is being drawn.
         self._stream(seconds)
         self._save()
+        self._trim_heap(seconds)
         self._screens.multiplayer.update()
         if is_drawn:
             self.frontend.show_frame()
@@ -211,6 +215,12 @@ class GameLoop:
         if streamer.is_arriving:
             # With no frame to pace it, this loop would keep the workers waiting.
             time.sleep(_LEAST_STREAMING)
+
+    def _trim_heap(self, seconds: float) -> None:
+        self._since_trim += seconds
+        if self._since_trim > _SECONDS_A_TRIM:
+            self._since_trim = 0.0
+            self._writer.submit(return_holes)
 
     def _save(self) -> None:
         if not (saved := self._saved):

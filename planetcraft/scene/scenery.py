@@ -26,9 +26,10 @@ class Scenery:
         self.choose(next(iter(game.bodies)))
 
     def choose(self, body: str) -> None:
-        """The one that the eye is on. Each keeps its land, so a change costs nothing."""
+        """The one that the eye is on. Each keeps its far land, so a change costs nothing."""
         other = companion_of(self.game, body)
         self.body, self._other, self._followed_at = body, other, -1
+        self._is_far_released = False
         self.near, self.far = self._streamers[body], self._streamers[other.name] if other else None
 
     @property
@@ -59,3 +60,5 @@ class Scenery:
             self._is_far_due = False
             self.far.work(has_time)
         self.near.work(has_time)
+        if self.far and not self._is_far_released:
+            self._is_far_released = self.far.chunks.release(has_time)

@@ -218,6 +218,16 @@ class Chunks:
         if keys:
             self._kept[owner] = keys
 
+    def release(self, has_time: Callable[[], bool]) -> bool:
+        if self.store.pinned or self._jobs:
+            return False
+        for key in list(self.store.slots):
+            self.unload(key)
+            if not has_time():
+                return False
+        self.store.renew_pool()
+        return True
+
     def unload(self, key: ChunkKey) -> None:
         self.source.keep_if_unsaved(key, self.snapshot)
         self.store.remove(key)

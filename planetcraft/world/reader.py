@@ -85,6 +85,9 @@ class ChunkReader(Protocol):
     def keep_around(self, owner: Hashable, keys: Set[ChunkKey]) -> None:
         """Never unload these or those that touch them, until the owner names others."""
 
+    def release(self, has_time: Callable[[], bool]) -> bool:
+        """Give back every chunk's memory, unless any is kept. Return whether that is done."""
+
     def request(self, key: ChunkKey) -> None:
         """Start to load a chunk in the background."""
 

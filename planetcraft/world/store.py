@@ -19,18 +19,23 @@ SPARE_CHUNKS, _BESIDES_PINNED = 160, 48
 class ChunkStore:
     def __init__(self, lattice: Lattice) -> None:
         self._lattice = lattice
-        self.columns = empty_columns(_FIRST_CAPACITY)
         self.directory = Directory(np.empty(0, np.int64), np.empty(0, np.int64))
         self.slots: dict[ChunkKey, int] = {}
         self.keys: dict[int, ChunkKey] = {}
         self.data: dict[ChunkKey, dict[Offset, BlockData]] = {}
-        self._free = list(reversed(range(_FIRST_CAPACITY)))
+        self.renew_pool()
         self.pinned = Counter[ChunkKey]()
         self._unpinned: OrderedDict[ChunkKey, None] = OrderedDict()  # least recently used first
 
     @property
     def capacity(self) -> int:
         return len(self.slots) + len(self._free)
+
+    def renew_pool(self) -> None:
+        """A slot keeps its memory once it has been used, so an empty pool is worth replacing."""
+        assert not self.slots
+        self.columns = empty_columns(_FIRST_CAPACITY)
+        self._free = list(reversed(range(_FIRST_CAPACITY)))
 
     def states(self, key: ChunkKey) -> States:
         """A view, as [i, j, layer]."""
