@@ -26,9 +26,14 @@ from planetcraft.render.visibility import culling, portals, visible_set
 from planetcraft.scene.photo import headless_renderer
 
 pytestmark = pytest.mark.usefixtures("each_profile")
+# For where the land lies, which no shortcut changes in a photo.
+mostly_gpu = pytest.mark.parametrize(
+    "each_profile", ["gpu", pytest.param("software", marks=pytest.mark.long)], indirect=True
+)
 
 
 @everywhere
+@mostly_gpu
 def test_a_sealed_room_shows_no_sky(site, rng):
     world, floor = plain(site, 94)
     fill(world, floor, 9, 4, "air")
@@ -44,6 +49,7 @@ def test_no_edge_or_corner_of_the_cube_shows_a_crack():
 
 
 @pytest.mark.parametrize("size", [64, 512, pytest.param(8192, marks=pytest.mark.long), EARTH])
+@mostly_gpu
 def test_no_sky_shows_inside_the_land_at_any_altitude(size, rng):
     world, radius = make(size, "default", 2), 0.7 * size
     up, ahead = normalized((1, 1, 1.02)), normalized(np.cross((1, 1, 1), rng.normal(size=3)))
@@ -66,6 +72,7 @@ def test_no_sky_shows_inside_the_land_at_any_altitude(size, rng):
 
 
 @pytest.mark.parametrize("size", [0, 64, 512])
+@mostly_gpu
 def test_culling_removes_much_and_changes_nothing(size, rng, monkeypatch):
     def see_everything(near, sight):
         portals.flood_from_eye(near, sight)
@@ -244,6 +251,7 @@ def test_a_flat_world_fades_into_haze_that_meets_the_sky():
 
 
 @pytest.mark.parametrize("far", [0, 10**6, -(2**30) + 7])
+@mostly_gpu
 def test_a_flat_world_has_land_up_to_the_horizon(far):
     world = make(0, "default", 1)
     for layer in (260, 640, 20_000):

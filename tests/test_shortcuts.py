@@ -106,7 +106,7 @@ def test_fused_light_looks_like_deferred_light(place, renderer, rng):
     assert any("FUSED" in key for key in renderer.programs.linked)
 
 
-@pytest.mark.parametrize("quality", ["low", "high"])
+@pytest.mark.parametrize("quality", ["low", pytest.param("high", marks=pytest.mark.long)])
 @pytest.mark.parametrize("place", list(PLACES)[:2])
 def test_with_no_shortcut_it_draws_what_a_gpu_draws(place, quality, renderer, rng):
     viewer, ground = standing(place, quality=quality)

@@ -105,7 +105,7 @@ def everything(game):
 
 @pytest.mark.parametrize(
     ("size", "near"),
-    [(512, Cell(0, 470, 500, 0)), (0, Cell(0, -30, 10, 0))],
+    [(512, Cell(0, 470, 500, 0)), pytest.param(0, Cell(0, -30, 10, 0), marks=pytest.mark.long)],
     ids=["corner", "flat"],
 )
 def test_minutes_of_play_replay_to_the_same_world(size, near):

@@ -90,6 +90,7 @@ def test_content_is_read_again_if_its_cache_will_not_do(fault, content_cache, mo
     assert builtin.builtin_registry.__wrapped__() == REGISTRY.sky
 
 
+@pytest.mark.long
 def test_a_compiler_can_use_what_another_has_left_in_the_cache(tmp_path):
     """With many cores, the process that has the rules finds light's kernels there."""
     environment = os.environ | cache_in(tmp_path / "cache")
