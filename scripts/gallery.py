@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from planetcraft import Cell, World
+from planetcraft import Cell, Controls, World
 from planetcraft.game.commands import SetBlock
 from planetcraft.game.constants import PLANET
 from planetcraft.game.weather.fronts import severity_at
@@ -34,7 +34,7 @@ from scripts.cottage import cottage
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
 _COTTAGE_CORNER = Cell(0, 504, 272, 131)
-_LAUNCH_SEED, _PAD, _FLIGHT_SECONDS, _LAUNCH_HOUR = 3, (2, 198, 124), 8.15, 18.65
+_LAUNCH_SEED, _PAD, _FLIGHT_SECONDS, _LAUNCH_HOUR = 3, (2, 198, 124), 8.4, 18.65
 # In cells from the pad.
 _FRIEND, _LAUNCH_CAMERA = (0, 8), ((5, 15, 3), (-2, 0, 6))
 Camera = tuple[Vector, Vector]
@@ -163,6 +163,10 @@ def launch(size: tuple[int, int]) -> Image.Image:
         pilot.face(subtract(advanced(world.center(pad), pilot.up, aim), pilot.eye))
         pilot.use()
         world.step(0.2)
+    # Or it would wait for the friend to board.
+    pilot.controls = Controls(jump=True)
+    world.step(1 / 30)
+    pilot.controls = Controls()
     actors = Actors(game, PLANET)
     for _ in range(round(30 * _FLIGHT_SECONDS)):
         friend.face(subtract(pilot.eye, friend.eye))

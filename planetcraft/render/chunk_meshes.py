@@ -58,8 +58,7 @@ class ChunkMeshes:
     def put(self, mesh: ChunkMesh) -> bool:
         """Return whether it changes the lines of sight through a chunk that is shown."""
         replaces = mesh.key in self.slots
-        slot = self.slots[mesh.key] if replaces else self._admit(mesh.key)
-        self.placements.put(slot, chunk_placement(self._lattice, mesh.key, mesh.dryness))
+        slot = self.slots[mesh.key] if replaces else self._admit(mesh.key, mesh.dryness)
         graph, rows = self.graph, self.rows
         replaced, self.resident[slot] = self.resident.get(slot), self._upload(slot, mesh)
         box = self._sunlit_box(graph.corners[slot], mesh.starts, mesh.sunlit)
@@ -86,11 +85,12 @@ class ChunkMeshes:
         self.graph.shown[:] = False
         self.graph.shown[slots] = True
 
-    def _admit(self, key: ChunkKey) -> int:
+    def _admit(self, key: ChunkKey, dryness: Floats) -> int:
         if (slot := self.slots.admit(key)) == len(self.graph.shown):
             self.graph, self.rows = doubled(self.graph), doubled(self.rows)
         graph, size = self.graph, self._lattice.size // CHUNK
         graph.corners[slot] = chunk_corners(self._lattice, key)
+        self.placements.put(slot, chunk_placement(self._lattice, key, dryness))
         for wall in range(WALLS):
             other = self.slots.get(ChunkKey(*beside(size, *key, wall)), NO_SLOT)
             back = wall_back(size, *key, wall)

@@ -21,5 +21,5 @@ class Quality(NamedTuple):
 QUALITY = {
     "low": Quality(False, 0, 0.0, 5, 7, 512, 1024, 3.0, 32),
     "medium": Quality(True, 1536, 64.0, 4, 10, 512, 1024, 4.0, 64),
-    "high": Quality(True, 2560, 96.0, 2, 12, 960, 1280, 5.0, 64, reflections=True),
+    "high": Quality(True, 2560, 96.0, 3, 12, 960, 1280, 5.0, 64, reflections=True),
 }

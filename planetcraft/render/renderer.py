@@ -150,6 +150,9 @@ class Renderer:
             QUALITY[view.settings.quality],
             self._uniforms,
         )
+        if view.still:
+            # A photo has time for finer clouds.
+            quality = quality._replace(backdrop_shrink=quality.backdrop_shrink - 1)
         if size != self._gbuffer.size:
             self._gbuffer, self._post = GBuffer(self.gl, size), PostPass(self.programs, size)
         camera = camera_for(view, size)

@@ -14,10 +14,9 @@ from planetcraft.content.arrays import Light, Longs, States
 from planetcraft.content.tiles import Textures
 from planetcraft.meshing.chunk import ChunkMesh, mesh_chunk
 from planetcraft.meshing.far import FarTile, Node
-from planetcraft.planet.lattice import CHUNK, altitude_from_layer, altitude_from_position
+from planetcraft.planet.lattice import altitude_from_layer, altitude_from_position
 from planetcraft.planet.seams import ChunkKey, chunks_around
 from planetcraft.planet.terrain.generator import Terrain
-from planetcraft.planet.terrain.ground import Patch
 from planetcraft.planet.vectors import Vector
 from planetcraft.render.quality import QUALITY
 from planetcraft.render.terrain_meshes import TerrainMeshes
@@ -278,5 +277,5 @@ class ChunkStreamer:
 
 def _chunk_mesh(terrain: Terrain, key: ChunkKey, states: States, light: Light) -> ChunkMesh:
     """A job for any thread."""
-    dryness = terrain.dryness.at_corners(Patch(key.face, key.i * CHUNK, key.j * CHUNK, CHUNK, 1))
+    dryness = terrain.dryness.of_chunk(key)
     return mesh_chunk(terrain.blocks, key, states, light)._replace(dryness=dryness)

@@ -4,6 +4,7 @@ It changes no block. Far land is painted with it, and a chunk's shader blends it
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from planetcraft.content.terrain.land import Dryness
 from planetcraft.jit import kernel
 from planetcraft.planet.lattice import CHUNK, Lattice, ground_from_grid
 from planetcraft.planet.noise import Fbm, fbm_at_all
-from planetcraft.planet.seams import NO_FACE, unfold
+from planetcraft.planet.seams import NO_FACE, ChunkKey, unfold
 from planetcraft.planet.terrain.fields import NoiseFactory, knots
 from planetcraft.planet.terrain.ground import GroundModel, Patch, survey_columns
 
@@ -28,6 +29,8 @@ class DrynessMap:
     ) -> None:
         self._ground, self._dryness, self._scale = ground_model, dryness, noises.scale
         self._noise = noises.noise("dryness", dryness.noise if dryness else None)
+        self.of_chunk = lru_cache(maxsize=1024)(self._of_chunk)
+        """At its corners. They are kept, since each edit meshes it again."""
 
     def at_corners(self, patch: Patch) -> Floats:
         """[i, j], with one more each way than the patch has samples."""
@@ -40,6 +43,9 @@ class DrynessMap:
         _sample(lattice, self._noise, columns, 1.0 * patch.step, np.empty((6, side**2)), noise)
         by_height = np.interp(heights / self._scale, *knots(dryness.by_height).T)
         return np.tanh(dryness.strength * noise + by_height).reshape(side, side)
+
+    def _of_chunk(self, key: ChunkKey) -> Floats:
+        return self.at_corners(Patch(key.face, key.i * CHUNK, key.j * CHUNK, CHUNK, 1))
 
     def over(self, patch: Patch) -> Floats:
         """[i, j], at each sample. It is blended from corners no closer than a chunk's."""
