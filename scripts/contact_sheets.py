@@ -37,19 +37,20 @@ def above_start(world: World, metres: float) -> Camera:
 
 
 def inside(world: World, place: str) -> Camera:
-    """From over where `locate` puts it, the way with the most room."""
+    """From over where `locate` puts it, the way with the most room and light."""
     low, up = facing(place, 0, 3, 0, 90)(world)
 
     def room(view: tuple[Vector, int]) -> float:
         rays = (looking(world, view[0], view[1] + it, -8) for it in range(-45, 46, 15))
-        return sum(math.sqrt(_clear_steps(world, *ray)) for ray in rays)
+        return sum(_interest(world, *ray) for ray in rays)
 
     return looking(world, *max(product((low, advanced(low, up, 4)), _TURNS), key=room), -8)
 
 
-def _clear_steps(world: World, eye: Vector, direction: Vector) -> int:
+def _interest(world: World, eye: Vector, direction: Vector) -> float:
     cells = (world.cell_at(advanced(eye, direction, it)) for it in range(_SIGHT))
-    return len(list(takewhile(lambda cell: world.block(cell) == "air", cells)))
+    clear = takewhile(lambda cell: world.block(cell) == "air", cells)
+    return math.sqrt(sum(1 + world.light(cell)[1] for cell in clear))
 
 
 def sheet(worlds: Sequence[World], stages: Sequence[Callable[[World], Camera]]) -> Image.Image:

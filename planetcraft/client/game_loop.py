@@ -59,7 +59,7 @@ class GameLoop:
         self._screens = Screens(frontend, session, display, self.files, registry)
         self._soundscape = Soundscape(self._player.body.chunks, mixer)
         self._heard, self._teleports = (-1, False), self._player.teleports
-        self._writer, self._since_trim = writer, 0.0
+        self._writer, self._since_trim = writer, _SECONDS_A_TRIM
 
     def run(self) -> GameSession | None:
         """Return the world that is to be played next. However it ends, the world is saved."""

@@ -4,6 +4,7 @@ OpenGL 3.3 does not tell a shader which draw of a call it is in. So a buffer is 
 and `shaders/include/placement.glsl` finds a vertex's mesh from the page that its number falls in.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import moderngl
@@ -40,10 +41,16 @@ class _Pool:
         self.vertices = gl.buffer(reserve=len(self.pages) * PAGE_QUADS * _QUAD_BYTES, dynamic=True)
 
 
+@cache
+def _shared_indices(gl: moderngl.Context) -> moderngl.Buffer:
+    """They take 6 MB, and are the same for every body."""
+    return gl.buffer(reserve=4)
+
+
 class QuadArena:
     def __init__(self, gl: moderngl.Context) -> None:
         self._gl, self.pools = gl, dict[int, _Pool]()
-        self.indices = gl.buffer(reserve=4)
+        self.indices = _shared_indices(gl)
         """Every quad of a pool, in order."""
         self._staging = gl.buffer(reserve=4, dynamic=True)
 
