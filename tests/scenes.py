@@ -147,3 +147,9 @@ def walkable_from(world, start, reach):
                 found.add(other)
                 queue.append(other)
     return found
+
+
+def long_for(values, *slow):
+    """Parameters, of which these run only with `-m long`."""
+    assert set(slow) < set(values)
+    return [pytest.param(it, marks=[pytest.mark.long] * (it in slow)) for it in values]

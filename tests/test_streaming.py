@@ -10,7 +10,18 @@ from unittest.mock import Mock
 import numpy as np
 import psutil
 import pytest
-from scenes import EARTH, REGISTRY, above, both_shapes, fill, make, normalized, point, up_at
+from scenes import (
+    EARTH,
+    REGISTRY,
+    above,
+    both_shapes,
+    fill,
+    long_for,
+    make,
+    normalized,
+    point,
+    up_at,
+)
 from stream import Viewer
 
 from planetcraft import Cell
@@ -20,12 +31,13 @@ from planetcraft.meshing.far import Node
 from planetcraft.planet.lattice import layer_from_altitude, position_from_grid
 from planetcraft.planet.seams import chunk_of
 from planetcraft.planet.sun import prime_hour
+from planetcraft.planet.terrain.underground.styles import CaveAir
 from planetcraft.render.device import GPU, SOFTWARE
 from planetcraft.render.factory import make_renderer
 from planetcraft.render.gl.batches import Call
 from planetcraft.render.gl.context import Target
 from planetcraft.render.software.throttle import MOST_QUADS, DrawThrottle
-from planetcraft.render.view import Boxes, Immersion, Outline, PointLight
+from planetcraft.render.view import Boxes, Held, Immersion, Outline, PointLight
 from planetcraft.scene import streamer
 from planetcraft.scene.lightning import bolt_of
 from planetcraft.scene.photo import headless_renderer
@@ -98,7 +110,7 @@ def test_an_exception_in_a_worker_reaches_the_main_thread():
         viewer.update((50, 0, 0))
 
 
-@pytest.mark.parametrize("size", [512, EARTH])
+@pytest.mark.parametrize("size", long_for([512, EARTH], EARTH))
 def test_slow_workers_leave_no_hole_on_the_way_to_orbit_and_back(size):
     viewer = Viewer(make(size, "default", 1), view="normals", quality="low")
     _, eye, down = overhead(viewer.world, 30)
@@ -181,6 +193,18 @@ def test_the_body_that_was_left_gives_back_its_blocks_and_keeps_its_edits():
     assert len(chunks) == 0
     assert chunks.store.columns is not pool
     assert (world.block(cell), world.light(above(cell))[1]) == ("lamp", 14)
+
+
+def test_what_is_in_hand_is_lit_by_a_cave_s_glow():
+    viewer, held = Viewer(make(0)), Held(REGISTRY.blocks.id_of("snow"), 0.0, 0.0)
+    view = (0, 0, 400), (0, 1, 0)
+    dark = {"hour": 0, "eye_light": (0.0, 0.0)}
+    in_hand = (viewer.frame(*view, held=held, **dark) != viewer.frame(*view, **dark)).any(axis=2)
+    unlit, lit = (
+        viewer.frame(*view, held=held, cave_air=CaveAir((0, 0, 0), (it, it, it), 1.0, 9.0), **dark)
+        for it in (0.0, 1.0)
+    )
+    assert np.median(lit[in_hand]) > np.median(unlit[in_hand]) + 60
 
 
 def test_shadows_glide_with_the_sun_and_hold_still_for_a_moving_eye():
@@ -325,7 +349,7 @@ def test_a_flow_is_meshed_by_workers_and_shows_in_the_end():
         viewer.settle(eye)
 
 
-@both_shapes
+@pytest.mark.parametrize("size", long_for([512, 0], 0))
 def test_a_sky_that_is_kept_from_frame_to_frame_looks_like_a_fresh_one(size, monkeypatch):
     viewer, tables = Viewer(make(size * 8, "default", 1), quality="low"), []
     _, eye, down = overhead(viewer.world, 30)

@@ -47,7 +47,7 @@ class HeldBlockPass:
             self._draw_outline(view, view.target, switches)
         if view.held:
             gl.enable_only(moderngl.BLEND | moderngl.CULL_FACE * bool(view.held.model))
-            self._draw_held(view.held, view.textures.blocks, camera, switches)
+            self._draw_held(view.held, view, camera, switches)
 
     def _draw_cracks(
         self, view: View, block: Outline, share: float, switches: tuple[str, ...]
@@ -67,10 +67,10 @@ class HeldBlockPass:
             uniform(program, "corners").write((corners - view.eye).astype("f4"))
             self._array(program, self._cube).render()
 
-    def _draw_held(
-        self, held: Held, blocks: Blocks, camera: Camera, switches: tuple[str, ...]
-    ) -> None:
+    def _draw_held(self, held: Held, view: View, camera: Camera, switches: tuple[str, ...]) -> None:
         program, model = self._programs.get("held", "held", *switches), held.model
+        blocks, air = view.textures.blocks, view.cave_air
+        uniform(program, "cave_glow").value = scaled(air.glow, air.strength) if air else (0, 0, 0)
         aspect = camera.slopes[0] / camera.slopes[1]
         clip_from_cube, turn = (
             _model_pose(held, aspect) if model else _block_pose(blocks, held, aspect)
