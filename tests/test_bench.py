@@ -11,7 +11,7 @@ import moderngl
 import numpy as np
 import pytest
 from PIL import Image
-from scenes import both_shapes, make, point, up_at
+from scenes import both_shapes, long_for, make, point, up_at
 from stream import Viewer
 
 from planetcraft import Cell
@@ -73,7 +73,7 @@ def test_a_scene_stands_in_its_biome_and_keeps_to_its_budget(scene, biome, rende
         assert len(calls) < most_calls
 
 
-@both_shapes
+@pytest.mark.parametrize("size", long_for([512, 0], 0))
 def test_a_journey_leaves_no_gl_objects_behind(size, renderer):
     viewer, counts = Viewer(make(size * 8)), []
     for leg in range(16):
@@ -135,7 +135,8 @@ def test_a_scene_is_played_without_a_display_and_touches_no_file_of_the_players(
     assert not home.exists()
 
 
-@pytest.mark.parametrize("scene", ["walk", pytest.param("night", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("scene", ["walk", "night"])
 def test_a_scene_that_compares_reports_both_sides(scene):
     flags = f"--scene {scene} --quality low --seconds 1 --window 320x180 --json"
     command = [sys.executable, "-m", "planetcraft", "bench", *flags.split()]

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scenes import above, both_shapes, make, point, up_at
+from scenes import above, long_for, make, point, up_at
 from stream import Viewer
 
 from planetcraft.render.gl import arena
@@ -58,7 +58,7 @@ def test_opaque_runs_are_grouped_by_pool_and_translucent_ones_go_farthest_first(
     assert (batch.calls[SOLID][0].counts[0], batch.calls[SOLID][0].offsets[0]) == (18, 12 * 24)
 
 
-@both_shapes
+@pytest.mark.parametrize("size", long_for([512, 0], 0))
 def test_the_picture_does_not_depend_on_how_meshes_are_spread_over_pools(size, monkeypatch):
     pictures, pools = [], []
     for pages in (2048, 256):

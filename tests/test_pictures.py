@@ -12,6 +12,7 @@ from scenes import (
     everywhere,
     fill,
     heartland,
+    long_for,
     make,
     normalized,
     pixels,
@@ -71,7 +72,7 @@ def test_no_sky_shows_inside_the_land_at_any_altitude(size, rng):
         assert not sky[inside].any(), altitude
 
 
-@pytest.mark.parametrize("size", [0, 64, 512])
+@pytest.mark.parametrize("size", long_for([0, 64, 512], 0))
 @mostly_gpu
 def test_culling_removes_much_and_changes_nothing(size, rng, monkeypatch):
     def see_everything(near, sight):
@@ -114,6 +115,7 @@ def test_a_scene_looks_the_same_far_from_the_origin():
     assert (views[0] != views[1]).any(axis=2).mean() < 0.001
 
 
+@mostly_gpu
 def test_a_photo_does_not_depend_on_the_ones_before():
     world, eye = make(512, "default", 1), normalized((1, 0.2, 0.3)) * 400
     first = pixels(world, eye, (-1, 1, 0), hour=16)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scenes import EARTH, above, make, normalized, point, up_at
+from scenes import EARTH, above, long_for, make, normalized, point, up_at
 from stream import Viewer
 
 from planetcraft import Cell
@@ -48,7 +48,7 @@ def level(world, ground, rng):
     return normalized(np.cross(up_at(world, ground), rng.normal(size=3)))
 
 
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("place", long_for(PLACES, "earth's corner"))
 def test_occlusion_culling_loses_no_pixel_however_the_camera_moves(place, rng):
     viewer, ground = standing(place, quality="low", view="albedo")
     eye, gaze = point(viewer.world, above(ground, 2)), level(viewer.world, ground, rng)
@@ -90,7 +90,7 @@ def test_light_is_the_same_in_sorted_regions(place, quality, rng):
             assert (np.abs(culled - plain).max(axis=2) > 2).mean() < 0.002, (layers, hour)
 
 
-@pytest.mark.parametrize("place", list(PLACES)[1:])
+@pytest.mark.parametrize("place", long_for(list(PLACES)[1:], "earth's corner"))
 def test_fused_light_looks_like_deferred_light(place, renderer, rng):
     viewer, ground = standing(place, quality="low")
     for cell, block in zip(

@@ -119,6 +119,7 @@ def test_on_a_large_planet_a_player_starts_by_water_among_several_biomes(size, s
     assert (np.bincount(around.biome.ravel()) > 0.04 * around.biome.size).sum() >= 4
 
 
+@pytest.mark.long
 def test_another_processor_generates_the_same_bits(tmp_path):
     script = (
         "import hashlib, planetcraft as p; from planetcraft.planet.seams import ChunkKey as K;"

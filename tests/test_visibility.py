@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from scenes import EARTH, above, fill, make, normalized, point, up_at
+from scenes import EARTH, above, fill, long_for, make, normalized, point, up_at
 from stream import Viewer, Workers
 
 from planetcraft import Cell
@@ -68,7 +68,7 @@ class Comparison:
         return (exact - ahead > 1).any(axis=2).mean()
 
 
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("place", long_for(PLACES, "earth's corner"))
 def test_a_set_holds_all_that_any_eye_within_its_margin_sees(place, monkeypatch, rng):
     game = Comparison(place, monkeypatch)
     column = [game.ground._replace(layer=it) for it in range(30, 200)]
@@ -85,7 +85,7 @@ def test_a_set_holds_all_that_any_eye_within_its_margin_sees(place, monkeypatch,
             assert missing <= 0.01 * np.bitwise_count(exact.sections).sum()
 
 
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("place", long_for(PLACES, "earth's corner"))
 def test_no_turn_shows_a_hole_or_makes_the_frame_search(place, searches, monkeypatch, rng):
     game = Comparison(place, monkeypatch)
     game.prime(game.eye, gaze := rng.normal(size=3))
@@ -98,7 +98,7 @@ def test_no_turn_shows_a_hole_or_makes_the_frame_search(place, searches, monkeyp
     assert len(searches) == 60  # the exact renderer's
 
 
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("place", long_for(PLACES, "earth's corner", "flat"))
 def test_a_worker_that_lags_behind_the_eye_and_the_land_leaves_no_hole(place, monkeypatch, rng):
     game = Comparison(place, monkeypatch)
     up = up_at(game.world, game.ground)

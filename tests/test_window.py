@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from desktop import PATIENCE, SCREEN, display, playing, wait_until
-from scenes import REGISTRY
+from scenes import REGISTRY, long_for
 
 from planetcraft.desktop.window import Window
 from planetcraft.game.constants import LOCAL_PLAYER
@@ -26,7 +26,7 @@ def is_grass(color):
     return color[1] > 1.2 * color[0]
 
 
-@pytest.mark.parametrize("shape", ["--size=64", "--flat"])
+@pytest.mark.parametrize("shape", long_for(["--size=64", "--flat"], "--flat"))
 def test_a_player_builds_quits_and_finds_the_build_again(shape):
     with playing(shape, "--terrain", "level") as game:
         game.do("mousemove 100 100")
