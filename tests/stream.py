@@ -48,8 +48,8 @@ class Viewer:
         )
         self.target = Target(headless_renderer().gl, size)
 
-    def update(self, eye):
-        self.streamer.follow(tuple(map(float, eye)), self.settings)
+    def update(self, eye, **motion):
+        self.streamer.follow(tuple(map(float, eye)), self.settings, **motion)
         self.streamer.work(lambda: True)
 
     def settle(self, eye):

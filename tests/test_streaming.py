@@ -15,10 +15,12 @@ from scenes import (
     REGISTRY,
     above,
     both_shapes,
+    everywhere,
     fill,
     long_for,
     make,
     normalized,
+    plain,
     point,
     up_at,
 )
@@ -124,6 +126,21 @@ def test_slow_workers_leave_no_hole_on_the_way_to_orbit_and_back(size):
         for angle in (0, 0.93 * limb):
             direction = np.sin(angle) * normalized(np.cross(up, (0, 0, 1))) - np.cos(angle) * up
             assert viewer.frame(here, direction)[45:55, 78:82].any(axis=2).all()
+
+
+@everywhere
+def test_a_fast_eye_leaves_land_far_below_to_the_tiles_until_it_slows(site):
+    world, ground = plain(site)
+    fill(world, ground, 0, 100, "stone")
+    viewer = Viewer(world, quality="low")
+    chunks = viewer.streamer.meshes.chunks.slots
+    for layers in (118, 110) * 12:
+        viewer.update(point(world, above(ground, layers)), teleported=False, seconds=0.1)
+        viewer.workers.finish()
+    assert not viewer.streamer.has_holes
+    assert set(chunks) == {chunk_of(ground)}
+    viewer.settle(point(world, above(ground, 110)))
+    assert len(chunks) > 20
 
 
 @both_shapes

@@ -94,7 +94,7 @@ class GameLoop:
         self._simulate(seconds)
         self._follow_to_body()
         self._present_events()
-        self._follow_player()
+        self._follow_player(seconds)
         is_drawn = self.display.draw()
         # These take place while the frame is being drawn.
         self._stream(seconds)
@@ -194,10 +194,11 @@ class GameLoop:
         if not isinstance(event, AnimalCall):
             self.display.player_view.react(event, self.display.textures)
 
-    def _follow_player(self) -> None:
+    def _follow_player(self, seconds: float) -> None:
         scenery, player = self.display.scenery, self._player
         teleported, self._teleports = player.teleports != self._teleports, player.teleports
-        scenery.follow(player.gaze(self._game.progress).eye, self.display.settings, teleported)
+        eye = player.gaze(self._game.progress).eye
+        scenery.follow(eye, self.display.settings, teleported, seconds)
         scenery.near.show_edits()
 
     def _stream(self, seconds: float) -> None:

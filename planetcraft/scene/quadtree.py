@@ -1,6 +1,7 @@
 """Chooses the level of detail. The leaves of the tree are chunks, and all above them far tiles."""
 
 import math
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from planetcraft.planet.lattice import (
     curvature,
     ground_from_grid,
     is_round,
+    layer_from_altitude,
     layer_from_position,
     position_from_ground,
     scale_at,
@@ -98,6 +100,28 @@ def leaves_holes(tree: Tree, built: Bools) -> bool:
     return bool((~built & (uncovered != 0))[tree.rows[:, _PARENT] < 0].any())
 
 
+def chunks_far_below(focus: Focus, tree: Tree, slots: Longs, tile_bounds: Floats) -> set[Node]:
+    """The unbuilt ones that are wanted only because their land might have reached the ceiling.
+
+    The tile over each tells how high it does reach. A chunk with no tile yet counts too.
+    """
+    found = np.zeros(len(slots), np.bool_)
+    _mark_far_below(focus, tree.rows, slots, tile_bounds, found)
+    return set(compress(tree.nodes, found.tolist()))
+
+
+@kernel
+def _mark_far_below(focus: Focus, rows: Longs, slots: Longs, bounds: Floats, found: Bools) -> None:
+    for index in range(len(rows)):
+        node = Node(rows[index, 0], rows[index, 1], rows[index, 2], rows[index, 3])
+        found[index] = node.level == 0 and slots[index] < 0
+        tile = slots[rows[index, _PARENT]]
+        if found[index] and tile >= 0:
+            top = layer_from_altitude(focus.lattice, bounds[tile, rows[index, _QUARTER], 5])
+            ground, spread = _footprint(focus.lattice, node)
+            found[index] = _distance(focus, ground, spread, top) > _chunk_reach(focus, node)
+
+
 @kernel
 def _grow(focus: Focus, rows: Longs, remoteness: Floats, count: int) -> int:
     parent = 0
@@ -124,15 +148,9 @@ def _grow(focus: Focus, rows: Longs, remoteness: Floats, count: int) -> int:
 @helper
 def _judge(focus: Focus, node: Node) -> tuple[float, bool]:
     """Return a node's remoteness, and whether nothing of it can be seen."""
-    lattice, span = focus.lattice, span_of(node.level)
-    ground = ground_from_grid(lattice, node.face, (node.i + 0.5) * span, (node.j + 0.5) * span)
-    spread = 0.0
-    for corner in range(4):
-        x, y = (node.i + corner // 2) * 1.0 * span, (node.j + corner % 2) * 1.0 * span
-        spread = max(spread, length(subtract(ground_from_grid(lattice, node.face, x, y), ground)))
-    layer = min(layer_from_position(lattice, focus.eye), focus.ceiling)
-    offset = subtract(position_from_ground(lattice, ground, layer), focus.eye)
-    distance = max(length(offset) / scale_at(lattice, layer) - spread, 0.0)
+    lattice = focus.lattice
+    ground, spread = _footprint(lattice, node)
+    distance = _distance(focus, ground, spread, focus.ceiling)
     # Chunks are kept all round, since they cast shadows and can be seen through caves.
     reach = _chunk_reach(focus, node) if node.level == 0 else focus.view_distance
     if distance < reach and node.level == 0:
@@ -143,6 +161,26 @@ def _judge(focus: Focus, node: Node) -> tuple[float, bool]:
     )
     reach = max(reach, _tile_reach(focus, node) if node.level > 0 else 0.0)
     return distance / reach, unseen and distance >= focus.view_distance
+
+
+@helper
+def _footprint(lattice: Lattice, node: Node) -> tuple[Vector, float]:
+    """Its middle at sea level, and the distance from there to its furthest corner."""
+    span = span_of(node.level)
+    ground = ground_from_grid(lattice, node.face, (node.i + 0.5) * span, (node.j + 0.5) * span)
+    spread = 0.0
+    for corner in range(4):
+        x, y = (node.i + corner // 2) * 1.0 * span, (node.j + corner % 2) * 1.0 * span
+        spread = max(spread, length(subtract(ground_from_grid(lattice, node.face, x, y), ground)))
+    return ground, spread
+
+
+@helper
+def _distance(focus: Focus, ground: Vector, spread: float, top: float) -> float:
+    """In columns, from the eye to land that reaches up to the layer `top`."""
+    layer = min(layer_from_position(focus.lattice, focus.eye), top)
+    offset = subtract(position_from_ground(focus.lattice, ground, layer), focus.eye)
+    return max(length(offset) / scale_at(focus.lattice, layer) - spread, 0.0)
 
 
 @helper

@@ -1,5 +1,6 @@
 """Streams the land of every body: the one that the eye is on, and the other in its sky."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Executor
 
@@ -44,8 +45,14 @@ class Scenery:
         for streamer in self._streamers.values():
             streamer.use_textures(textures)
 
-    def follow(self, eye: Vector, settings: RenderSettings, teleported: bool = True) -> None:
-        self.near.follow(eye, settings, teleported)
+    def follow(
+        self,
+        eye: Vector,
+        settings: RenderSettings,
+        teleported: bool = True,
+        seconds: float = math.inf,
+    ) -> None:
+        self.near.follow(eye, settings, teleported, seconds)
         if self.far and (self._followed_at != self.game.ticks or teleported):
             self._followed_at, self._is_far_due = self.game.ticks, True
             self.far.follow(self.far_eye(eye), settings, teleported=False)

@@ -24,6 +24,7 @@ from planetcraft.scene.overview import SurfaceDiffs, far_tile
 from planetcraft.scene.quadtree import (
     Focus,
     Tree,
+    chunks_far_below,
     grow_tree,
     leaves_holes,
     parents_first,
@@ -43,6 +44,8 @@ _STEP_BETWEEN_TREES = 4.0
 NEARBY, _URGENT_TILES = 48.0, 0.1
 # A teleport shorter than this, in metres, ends among land that is built already.
 _SHORT_HOP = 32.0
+# In metres a second. A faster eye leaves land that is far below it to the tiles, until it slows.
+_FAST = 15.0
 
 
 class InlineExecutor(Executor):
@@ -72,7 +75,8 @@ class ChunkStreamer:
         self._around: dict[Node, tuple[ChunkKey, ...]] = {}
         self._jobs: dict[Node, Future[Any]] = {}
         self._abandoned: list[Future[Any]] = []
-        self._changed = False
+        self._far_below: set[Node] = set()
+        self._changed = self._is_fast = False
         self._eye: Vector = (math.inf, 0.0, 0.0)
         self.is_arriving = False
         """From a teleport until the land round it is fit to be seen."""
@@ -93,8 +97,15 @@ class ChunkStreamer:
         assert self._tree
         return leaves_holes(self._tree, self._slots() >= 0)
 
-    def follow(self, eye: Vector, settings: RenderSettings, teleported: bool = True) -> None:
-        """Want the land around an eye that may turn any way."""
+    def follow(
+        self,
+        eye: Vector,
+        settings: RenderSettings,
+        teleported: bool = True,
+        seconds: float = math.inf,
+    ) -> None:
+        """Want the land around an eye that may turn any way, and took so long to come here."""
+        self._is_fast = math.dist(self._eye, eye) > _FAST * seconds
         focus, known = self._focus_on(eye, settings), self._focus
         lattice = self.chunks.lattice
         aloft = altitude_from_position(lattice, eye) - altitude_from_layer(lattice, focus.ceiling)
@@ -122,6 +133,7 @@ class ChunkStreamer:
         elif self.diffs.distant and not (self._jobs or self._missing):
             self._outdate(self.diffs.take_distant())
         self._start_jobs(has_time)
+        self._is_fast = False
         if self._changed:
             self._publish()
 
@@ -175,6 +187,10 @@ class ChunkStreamer:
         self._wanted = set(wanted)
         self._urgent = list(compress(wanted, priority[order] < 1))
         self._missing = [node for node in wanted if node not in self._built or node in self._stale]
+        self._far_below = set()
+        if self._is_fast:
+            bounds = self.meshes.tiles.rows.bounds
+            self._far_below = chunks_far_below(focus, tree, self._slots(), bounds)
         self._around = {
             node: self._around.get(node) or chunks_around(focus.lattice, ChunkKey(*node[1:]))
             for node in wanted
@@ -231,6 +247,8 @@ class ChunkStreamer:
         jobs, chunks, missing = self._jobs, self.chunks, self._missing
         if self.is_arriving:
             missing = [node for node in self._urgent if node not in self._built]
+        elif self._is_fast:
+            missing = [node for node in missing if node not in self._far_below]
         coming = set(islice((it for it in missing if it.level == 0), _KEPT_COMING))
         chunks.keep_around("meshing", {ChunkKey(*node[1:]) for node in coming})
         for node in missing:

@@ -27,7 +27,7 @@ from planetcraft.scene.entity_models import animal_boxes
 from planetcraft.scene.map_painter import find_columns
 from planetcraft.scene.models.drops import compile_drops
 from planetcraft.scene.overview import overview_of
-from planetcraft.scene.quadtree import Focus, grow_tree, quarters_to_draw
+from planetcraft.scene.quadtree import Focus, chunks_far_below, grow_tree, quarters_to_draw
 from planetcraft.scene.shader_warm_up import stand_in_view
 from planetcraft.settings import RenderSettings
 from planetcraft.world.joins import form_numbers
@@ -111,7 +111,8 @@ def _run_far_land(registry: Registry) -> None:
     )
     mesh_far(FLAT, registry.textures.colors, Node(1, 0, 0, 0), bare)
     find_columns(FLAT, np.zeros((1, 3)), np.zeros((1, 3), np.int64))
-    tree = grow_tree(Focus(FLAT, (0.0, 0.0, 0.0), 32.0, 1.0, 256.0))
+    tree = grow_tree(focus := Focus(FLAT, (0.0, 0.0, 0.0), 32.0, 1.0, 256.0))
+    chunks_far_below(focus, tree, np.full(len(tree.nodes), -1, np.int64), np.zeros((1, 4, 6)))
     quarters_to_draw(tree, tree.remoteness > 0)
 
 
