@@ -105,3 +105,15 @@ def test_where_no_cave_of_a_kind_is_roomy_the_best_is_found():
     face, i, j = column_from_position(land.lattice, found.ground)
     column = land.generate(ChunkKey(face, i // 16, j // 16))[i % 16, j % 16]
     assert column[found.layer - 1 : found.layer + 2].tolist() == [BLOCKS.id_of("moss"), AIR, AIR]
+
+
+@pytest.mark.parametrize(
+    ("size", "seed", "name"),
+    [(4096, 3, "lush_cave"), (512, 2, "crystal_cave"), (0, 1, "mushroom_cave")],
+)
+def test_a_cave_is_found_by_a_hall_and_not_by_a_shaft(size, seed, name):
+    land = terrain(size, seed)
+    found = locate(land, name, ground_from_place(land.lattice, 0, 0))
+    face, i, j = column_from_position(land.lattice, found.ground)
+    overhead = land.generate(ChunkKey(face, i // 16, j // 16))[..., found.layer + 5]
+    assert (overhead == AIR).mean() > 0.7

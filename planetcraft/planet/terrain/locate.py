@@ -166,15 +166,15 @@ def _site(terrain: Terrain, number: int, start: Vector) -> Found | None:
 
 
 def _underground(terrain: Terrain, test: CellTest, start: Vector) -> Found | None:
-    """Caves are known only by making them. If no chunk is good enough, the best will do."""
-    best, most = None, 0
-    for key in islice(_chunks_to_try(terrain, test, start), _MOST_CHUNKS):
+    """Caves are known only by making them. The longer the search, the less it asks for."""
+    best, most = None, 0.0
+    for tried, key in enumerate(_chunks_to_try(terrain, test, start)):
         patch = Patch(key.face, key.i * CHUNK, key.j * CHUNK, 1, CHUNK)
-        cells = test.cells(terrain.generate(key), terrain.survey(patch).floor)
-        if len(cells) > most:
-            (i, j, layer), most = middle_one(cells), len(cells)
+        cells = test.cells(blocks := terrain.generate(key), terrain.survey(patch).floor)
+        if (worth := test.worth(blocks, cells)) > most:
+            (i, j, layer), most = middle_one(cells), worth
             best = Found(_ground(terrain, (key.face, patch.i + i, patch.j + j)), layer)
-        if most >= test.columns:
+        if most >= test.columns * (1 - tried / _MOST_CHUNKS):
             break
     return best
 

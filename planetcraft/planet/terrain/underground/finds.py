@@ -22,6 +22,7 @@ class CellTest(NamedTuple):
     headroom: int
     columns: int  # with such a cell, in a chunk that is good enough to end a search
     needs_land: bool = False
+    prefers_halls: bool = False
 
     def cells(self, blocks: States, heights: Ints) -> Longs:
         """Rows of (i, j, layer) for those that suit."""
@@ -31,6 +32,13 @@ class CellTest(NamedTuple):
         return np.argwhere(
             is_air & (under != AIR) & is_roomy & self.suits(under, heights[..., None])
         )
+
+    def worth(self, blocks: States, cells: Longs) -> float:
+        """In columns. A ledge in a shaft has as much headroom as the floor of a hall."""
+        if not self.prefers_halls:
+            return len(cells)
+        open_share = (blocks == AIR).mean(axis=(0, 1))
+        return float((open_share.take(cells[:, 2] + self.headroom // 2, mode="clip") ** 2).sum())
 
 
 def middle_one(cells: Longs) -> list[int]:
@@ -67,4 +75,6 @@ def _style_test(style: CaveStyle, blocks: Blocks) -> CellTest:
     """It is known by its floor, or else by what its first growth stands on."""
     floor = blocks.id_of(style.floor or next((it.on for it in style.growths if it.on), "stone"))
     within = (min(style.layers) <= _LAYERS) & (max(style.layers) >= _LAYERS)
-    return CellTest(lambda under, _: (under == floor) & within, _ROOMY, CHUNK * CHUNK // 3)
+    return CellTest(
+        lambda under, _: (under == floor) & within, _ROOMY, CHUNK * CHUNK // 2, prefers_halls=True
+    )
