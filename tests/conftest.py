@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from contextlib import ExitStack, closing
@@ -27,6 +28,11 @@ def pytest_xdist_setupnodes():
 
     with closing(Compilers(list(JOBS))) as compilers:
         compilers.wait()
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector all that has been imported."""
+    gc.freeze()
 
 
 @pytest.fixture

@@ -31,7 +31,9 @@ def digest(world, keys):
     """Of the blocks by name, so that ids are free to change."""
     terrain, total = world._chunks.terrain, hashlib.sha256()
     for key in keys:
-        used, places = np.unique(terrain.generate(ChunkKey(*key)), return_inverse=True)
+        states = terrain.generate(ChunkKey(*key)).ravel()
+        is_used = np.bincount(states) > 0
+        used, places = np.flatnonzero(is_used), (is_used.cumsum() - 1)[states]
         names = np.array(terrain.blocks.state_names)[used]
         total.update(",".join(sorted(names)).encode())
         total.update(names.argsort().argsort().astype(np.uint8)[places].tobytes())

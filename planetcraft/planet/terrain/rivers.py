@@ -14,7 +14,7 @@ import numpy as np
 from planetcraft.content.arrays import Floats
 from planetcraft.content.terrain.land import River, Rivers
 from planetcraft.content.terrain.values import LSystem
-from planetcraft.jit import helper, kernel
+from planetcraft.jit import helper, kernel, with_fixed_types
 from planetcraft.planet.lattice import Lattice, ground_from_position, is_round, up_at
 from planetcraft.planet.noise import HashRandom, hash_point
 from planetcraft.planet.terrain.fields import NoiseFactory
@@ -28,6 +28,7 @@ _NARROWEST = 1.1
 # Heights: too deep to be a pond, and too deep for a river to run on through.
 _OPEN_WATER, _SHALLOWS = -7.0, -2.5
 _STEPS_TO_COAST, _STEPS_TO_SEA = 14, 20
+_height_for_rivers = with_fixed_types(height_for_rivers)
 
 
 class _Stroke(NamedTuple):
@@ -60,7 +61,7 @@ class RiverMap:
         return _within(self._in_region(x, y, z, size), ground, radius)
 
     def _height(self, ground: Vector) -> float:
-        return height_for_rivers(self._ground, new_scratch(self._ground), ground)
+        return _height_for_rivers(self._ground, new_scratch(self._ground), ground)
 
     def _gather(self, x: int, y: int, z: int, size: float) -> Floats:
         middle, spacing = ((x + 0.5) * size, (y + 0.5) * size, (z + 0.5) * size), self._spacing
