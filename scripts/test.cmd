@@ -4,5 +4,5 @@ setlocal
 call "%~dp0setup.cmd" dev
 if errorlevel 1 exit /b 1
 cd /d "%~dp0.."
-.venv\Scripts\python.exe -m pytest -n logical %*
+.venv\Scripts\python.exe -m pytest -n logical --dist worksteal %*
 exit /b %errorlevel%

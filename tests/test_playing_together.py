@@ -1,6 +1,7 @@
 """What a player sees of multiplayer. Servers are on loopback, and the LAN is a stand-in."""
 
 import math
+import os
 import subprocess
 import sys
 import time
@@ -322,15 +323,12 @@ def test_a_window_joins_chats_and_outlasts_a_kick():
         joining = *program, "join", invite, "--name", "guest", *look
         with started(*joining, env=screen) as window, connect(invite, "one") as one:
             game = Game(window, screen)
-
-            def has_said_hello():
-                game.do("key t sleep 0.3 type hello")
-                game.do("key Return")
-                one.wait(0.5)
-                return ("guest", "hello") in one.chat
-
+            os.set_blocking(window.stdout.fileno(), False)
             wait_until(lambda: one.wait(0.1) or one.players)
-            wait_until(has_said_hello)
+            game.press_f2()  # keys are ignored until the land has loaded
+            game.do("key t sleep 0.3 type hello")
+            game.do("key Return")
+            wait_until(lambda: one.wait(0.1) or ("guest", "hello") in one.chat)
             print("kick guest", file=server.stdin, flush=True)
             wait_until(lambda: one.wait(0.1) or not one.players)
             game.do("sleep 1 key Return sleep 0.3")
