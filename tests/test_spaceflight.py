@@ -216,6 +216,8 @@ def test_markers_point_to_each_body_and_home_from_space_alone():
     planet, moon, home = markers()
     assert (planet.text, moon.text, home.text[:4]) == ("Planet  406 m", "Moon  2.1 km", "Home")
     assert planet.ahead < 0 < moon.ahead
+    low = marker_panels([planet._replace(right=0.0, up=-1.0)] * 3, (1280, 720), 1.0)
+    assert low[3].y > low[0].y > low[4].y > low[5].y
     panels = marker_panels((planet, moon, home), (1280, 720), 1.0)
     assert (panels[1].x, panels[1].y) == pytest.approx((633, 353), abs=1)
     assert all(0 <= it.x < 1280 - it.picture.width and 0 <= it.y < 690 for it in panels)

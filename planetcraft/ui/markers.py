@@ -16,6 +16,7 @@ from planetcraft.ui.style import ACCENT, BACKING, NIGHT, TEXT, Color, faded, lab
 
 # The shares of half the screen that markers keep within, clear of the compass and the hotbar.
 _ACROSS, _UP = 0.86, 0.68
+_LOW = 0.7  # from here down the screen, words stack upwards, away from the hotbar
 _ARROWS, _SUPERSAMPLE = 32, 3
 
 
@@ -86,7 +87,9 @@ def marker_panels(markers: Sequence[Marker], size: Size, unit: float) -> list[Pa
         panel = Panel(words, round(x - words.width / 2), round(y + 12 * unit))
         # Home lies on a body, so from afar their words would coincide.
         while other := next((it for it in texts if _overlaps(panel, it)), None):
-            panel = panel._replace(y=other.y + other.picture.height + round(2 * unit))
+            below = other.y + other.picture.height + round(2 * unit)
+            above = min(other.y, round(y - 10 * unit)) - words.height - round(2 * unit)
+            panel = panel._replace(y=above if y > _LOW * size[1] else below)
         texts.append(panel)
     return signs + texts
 
