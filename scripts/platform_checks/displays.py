@@ -58,6 +58,8 @@ def wayland_display(log: Path) -> Iterator[Display]:
             nested = {"WAYLAND_DISPLAY": "nested", "XDG_SESSION_TYPE": "wayland"}
             # Wherever Weston puts the window, it covers the middle of so small a desktop.
             middle = "mousemove 498 338 sleep 0.2 mousemove 500 340"
+            # Weston's pointer follows by relative moves, so a corner brings the two into step.
+            xdotool(outer, f"sleep 0.5 mousemove 0 0 sleep 0.2 {middle}")
             yield Display(_without(environment, "DISPLAY") | nested, outer.x11, middle)
 
 
