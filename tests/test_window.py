@@ -132,7 +132,8 @@ def test_the_window_survives_resizing_fullscreen_and_every_view():
         for width, height in ((1, 1), (700, 1), (600, 300)):
             game.do(f"windowsize {window} {width} {height} sleep 0.5")
             assert game.screenshot().shape == (height, width, 3)
-        assert np.abs(game.screenshot() - game.on_screen()).mean() < 8
+        # Only the screen shows where the picture was saved, in words as long as the path.
+        assert np.median(np.abs(game.screenshot() - game.on_screen())) < 3
         game.do(f"windowunmap {window} sleep 0.5 windowmap {window} sleep 0.3 windowfocus {window}")
         game.do("sleep 0.5 key Escape F11 sleep 1")  # losing the focus paused it
         assert game.screenshot().shape[1::-1] == SCREEN
