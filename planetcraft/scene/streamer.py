@@ -133,7 +133,7 @@ class ChunkStreamer:
         elif self.diffs.distant and not (self._jobs or self._missing):
             self._outdate(self.diffs.take_distant())
         self._start_jobs(has_time)
-        self._is_fast = False
+        self._is_fast = False  # or a caller that waits without following would wait for ever
         if self._changed:
             self._publish()
 
